@@ -1,0 +1,25 @@
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+endif()
+
+# Makes the library propsynth_NAME from src/NAME, and the test program NAME_tests from tests/NAME.
+#   USES: what its headers need.  PRIVATE: what only its sources need.  TESTS_USE: what only its tests need.
+function(add_part name)
+  cmake_parse_arguments(PART "" "" "USES;PRIVATE;TESTS_USE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(propsynth_${name} STATIC ${sources})
+  target_include_directories(propsynth_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(propsynth_${name} PUBLIC ${PART_USES} PRIVATE fmt::fmt ${PART_PRIVATE})
+
+  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+  if(BUILD_TESTING AND tests)
+    add_executable(${name}_tests ${tests})
+    target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${name}_tests PRIVATE propsynth_${name} ${PART_TESTS_USE} fmt::fmt GTest::gmock_main)
+    target_compile_definitions(${name}_tests PRIVATE PROPSYNTH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    # Test bodies take far longer to optimise than to run.
+    target_compile_options(${name}_tests PRIVATE -O0)
+    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+  endif()
+endfunction()

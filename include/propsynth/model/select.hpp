@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "propsynth/model/model.hpp"
+
+namespace propsynth::model {
+
+/// What a column name stands for: `ID`, `amount(ID)` or `concentration(ID)`.
+struct Observable {
+  enum class Form { own, amount, concentration };
+  std::size_t quantity;
+  Form form = Form::own;
+};
+
+std::optional<Observable> find_observable(const Model& model, std::string_view column);
+
+/// As `find_observable`, but throws InputError with spelling suggestions.
+Observable observable(const Model& model, std::string_view column);
+
+/// Every species that can change, and the parameters that a rule makes vary in time.
+std::vector<std::string> changing_quantities(const Model& model);
+
+struct Selection {
+  std::vector<std::string> columns;  ///< In the order asked, each once.
+  std::vector<std::string> notes;    ///< What inexact patterns matched, and what a wider one would add.
+};
+
+/// Resolves `--species` patterns: an exact id, else an exact name, else part of a species' id or name in any letter
+/// case. No patterns select `changing_quantities`. Throws InputError for a pattern that matches nothing.
+Selection select(const Model& model, std::span<const std::string> patterns);
+
+}  // namespace propsynth::model

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "propsynth/model/trajectories.hpp"
+
+namespace propsynth::sim {
+
+/// Each purpose has its own independent draws. `nominal` is the unperturbed model; `simulate` shows `check`'s draws.
+enum class Purpose : std::uint8_t { nominal, pilot, fit, certify, check };
+
+struct Request {
+  Purpose purpose = Purpose::check;
+  std::uint64_t first = 0;
+  std::uint64_t count = 1;
+  std::vector<double> times;         ///< Increasing, from 0 or later; need not be evenly spaced.
+  std::vector<std::string> columns;  ///< Names that `model::observable` takes.
+};
+
+/// The part of an observer's work that must happen in sample order. Returns false to stop the run.
+using InOrder = std::function<bool()>;
+
+/// Sees each batch of a run once, on any thread and alongside other batches. What it returns is then called one batch
+/// at a time, in sample order, while the batch is still alive. Batches never depend on the number of threads.
+using Observer = std::function<InOrder(const model::Trajectories&)>;
+
+struct Exploration {
+  Purpose purpose = Purpose::nominal;
+  std::uint64_t sample = 0;
+  double horizon = 1;
+  std::size_t most_steps = 10'000;
+  std::vector<std::string> columns;
+};
+
+/// One sample, observed wherever the engine itself had to look, so that no time scale is missed or aliased.
+struct Path {
+  enum class End { horizon, step_limit, failure };
+  std::vector<double> times;                ///< Never decreasing; a jump has two observations at one time.
+  std::vector<std::vector<double>> curves;  ///< By column.
+  End end = End::horizon;
+  std::string failure;
+};
+
+/// A source of trajectories. Safe to use from several threads at once.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// Simulates the samples on the threads of the current TBB arena.
+  virtual void run(const Request& request, const Observer& observer) const = 0;
+
+  [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
+};
+
+/// All of a run's samples in one piece.
+model::Trajectories collect(const Engine& engine, const Request& request);
+
+}  // namespace propsynth::sim

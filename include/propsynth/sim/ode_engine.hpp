@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "propsynth/model/model.hpp"
+#include "propsynth/sim/engine.hpp"
+#include "propsynth/sim/setup.hpp"
+
+namespace propsynth::sim {
+
+/// Deterministic simulation of a population. The model is compiled once, with its constants as run-time slots.
+class OdeEngine final : public Engine {
+ public:
+  /// Throws InputError for a setup that does not fit the model, and AnalysisError for equations with no solution.
+  OdeEngine(const model::Model& model, const Setup& setup);
+  ~OdeEngine() override;
+
+  void run(const Request& request, const Observer& observer) const override;
+  [[nodiscard]] Path explore(const Exploration& exploration) const override;
+
+  /// The ids whose values differ between samples. Empty if the population is a single curve.
+  [[nodiscard]] std::vector<std::string> varied() const;
+  /// Those of them that are constants.
+  [[nodiscard]] std::vector<std::string> varied_parameters() const;
+
+ private:
+  class Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace propsynth::sim
