@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "propsynth/logic/formula.hpp"
+#include "propsynth/model/trajectories.hpp"
+#include "propsynth/sim/engine.hpp"
+#include "propsynth/smc/bayes_test.hpp"
+
+namespace propsynth::smc {
+
+/// That a formula, read on a grid, holds with the test's probability or more.
+struct Claim {
+  logic::Formula formula;
+  model::Grid grid;
+  Settings test;
+};
+
+/// What became of the samples of a run.
+struct Census {
+  std::uint64_t samples = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t redrawn = 0;
+  std::uint64_t first_failed = 0;  ///< A sample's number, if any failed.
+  std::string first_failure;
+
+  void add(const model::Trajectories& batch);
+};
+
+struct Findings {
+  std::vector<Evidence> evidence;  ///< By claim.
+  Census census;                   ///< Of whole batches, so the samples from `first + census.samples` are unseen.
+};
+
+/// Tests all claims on one ensemble, from sample `first` until every test is done. One integration serves all grids,
+/// and goes on past a horizon where a formula looks further. Memory does not grow with the number of samples.
+Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                     std::span<const Claim> claims);
+
+}  // namespace propsynth::smc
