@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "propsynth/logic/formula.hpp"
+
+// A template is a formula with holes, and what is needed to fill them. docs/templates.md describes the file.
+namespace propsynth::synth {
+
+/// A point that can be found on each curve of a population.
+enum class Landmark : std::uint8_t { start, end, highest, lowest, extreme, turn1, turn2, turn3, turn4 };
+inline constexpr std::size_t landmark_count = 9;
+
+/// Two levels, the holes `{NAME.low}` and `{NAME.high}`. A skeleton may use only one of them.
+struct BandHole {
+  std::string name;
+  std::vector<Landmark> on;  ///< The band must hold these.
+};
+
+/// An end of a window, the hole `{NAME}`.
+struct TimeHole {
+  std::string name;
+  Landmark from = Landmark::start;
+  std::optional<Landmark> to;  ///< The search starts at the time between `from` and this.
+  double least = 0;            ///< As a share of the horizon.
+  bool rest = false;           ///< Takes what the other windows leave of the horizon.
+};
+
+/// That one band lies above another, or the mirror image of that along with all the template's other constraints.
+struct Constraint {
+  std::size_t above = 0;
+  std::size_t below = 0;
+};
+
+/// The populations that a template's wording would be true of.
+struct Conditions {
+  std::optional<bool> moves;  ///< By more than the population spreads.
+  std::size_t least_turns = 0;
+  std::optional<std::size_t> most_turns;
+};
+
+struct Template {
+  std::string id;
+  std::string kind;
+  /// A level is a quantity with its hole's name, and the end of a window is a number that `time_hole` knows.
+  logic::Formula skeleton;
+  std::vector<BandHole> bands;
+  std::vector<TimeHole> times;
+  std::vector<Constraint> constraints;  ///< They form a tree.
+  Conditions when;
+  std::string description;
+};
+
+/// Throws InputError, which names `source`, the place and the cause.
+Template parse_template(std::string_view json, const std::string& source);
+
+/// The folder of the templates that come with the program, found from the program's own path.
+std::filesystem::path shipped_templates();
+
+/// Every `*.json` of each folder, by name. A template replaces one with the same id from an earlier folder.
+/// Throws InputError for a folder that is missing or has no templates, and for a malformed template.
+std::vector<Template> read_templates(std::span<const std::filesystem::path> folders);
+
+/// Throws InputError, which lists the ids.
+const Template& find_template(std::span<const Template> templates, std::string_view id);
+
+}  // namespace propsynth::synth
