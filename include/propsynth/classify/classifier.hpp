@@ -14,6 +14,9 @@ struct Vote {
   double confidence = 0;  ///< Mean probability over the curves, rounded so that it is repeatable.
 };
 
+/// The network that comes with the program: share/propsynth/classifier.pt in the folder of the running executable.
+[[nodiscard]] std::filesystem::path default_network();
+
 /// Names the shape of curves with a TorchScript network.
 class Classifier {
  public:
