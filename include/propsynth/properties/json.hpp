@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+
+#include "propsynth/properties/document.hpp"
+
+// The pieces that other JSON documents share with the properties file.
+namespace propsynth::properties {
+
+using Json = nlohmann::ordered_json;
+
+void to_json(Json& json, const ModelReference& model);
+void to_json(Json& json, const Setup& setup);
+void to_json(Json& json, const Evidence& evidence);
+
+/// A whole number is written as one, without ".0".
+Json number(double value);
+
+/// Indented, with a final newline.
+std::string dump(const Json& json);
+
+}  // namespace propsynth::properties

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cmath>
+#include <string_view>
+
+#include "propsynth/logic/monitor.hpp"
+
+// What a setup's numbers may be, whether they come from a file or from the command line.
+namespace propsynth::properties::limits {
+
+struct Limit {
+  std::string_view expected;
+  bool (*admits)(double);
+};
+
+inline constexpr Limit finite{"a finite number", [](double x) { return std::isfinite(x); }};
+inline constexpr Limit positive{"a number over 0", [](double x) { return std::isnormal(x) && x > 0; }};
+inline constexpr Limit spread{"a spread from 0 to 1 (100%)", [](double x) { return x >= 0 && x <= 1; }};
+inline constexpr Limit probability{"a probability strictly between 0 and 1",
+                                   [](double x) { return 1 - x < 1 && x < 1; }};
+inline constexpr Limit threshold{"a number over 1", [](double x) { return std::isfinite(x) && x > 1; }};
+inline constexpr Limit relative_tolerance{"a number strictly between 0 and 1", [](double x) { return x > 0 && x < 1; }};
+inline constexpr Limit points{"a whole number from 2 to 1000001",
+                              [](double x) { return x >= 2 && x <= logic::most_observations && x == std::floor(x); }};
+
+}  // namespace propsynth::properties::limits

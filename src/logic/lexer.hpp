@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace propsynth::logic {
+
+struct Token {
+  /// A `word` is an id, possibly with dots. A `symbol` is punctuation or a reserved word.
+  enum class Kind : std::uint8_t { number, word, quoted, symbol, end };
+  Kind kind = Kind::end;
+  std::string_view text;  ///< Without its quotes.
+  std::size_t offset = 0;
+  double number = 0;
+};
+
+/// An id with no dots.
+bool is_identifier(std::string_view text);
+bool is_reserved(std::string_view word);
+
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text) : text_(text) {}
+
+  Token next();
+
+  /// Throws InputError with a caret under the byte at `offset`.
+  [[noreturn]] void fail(std::size_t offset, std::string_view cause) const;
+
+ private:
+  Token take(Token::Kind kind, std::size_t length);
+  Token number();
+  Token word();
+  Token quoted();
+  Token symbol();
+
+  std::string_view text_;
+  std::size_t offset_ = 0;
+};
+
+}  // namespace propsynth::logic

@@ -1,0 +1,78 @@
+#include "field.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::properties {
+
+std::optional<Field> Field::find(const std::string& key) const {
+  expect(is_object(), "an object");
+  const auto found = value_->find(key);
+  if (found == value_->end() || found->is_null()) return std::nullopt;
+  return member(key, *found);
+}
+
+Field Field::at(const std::string& key) const {
+  std::optional<Field> found = find(key);
+  if (!found) fail(fmt::format("\"{}\" is missing", key));
+  return std::move(*found);
+}
+
+std::vector<std::pair<std::string, Field>> Field::members() const {
+  expect(is_object(), "an object");
+  std::vector<std::pair<std::string, Field>> result;
+  for (const auto& item : value_->items()) result.emplace_back(item.key(), member(item.key(), item.value()));
+  return result;
+}
+
+std::vector<Field> Field::elements() const {
+  expect(value_->is_array(), "an array");
+  std::vector<Field> result;
+  for (const auto& element : *value_) result.emplace_back(element, fmt::format("{}[{}]", place_, result.size()));
+  return result;
+}
+
+void Field::allow_only(std::initializer_list<std::string_view> keys) const {
+  for (const auto& [key, field] : members()) {
+    if (std::ranges::find(keys, key) == keys.end()) {
+      field.fail(fmt::format("unknown field; the known ones are {}", fmt::join(keys, ", ")));
+    }
+  }
+}
+
+bool Field::is_object() const { return value_->is_object(); }
+
+std::string Field::text() const {
+  expect(value_->is_string(), "a string");
+  return value_->get<std::string>();
+}
+
+double Field::number(const limits::Limit& limit) const {
+  expect(value_->is_number() && limit.admits(value_->get<double>()), limit.expected);
+  return value_->get<double>();
+}
+
+std::uint64_t Field::count() const {
+  expect(value_->is_number_unsigned(), "a whole number of 0 or more");
+  return value_->get<std::uint64_t>();
+}
+
+void Field::fail(std::string_view cause) const {
+  throw InputError(place_.empty() ? std::string(cause) : fmt::format("{}: {}", place_, cause));
+}
+
+void Field::expect(bool met, std::string_view what) const {
+  if (met) return;
+  const std::string found = value_->is_structured() ? fmt::format("an {}", value_->type_name()) : value_->dump();
+  fail(fmt::format("expected {}, found {:.60}", what, found));
+}
+
+Field Field::member(const std::string& key, const nlohmann::json& value) const {
+  return {value, place_.empty() ? key : place_ + '.' + key};
+}
+
+}  // namespace propsynth::properties

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "propsynth/properties/limits.hpp"
+
+namespace propsynth::properties {
+
+/// A JSON value that knows where it is. Asking it for what it is not throws an InputError that names the place.
+class Field {
+ public:
+  Field(const nlohmann::json& value, std::string place) : value_(&value), place_(std::move(place)) {}
+
+  /// A member that is null counts as missing.
+  [[nodiscard]] std::optional<Field> find(const std::string& key) const;
+  [[nodiscard]] Field at(const std::string& key) const;
+  [[nodiscard]] std::vector<std::pair<std::string, Field>> members() const;
+  [[nodiscard]] std::vector<Field> elements() const;
+  void allow_only(std::initializer_list<std::string_view> keys) const;
+
+  [[nodiscard]] bool is_object() const;
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] double number(const limits::Limit& limit) const;
+  [[nodiscard]] std::uint64_t count() const;
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  void expect(bool met, std::string_view what) const;
+  [[nodiscard]] Field member(const std::string& key, const nlohmann::json& value) const;
+
+  const nlohmann::json* value_;
+  std::string place_;  ///< Empty for the root.
+};
+
+}  // namespace propsynth::properties

@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <tuple>
+
+#include "field.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/properties/file.hpp"
+
+namespace propsynth::properties {
+namespace {
+
+constexpr std::size_t most_file_bytes = std::size_t{64} << 20U;
+constexpr int most_json_nesting = 64;
+
+/// Also refuses a repeated key, as a bad merge leaves, of which the parser would keep only the last.
+nlohmann::json parse_json(std::string_view text) {
+  using Event = nlohmann::json::parse_event_t;
+  std::vector<std::set<std::string>> keys;
+  const auto inspect = [&](int depth, Event event, const nlohmann::json& value) {
+    if (depth > most_json_nesting) throw InputError(fmt::format("nested more than {} deep", most_json_nesting));
+    if (event == Event::object_start) keys.emplace_back();
+    if (event == Event::object_end) keys.pop_back();
+    if (event == Event::key && !keys.back().insert(value.get<std::string>()).second) {
+      throw InputError(fmt::format("the key {:.60} appears twice in one object", value.dump()));
+    }
+    return event == Event::object_start || event == Event::array_start || event == Event::key;
+  };
+  try {
+    // With a callback the parser takes time quadratic in what it keeps, so the first pass keeps nothing.
+    std::ignore = nlohmann::json::parse(text, inspect);
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(fmt::format("not valid JSON in UTF-8: {:.300}", message.substr(message.find("] ") + 2)));
+  }
+}
+
+std::string optional_text(const Field& parent, const std::string& key) {
+  const std::optional<Field> field = parent.find(key);
+  return field ? field->text() : "";
+}
+
+/// Reads each element of an array that may be missing.
+template <class Read>
+auto list(const Field& parent, const std::string& key, Read read) {
+  std::vector<std::invoke_result_t<Read, Field>> result;
+  if (const auto array = parent.find(key)) {
+    for (const Field& element : array->elements()) result.push_back(std::invoke(read, element));
+  }
+  return result;
+}
+
+/// Leaves `target` alone if the member is missing.
+template <class Target>
+void read_number(const Field& parent, const std::string& key, const limits::Limit& limit, Target& target) {
+  if (const auto field = parent.find(key)) target = static_cast<Target>(field->number(limit));
+}
+
+sim::Spread read_spread(const Field& field) {
+  if (!field.is_object()) return field.number(limits::spread);
+  const sim::Range range{field.at("low").number(limits::finite), field.at("high").number(limits::finite)};
+  if (range.low > range.high) field.fail("low is above high");
+  return range;
+}
+
+Setup read_setup(const Field& field) {
+  // A misspelt setting would silently check something else.
+  field.allow_only({"time", "points", "time_unit", "seed", "probability", "threshold", "vary", "vary_parameters",
+                    "spreads", "set", "rtol", "atol", "varied_parameters"});
+  Setup setup{.time_unit = optional_text(field, "time_unit"),
+              .varied_parameters = list(field, "varied_parameters", &Field::text)};
+  sim::Setup& population = setup.population;
+  read_number(field, "time", limits::positive, setup.time);
+  read_number(field, "points", limits::points, setup.points);
+  read_number(field, "probability", limits::probability, setup.probability);
+  read_number(field, "threshold", limits::threshold, setup.threshold);
+  read_number(field, "vary", limits::spread, population.vary);
+  read_number(field, "vary_parameters", limits::spread, population.vary_parameters);
+  read_number(field, "rtol", limits::relative_tolerance, population.rtol);
+  read_number(field, "atol", limits::positive, population.atol);
+  if (const auto seed = field.find("seed")) population.seed = seed->count();
+  if (const auto spreads = field.find("spreads")) {
+    for (const auto& [id, spread] : spreads->members()) population.spreads[id] = read_spread(spread);
+  }
+  if (const auto set = field.find("set")) {
+    for (const auto& [id, value] : set->members()) population.set[id] = value.number(limits::finite);
+  }
+  return setup;
+}
+
+Verdict read_verdict(const Field& field) {
+  for (const Verdict verdict : {Verdict::holds, Verdict::violated, Verdict::undecided}) {
+    if (field.text() == name(verdict)) return verdict;
+  }
+  field.fail("expected holds, violated or undecided");
+}
+
+Evidence read_evidence(const Field& field) {
+  return {.verdict = read_verdict(field.at("verdict")),
+          .samples = field.at("samples").count(),
+          .satisfied = field.at("satisfied").count(),
+          .log10_bayes_factor = field.at("log10_bayes_factor").number(limits::finite)};
+}
+
+Vote read_vote(const Field& field) {
+  return {.shape = field.at("template").text(),
+          .votes = static_cast<int>(field.at("votes").count()),
+          .confidence = field.at("confidence").number(limits::finite)};
+}
+
+std::string read_formula(const Field& field) {
+  std::string text = field.text();
+  try {
+    logic::parse(text);
+  } catch (const InputError& error) {
+    field.fail(error.what());
+  }
+  return text;
+}
+
+Property read_property(const Field& field) {
+  field.allow_only(
+      {"id", "species", "kind", "template", "formula", "description", "time", "points", "classifier", "evidence"});
+  Property property{.id = field.at("id").text(),
+                    .species = list(field, "species", &Field::text),
+                    .kind = optional_text(field, "kind"),
+                    .template_id = optional_text(field, "template"),
+                    .formula = read_formula(field.at("formula")),
+                    .description = optional_text(field, "description"),
+                    .votes = list(field, "classifier", read_vote)};
+  read_number(field, "time", limits::positive, property.time);
+  read_number(field, "points", limits::points, property.points);
+  if (const auto evidence = field.find("evidence")) property.evidence = read_evidence(*evidence);
+  return property;
+}
+
+Skipped read_skipped(const Field& field) { return {field.at("species").text(), field.at("reason").text()}; }
+
+Document read_document(const Field& root) {
+  const std::optional<Field> version = root.find("format");
+  if (!version) root.fail(fmt::format(R"(not a properties file: it lacks "format": "{}")", format));
+  if (version->text() != format) {
+    version->fail(fmt::format(R"(unknown format "{:.60}"; this version reads "{}")", version->text(), format));
+  }
+  if (root.find("results")) root.fail("this is the output of a check, not a properties file");
+  root.allow_only({"$schema", "format", "model", "setup", "properties", "skipped"});
+
+  Document document{.skipped = list(root, "skipped", read_skipped)};
+  if (const auto model = root.find("model")) {
+    document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
+  }
+  if (const auto setup = root.find("setup")) document.setup = read_setup(*setup);
+  std::set<std::string> ids;
+  for (const Field& field : root.at("properties").elements()) {
+    const std::string& id = document.properties.emplace_back(read_property(field)).id;
+    if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));
+  }
+  return document;
+}
+
+}  // namespace
+
+Document from_json(std::string_view text, const std::string& source) {
+  try {
+    const nlohmann::json json = parse_json(text);
+    return read_document(Field(json, ""));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", source, error.what()));
+  }
+}
+
+Document read(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string text;
+  std::array<char, 1U << 16U> block{};
+  while (stream && text.size() <= most_file_bytes) {
+    stream.read(block.data(), block.size());
+    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+  }
+  if (text.size() > most_file_bytes) {
+    throw InputError(fmt::format("{}: larger than {} MiB", file.string(), most_file_bytes >> 20U));
+  }
+  if (!stream.eof()) throw InputError(fmt::format("{}: cannot read: {}", file.string(), std::strerror(errno)));
+  return from_json(text, file.string());
+}
+
+}  // namespace propsynth::properties

@@ -1,0 +1,1 @@
+add_part(smc USES propsynth_logic PRIVATE Boost::headers)
