@@ -1,7 +1,9 @@
 """Retrains the shape classifier on synthetic curves: /usr/bin/python3 scripts/training"""
 
 import argparse
+import io
 import math
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -44,13 +46,19 @@ def print_confusion(layers: nn.Sequential, features: Tensor, classes: Tensor) ->
 
 def save(layers: nn.Sequential, file: Path) -> None:
     module = torch.jit.script(Classifier(layers, SHAPES).eval())
-    torch.jit.save(torch.jit.freeze(module, preserved_attrs=["shapes"]), str(file))
+    saved = io.BytesIO()
+    torch.jit.save(torch.jit.freeze(module, preserved_attrs=["shapes"]), saved)
+    # Debugging records hold the paths of this checkout, so the bytes would depend on where it lies.
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            if not name.endswith(".debug_pkl"):
+                target.writestr(zipfile.ZipInfo(name), source.read(name))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--curves", type=int, default=200_000, help="size of the training set")
+    parser.add_argument("--curves", type=int, default=240_000, help="size of the training set")
     parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[2] / "models" / "classifier.pt")
     options = parser.parse_args()

@@ -145,12 +145,22 @@ def two_pulses(random: Random, t: Curve) -> Curve:
     return any_of(PULSES, random, t) + signed(random, 0.05, 1) * any_of(PULSES, random, t)
 
 
+def waypoints(random: Random, t: Curve) -> Curve:
+    """Smooth moves between a few random levels, often on very different time scales."""
+    count = random.integers(3, 7)
+    ends = np.cumsum(np.exp(random.normal(0, 1.2, count) + random.uniform(0, 1.5) * np.arange(count)))
+    place = np.interp(t, np.append(0, ends / ends[-1] * log_uniform(random, 0.05, 2)), np.arange(count + 1))
+    whole, part = np.divmod(place, 1)
+    eased = whole + np.sin(part * math.pi / 2) ** log_uniform(random, 0.5, 3)
+    return np.asarray(np.interp(eased, np.arange(count + 1), random.random(count + 1) ** 2))
+
+
 # Curves that repeat.
 
 
 def cycles(random: Random, t: Curve) -> Curve:
-    """Periods gone by at each time, for a frequency that may drift."""
-    most = min(max(len(t) / 2.5, 1.5), 200)
+    """Periods gone by at each time, for a frequency that may drift, or be too high for the grid."""
+    most = min(max(len(t), 1.5), 300)
     periods = log_uniform(random, 1.2, min(most, 12) if random.random() < 0.5 else most)
     drift = 1 if random.random() < 0.7 else random.uniform(0.7, 1.4)
     return np.asarray(periods * t**drift + (random.random() if random.random() < 0.7 else 0))
@@ -245,10 +255,11 @@ FAMILIES: dict[Family, float] = {
     adaptation: 4,
     pulse_on_rise: 4,
     two_pulses: 3,
+    waypoints: 6,
     ringing: 4,
     dying_wave: 4,
     growing_wave: 1.5,
-    wave_on_trend: 2,
+    wave_on_trend: 3,
     wave_after_transient: 2,
     scattered_pulses: 1.5,
 }

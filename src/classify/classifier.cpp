@@ -2,12 +2,18 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <future>
 #include <stdexcept>
+#include <thread>
 #include <tuple>
 
 #include "network.hpp"
@@ -25,6 +31,19 @@ void forbid_library_threads() {
   setenv("OMP_NUM_THREADS", "1", 1);
 }
 
+/// Starting TBB or a thread needs the dynamic loader's locks, which loading LibTorch holds throughout. Started first,
+/// the workers simulate meanwhile. Each waits a moment for the others, so that none does two of the tasks.
+void start_worker_threads() {
+  const auto limit = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  const int threads = std::min(static_cast<int>(limit), tbb::this_task_arena::max_concurrency());
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
+  std::atomic<int> started = 0;
+  tbb::parallel_for(0, threads, [&](int) {
+    ++started;
+    while (started < threads && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  });
+}
+
 std::filesystem::path beside_executable(const std::filesystem::path& name) {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
 }
@@ -36,6 +55,10 @@ std::unique_ptr<Network> load(const std::filesystem::path& file) {
   if (entry == nullptr) throw InputError(fmt::format("cannot load LibTorch for the classifier: {}", dlerror()));
   std::unique_ptr<Network> network;
   reinterpret_cast<decltype(&propsynth_load_network)>(entry)(file, network);
+  // The first call compiles the network: better here, while the caller still simulates.
+  const std::vector<double> flat(201);
+  const std::span<const double> curve(flat);
+  std::ignore = network->probabilities({&curve, 1});
   return network;
 }
 
@@ -75,6 +98,7 @@ Classifier::Classifier(const std::filesystem::path& network) {
                                  error ? error.message() : "it is not a file"));
   }
   forbid_library_threads();
+  start_worker_threads();
   implementation_ = std::make_unique<Implementation>(network);
 }
 

@@ -21,6 +21,8 @@ struct Vote {
 class Classifier {
  public:
   /// Starts loading LibTorch and the network in the background. Throws InputError at once if the file is missing.
+  /// Set TBB's thread limit first. Until loading ends, dlopen, dlsym and a thread's first use of a thread_local with a
+  /// destructor wait for it, and so does destroying the classifier.
   explicit Classifier(const std::filesystem::path& network);
   ~Classifier();
 

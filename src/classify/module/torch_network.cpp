@@ -21,8 +21,10 @@ namespace {
   throw InputError(file.string() + ": not a usable classifier: " + cause);
 }
 
-/// The interpreter's messages give a traceback first and the cause last.
-std::string last_line(std::string text) {
+/// The one line of a LibTorch message that is no backtrace: the first of its own errors, the last of a script's.
+std::string cause_of(const std::exception& error) {
+  std::string text = error.what();
+  if (dynamic_cast<const c10::Error*>(&error) != nullptr) return text.substr(0, text.find('\n'));
   text.erase(text.find_last_not_of('\n') + 1);
   return text.substr(text.rfind('\n') + 1);
 }
@@ -88,16 +90,14 @@ class TorchNetwork final : public Network {
  private:
   [[nodiscard]] c10::IValue forward(const at::Tensor& curves) const {
     const auto method = module_.find_method("forward");
-    if (!method) refuse(file_, "it has no method 'forward'");
+    if (!method || method->num_inputs() != 2) refuse(file_, "forward must take one tensor");
     // Profiling and optimising the graph take longer than all the calls of a run.
     const torch::jit::GraphOptimizerEnabledGuard optimise(false);
     try {
       return (*method)({curves});
-    } catch (const c10::Error& error) {
-      refuse(file_, std::string("forward must take one tensor: ") + error.what_without_backtrace());
     } catch (const std::exception& error) {
-      refuse(file_, "forward failed on float64 curves of " + std::to_string(curves.size(1)) +
-                        " points: " + last_line(error.what()));
+      refuse(file_,
+             "forward failed on float64 curves of " + std::to_string(curves.size(1)) + " points: " + cause_of(error));
     }
   }
 
