@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "field.hpp"
-#include "propsynth/error.hpp"
+#include "propsynth/error_context.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/properties/file.hpp"
 
@@ -168,12 +168,7 @@ Document read_document(const Field& root) {
 }  // namespace
 
 Document from_json(std::string_view text, const std::string& source) {
-  try {
-    const nlohmann::json json = parse_json(text);
-    return read_document(Field(json, ""));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", source, error.what()));
-  }
+  return in_context(source, [&] { return read_document(Field(parse_json(text), "")); });
 }
 
 Document read(const std::filesystem::path& file) {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "propsynth/model/model.hpp"
+#include "propsynth/properties/document.hpp"
+
+// What a set of properties is about.
+namespace propsynth::analysis {
+
+/// Properties with the ids formula-1, formula-2 and so on. Throws InputError for a formula that does not parse.
+std::vector<properties::Property> from_formulas(std::span<const std::string> formulas);
+
+/// Drops the properties whose formulas read none of the columns.
+void keep_about(std::vector<properties::Property>& properties, std::span<const std::string> columns);
+
+/// Throws InputError for the first property that reads something the model does not have.
+void require_quantities(const model::Model& model, std::span<const properties::Property> properties);
+
+}  // namespace propsynth::analysis

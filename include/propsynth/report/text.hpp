@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "propsynth/model/trajectories.hpp"
+#include "propsynth/smc/ensemble.hpp"
+
+// Pieces of text for the terminal.
+namespace propsynth::report {
+
+/// The values are ANSI codes.
+enum class Colour : std::uint8_t { dim = 2, red = 31, green = 32, yellow = 33 };
+
+std::string paint(std::string_view text, Colour colour, bool enabled);
+
+/// With every control character but a newline replaced, so that a file's text cannot command the terminal.
+std::string printable(std::string_view text);
+
+/// "0 to 60 (unit: minute), 201 points"
+std::string describe(const model::Grid& grid, std::string_view time_unit);
+
+/// A line on failed samples and one on redrawn samples, where there were any.
+std::vector<std::string> census_warnings(const smc::Census& census);
+
+}  // namespace propsynth::report

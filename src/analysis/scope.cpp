@@ -1,0 +1,41 @@
+#include "propsynth/analysis/scope.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "propsynth/error_context.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::analysis {
+
+using properties::Property;
+
+std::vector<Property> from_formulas(std::span<const std::string> formulas) {
+  std::vector<Property> result;
+  for (const std::string& formula : formulas) {
+    result.push_back({.id = fmt::format("formula-{}", result.size() + 1), .formula = formula});
+    in_context(result.back().id, [&] { logic::parse(formula); });
+  }
+  return result;
+}
+
+void keep_about(std::vector<Property>& properties, std::span<const std::string> columns) {
+  const std::set<std::string> wanted(columns.begin(), columns.end());
+  std::erase_if(properties, [&](const Property& property) {
+    return std::ranges::none_of(logic::columns(logic::parse(property.formula)),
+                                [&](const std::string& column) { return wanted.contains(column); });
+  });
+}
+
+void require_quantities(const model::Model& model, std::span<const Property> properties) {
+  for (const Property& property : properties) {
+    for (const std::string& column : logic::columns(logic::parse(property.formula))) {
+      in_context(property.id, [&] { model::observable(model, column); });
+    }
+  }
+}
+
+}  // namespace propsynth::analysis

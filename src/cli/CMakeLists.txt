@@ -1,0 +1,17 @@
+find_package(CLI11 2.1 REQUIRED)
+add_part(cli
+  USES propsynth_report propsynth_io propsynth_sim
+  PRIVATE propsynth_classify CLI11::CLI11 TBB::tbb
+  TESTS_USE nlohmann_json::nlohmann_json)
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS PROPSYNTH_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O1)
+
+add_executable(propsynth main.cpp)
+target_link_libraries(propsynth PRIVATE propsynth_cli)
+set_target_properties(propsynth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TARGET cli_tests)
+  add_dependencies(cli_tests propsynth)
+  target_compile_definitions(cli_tests PRIVATE PROPSYNTH_PROGRAM="$<TARGET_FILE:propsynth>")
+endif()

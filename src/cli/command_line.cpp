@@ -1,0 +1,209 @@
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+
+#include "commands.hpp"
+#include "propsynth/error_context.hpp"
+
+namespace propsynth::cli {
+namespace {
+
+namespace limits = properties::limits;
+using Text = const std::string&;
+using Take = std::function<void(Text)>;
+
+constexpr std::uint64_t most_samples = 1'000'000'000'000;
+constexpr std::uint64_t most_threads = 4096;
+
+constexpr const char* program_examples =
+    R"(Without a command, synth is meant. `propsynth COMMAND --help` lists a command's options.
+
+Examples:
+  propsynth model.xml --species Erk                    what does Erk do?
+  propsynth model.xml -o properties.json               store what every species does
+  propsynth check revised.xml properties.json          does a revision still do it?
+  propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
+  propsynth simulate model.xml --time 60 -o run.csv    the curves themselves
+
+Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input; 3 the model cannot be analysed.)";
+
+constexpr const char* synth_examples = R"(Examples:
+  propsynth model.xml --species Erk
+  propsynth model.xml --time 60min --vary 10% -o properties.json
+  propsynth model.xml --species A --templates my-templates --template overshoot)";
+
+constexpr const char* check_examples = R"(Examples:
+  propsynth check revised.xml properties.json
+  propsynth check model.xml properties.json --set k1=0.2
+  propsynth check model.xml --formula 'G[0,50] (A > 2*B -> F[1,5] (C >= 0.4))' --samples 1000)";
+
+constexpr const char* simulate_examples = R"(Examples:
+  propsynth simulate model.xml --species A --species B --time 60
+  propsynth simulate model.xml --samples 1000 --summary -o spread.csv
+  propsynth simulate model.xml --sample 17)";
+
+/// Declares a command's options, under the heading last given.
+class Declarations {
+ public:
+  explicit Declarations(CLI::App& app) : app_(app) {}
+
+  void heading(Text title) { app_.option_defaults()->group(title); }
+  void flag(Text names, bool& target, Text help) { app_.add_flag(names, target, help); }
+
+  CLI::Option* once(Text names, Text value_name, const Take& take, Text help) {
+    const std::string name = names.substr(names.find(',') + 1);
+    const auto take_all = [name, take](const CLI::results_t& values) {
+      for (Text value : values) in_context(name, [&] { value.empty() ? throw InputError("is empty") : take(value); });
+      return true;
+    };
+    return app_.add_option(names, take_all, help)->type_name(value_name);
+  }
+
+  void repeatable(Text names, Text value_name, const Take& take, Text help) {
+    once(names, value_name, take, help + " Repeatable.")->take_all();
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+template <class Target>
+Take store(Target& target) {
+  return [&target](Text text) { target = text; };
+}
+
+template <class Element>
+Take append(std::vector<Element>& target) {
+  return [&target](Text text) { target.emplace_back(text); };
+}
+
+template <class Number>
+Take number(std::optional<Number>& target, const limits::Limit& limit) {
+  return [&target, limit](Text text) { target = static_cast<Number>(parse_number(text, limit)); };
+}
+
+template <class Target>
+Take count(Target& target, std::uint64_t least, std::uint64_t most) {
+  return [&target, least, most](Text text) { target = parse_count(text, least, most); };
+}
+
+void require_ode(Text engine) {
+  if (engine == "ssa")
+    throw InputError("stochastic simulation is not available in this version; the only engine is ode");
+  if (engine != "ode") throw InputError(fmt::format("unknown engine '{}'; the only engine is ode", engine));
+}
+
+Declarations add_command(CLI::App& program, Text name, Text summary, Text examples, Options& options) {
+  Declarations add(*program.add_subcommand(name, summary)->footer(examples)->group("Commands"));
+  add.once("MODEL", "", store(options.model), "SBML: plain, compressed or in a COMBINE archive.")->required();
+  return add;
+}
+
+void add_shared(Declarations& add, Options& options) {
+  add.heading("What to observe");
+  add.repeatable("--species", "S", append(options.species), "An id, a name, or part of one. Default: all that change.");
+  add.once(
+      "--time", "T", [&](Text text) { options.time = parse_duration(text); },
+      "Horizon, as in 60 or 60min. Default: chosen from the model.");
+  add.once("--points", "N", number(options.points, limits::points),
+           "Observations, with 0 and T. Default: 201 or more.");
+  add.once("--sedml", "FILE", store(options.sedml), "A simulation experiment that gives the horizon and changes.");
+
+  add.heading("Population");
+  add.repeatable(
+      "--vary", "X", [&](Text text) { options.add_spread(text, options.vary); },
+      "Spread of initial values: 5% (default), ID=20% or ID=LO:HI.");
+  add.repeatable(
+      "--vary-parameters", "X", [&](Text text) { options.add_spread(text, options.vary_parameters); },
+      "The same for constants in rate laws. Default: 0%.");
+  add.repeatable(
+      "--set", "ID=VALUE", [&](Text text) { options.add_value(text); }, "Replace a nominal value.");
+  add.once("--seed", "N", count(options.seed, 0, std::numeric_limits<std::uint64_t>::max()), "Default: 1.");
+
+  add.heading("Statistical test");
+  add.once("--probability", "R", number(options.probability, limits::probability),
+           "A property claims P >= R. Default: 0.9.");
+  add.once("--threshold", "H", number(options.threshold, limits::threshold),
+           "Evidence needed for a verdict. Default: 100.");
+
+  add.heading("Running");
+  add.once("-o,--output", "FILE", store(options.output),
+           "Replaced only by a complete result. Default: standard output.");
+  add.flag("-q,--quiet", options.quiet, "Print only warnings and errors.");
+  add.once("--threads", "N", count(options.threads, 1, most_threads), "Default: the cores available.");
+  add.once("--rtol", "X", number(options.rtol, limits::relative_tolerance), "Relative integration tolerance.");
+  add.once("--atol", "X", number(options.atol, limits::positive), "Absolute tolerance. Default: scaled to the model.");
+  add.once("--engine", "ode", require_ode, "Deterministic simulation.");
+}
+
+void declare(CLI::App& program, SynthCommand& command) {
+  Declarations add = add_command(program, "synth", "Write what a model does as certified properties.", synth_examples,
+                                 command.options);
+  add.once("--template", "ID", store(command.forced_template), "Fit this template, without classifying.");
+  add.repeatable("--templates", "DIR", append(command.template_folders), "Add a folder of your own templates.");
+  add.once("--classifier", "FILE", store(command.classifier), "Use another TorchScript network.");
+  add_shared(add, command.options);
+}
+
+void declare(CLI::App& program, CheckCommand& command) {
+  Declarations add =
+      add_command(program, "check", "Test stored properties or formulas on a model.", check_examples, command.options);
+  add.once("PROPERTIES", "", store(command.properties), "A properties file. Its setup replaces the defaults below.");
+  add.repeatable("--formula", "F", append(command.formulas), "A formula to check.");
+  add.once("--samples", "N", count(command.samples, 1, most_samples), "Decide once, on exactly N samples.");
+  add_shared(add, command.options);
+}
+
+void declare(CLI::App& program, SimulateCommand& command) {
+  Declarations add = add_command(program, "simulate", "Write trajectories as CSV.", simulate_examples, command.options);
+  add.once("--samples", "N", count(command.samples, 1, most_samples), "N samples, in place of the unperturbed model.");
+  add.once("--sample", "K", count(command.sample, 0, most_samples), "Only sample K, counted from 0.");
+  add.flag("--summary", command.summary, "The mean and standard deviation of the samples.");
+  add_shared(add, command.options);
+}
+
+bool needs_default_command(const std::vector<std::string>& arguments) {
+  constexpr std::array starts{"synth", "check", "simulate", "-h", "--help", "--version"};
+  return !arguments.empty() && std::ranges::find(starts, arguments.front()) == starts.end();
+}
+
+}  // namespace
+
+Command parse_command_line(std::vector<std::string> arguments) {
+  CLI::App program("Writes what an SBML model does as temporal logic properties with statistical evidence.",
+                   "propsynth");
+  program.set_version_flag("--version", "propsynth " PROPSYNTH_VERSION);
+  program.footer(program_examples)->require_subcommand(0, 1);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  SynthCommand synth;
+  CheckCommand check;
+  SimulateCommand simulate;
+  declare(program, synth);
+  declare(program, check);
+  declare(program, simulate);
+
+  if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
+  const bool implied = needs_default_command(arguments);
+  if (implied) arguments.insert(arguments.begin(), "synth");
+  const std::string name = arguments.front();
+  std::ranges::reverse(arguments);
+  try {
+    program.parse(arguments);
+  } catch (const CLI::CallForHelp&) {
+    return PrintCommand{program.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return PrintCommand{std::string(version.what()) + '\n'};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
+                                 implied ? " The other commands, which come first, are check and simulate." : ""));
+  }
+  if (name == "check") return check;
+  if (name == "simulate") return simulate;
+  return synth;
+}
+
+}  // namespace propsynth::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "propsynth/model/trajectories.hpp"
+
+namespace propsynth::cli {
+
+inline constexpr std::string_view nothing_varies =
+    "Nothing varies, so all samples are the same curve; see --vary-parameters.";
+
+/// Everything that goes to standard error.
+class Console {
+ public:
+  explicit Console(bool quiet = false);
+
+  [[nodiscard]] bool colour() const { return colour_; }
+
+  void note(std::string_view text) const;
+  void chosen(const model::Grid& grid, std::string_view time_unit) const;
+  void warn(std::string_view text) const;
+  void warn(std::span<const std::string> lines) const;
+  void error(std::string_view text) const;
+  /// Text that is already fit for a terminal.
+  void summary(std::string_view text) const;
+  /// A line that the next output replaces. Shown only on a terminal.
+  void progress(std::string_view text) const;
+
+ private:
+  void print(std::string_view text) const;
+
+  bool quiet_;
+  bool terminal_;
+  bool colour_;
+};
+
+}  // namespace propsynth::cli

@@ -1,0 +1,13 @@
+#include <csignal>
+#include <cstdlib>
+
+#include "propsynth/cli/run.hpp"
+
+int main(int argc, char** argv) {
+  // A closed pipe or a size limit becomes a failed write, which is reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // Output is unbuffered, so nothing is lost by skipping static destructors. LibTorch's are slow, and after an error
+  // it may still be loading.
+  std::_Exit(propsynth::cli::run({argv + 1, argv + argc}));
+}

@@ -1,0 +1,114 @@
+#include "output.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <random>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished_file = nullptr;
+
+void remove_and_end(int signal) {
+  if (const char* file = unfinished_file) unlink(file);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void remove_on_signal(const fs::path& file) {
+  unfinished_file = file.c_str();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, remove_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+/// As /dev/stdout and /dev/fd/N lead to. What is behind it belongs to the caller, and must not be replaced.
+bool names_descriptor(const fs::path& link) {
+  std::error_code ignored;
+  return fs::is_symlink(link) && fs::equivalent(link.parent_path(), "/proc/self/fd", ignored);
+}
+
+/// Follows links, also to a file that does not exist yet. The caller has ruled out a loop.
+fs::path follow_links(fs::path path) {
+  while (fs::is_symlink(path) && !names_descriptor(path)) path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+}  // namespace
+
+Output::Output(const OptionalPath& path, const std::vector<OptionalPath>& inputs) {
+  if (!path || *path == "-") {
+    descriptor_ = dup(STDOUT_FILENO);
+  } else {
+    name_ = path->string();
+    for (const OptionalPath& input : inputs) {
+      if (std::error_code ignored; input && fs::equivalent(*path, *input, ignored)) {
+        throw InputError(fmt::format("{}: the output would overwrite an input", name_));
+      }
+    }
+    open(*path);
+  }
+  if (descriptor_ < 0) fail(errno);
+}
+
+Output::~Output() {
+  if (descriptor_ >= 0) close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+  unfinished_file = nullptr;
+}
+
+void Output::open(const fs::path& path) {
+  struct stat existing {};
+  const bool exists = stat(path.c_str(), &existing) == 0;
+  if (!exists && errno != ENOENT) fail(errno);
+  target_ = follow_links(path);
+  if (names_descriptor(target_)) {
+    descriptor_ = dup(std::stoi(target_.filename()));
+  } else if (exists && !S_ISREG(existing.st_mode)) {
+    descriptor_ = ::open(path.c_str(), O_WRONLY);
+  } else {
+    if (exists && access(path.c_str(), W_OK) != 0) fail(errno);
+    open_temporary();
+    if (exists) fchmod(descriptor_, existing.st_mode & ACCESSPERMS);
+  }
+}
+
+void Output::open_temporary() {
+  const fs::path file = target_.parent_path() / fmt::format(".propsynth-{:08x}.tmp", std::random_device{}());
+  descriptor_ = ::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL, DEFFILEMODE);
+  if (descriptor_ < 0) fail(errno);
+  temporary_ = file;
+  remove_on_signal(temporary_);
+}
+
+void Output::write(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = ::write(descriptor_, text.data(), text.size());
+    if (written < 0 && errno != EINTR) fail(errno);
+    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void Output::commit() {
+  if (temporary_.empty()) return;
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+  unfinished_file = nullptr;
+  temporary_.clear();
+}
+
+void Output::fail(int error) const {
+  throw InputError(fmt::format("{}: cannot write: {}", name_, std::strerror(error)));
+}
+
+}  // namespace propsynth::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace propsynth::cli {
+
+/// Where data goes. A file is written beside its target and takes its place only at `commit`, so that an error or a
+/// signal leaves the target as it was. A pipe or device is written directly. Failures throw InputError.
+class Output {
+ public:
+  using OptionalPath = std::optional<std::filesystem::path>;
+
+  /// Standard output for no path, or "-". Refuses a path that is one of `inputs`.
+  explicit Output(const OptionalPath& path = {}, const std::vector<OptionalPath>& inputs = {});
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  void write(std::string_view text);
+  void commit();
+
+ private:
+  void open(const std::filesystem::path& path);
+  void open_temporary();
+  [[noreturn]] void fail(int error) const;
+
+  std::string name_ = "standard output";
+  int descriptor_ = -1;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  ///< Empty unless there is a file to rename or remove.
+};
+
+}  // namespace propsynth::cli

@@ -1,0 +1,45 @@
+#include "propsynth/cli/run.hpp"
+
+#include <new>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "output.hpp"
+#include "propsynth/error.hpp"
+#include "threads.hpp"
+
+namespace propsynth::cli {
+namespace {
+
+Status dispatch(const PrintCommand& command) {
+  Output().write(command.text);
+  return Status::done;
+}
+
+Status dispatch(const auto& command) {
+  limit_threads(command.options.threads);
+  return execute(command);
+}
+
+Status fail(Status status, std::string_view message) {
+  Console().error(message);
+  return status;
+}
+
+Status run_and_report(std::vector<std::string> arguments) {
+  try {
+    return std::visit([](const auto& command) { return dispatch(command); }, parse_command_line(std::move(arguments)));
+  } catch (const InputError& error) {
+    return fail(Status::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(Status::cannot_analyse, "out of memory; try fewer --points or --species");
+  } catch (const std::exception& error) {
+    return fail(Status::cannot_analyse, error.what());
+  }
+}
+
+}  // namespace
+
+int run(std::vector<std::string> arguments) { return static_cast<int>(run_and_report(std::move(arguments))); }
+
+}  // namespace propsynth::cli

@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "job.hpp"
+#include "output.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/report/csv.hpp"
+#include "propsynth/report/text.hpp"
+#include "propsynth/synth/horizon.hpp"
+
+namespace propsynth::cli {
+namespace {
+
+bool is_nominal(const SimulateCommand& command) { return !command.samples && !command.sample; }
+
+void validate(const SimulateCommand& command, const Console& console) {
+  const Options& given = command.options;
+  if (command.summary && (!command.samples || command.sample)) {
+    throw InputError("--summary needs --samples N, and cannot go with --sample");
+  }
+  if (command.sample && command.samples && *command.sample >= *command.samples) {
+    throw InputError(
+        fmt::format("--sample: the {} samples are numbered from 0 to {}", *command.samples, *command.samples - 1));
+  }
+  if (given.probability || given.threshold) console.warn("--probability and --threshold have no effect on simulate");
+  if (is_nominal(command) && (given.vary > 0 || given.vary_parameters > 0 || !given.spreads.empty())) {
+    console.warn("without --samples or --sample this is the unperturbed model, so nothing is varied");
+  }
+}
+
+model::Grid grid_for(const Job& job, const Options& given, const Console& console) {
+  const properties::Setup setup = job.document().setup;
+  // A given horizon keeps the plain grid, whose size a script can count on.
+  if (setup.time) return {*setup.time, given.points.value_or(setup.points)};
+  const model::Grid grid = synth::choose_grid(job.engine(), job.columns(), {.points = given.points});
+  console.chosen(grid, setup.time_unit);
+  return grid;
+}
+
+}  // namespace
+
+Status execute(const SimulateCommand& command) {
+  const Options& given = command.options;
+  const Console console(given.quiet);
+  validate(command, console);
+  Output output(given.output, {given.model, given.sedml});
+  const Job job(given, console);
+  if (job.columns().empty()) console.note("Nothing in the model can change; --species names what else to print.");
+
+  const sim::Request request{.purpose = is_nominal(command) ? sim::Purpose::nominal : sim::Purpose::check,
+                             .first = command.sample.value_or(0),
+                             .count = command.sample ? 1 : command.samples.value_or(1),
+                             .times = grid_for(job, given, console).times(),
+                             .columns = job.columns()};
+  const report::Sink sink = [&](std::string_view text) { output.write(text); };
+  if (is_nominal(command)) {
+    report::write_run(job.engine(), request, sink);
+  } else {
+    const auto write = command.summary ? report::write_summary : report::write_samples;
+    const smc::Census census = write(job.engine(), request, sink);
+    // --sample is how a failure is looked at, so there it is a result.
+    if (!command.sample && census.failed == census.samples) {
+      throw AnalysisError("every sample fails to integrate; the first: " + census.first_failure);
+    }
+    console.warn(report::census_warnings(census));
+    if (job.engine().varied().empty()) console.note(nothing_varies);
+  }
+  output.commit();
+  return Status::done;
+}
+
+}  // namespace propsynth::cli

@@ -1,0 +1,117 @@
+#include "propsynth/report/csv.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+#include "moments.hpp"
+#include "propsynth/error.hpp"
+
+namespace propsynth::report {
+namespace {
+
+/// Appends a comma and a number.
+void append(std::string& text, double value) {
+  std::array<char, 32> field{','};
+  // Processors disagree on the sign of a NaN.
+  char* end = fmt::format_to(field.data() + 1, FMT_COMPILE("{}"), std::isnan(value) ? std::abs(value) : value);
+  text.append(field.data(), end);
+}
+
+std::string header(std::string_view start, const sim::Request& request,
+                   std::initializer_list<std::string_view> suffixes = {""}) {
+  std::ostringstream text;
+  text << start;
+  for (const std::string& column : request.columns) {
+    for (const std::string_view suffix : suffixes) {
+      const std::string name = column + std::string(suffix);
+      if (name.find_first_of(",\"\r\n") == std::string::npos) {
+        text << ',' << name;
+      } else {
+        text << ',' << std::quoted(name, '"', '"');
+      }
+    }
+  }
+  return text.str() + '\n';
+}
+
+std::vector<std::string> time_fields(const sim::Request& request) {
+  std::vector<std::string> fields;
+  fields.reserve(request.times.size());
+  for (const double time : request.times) fields.push_back(fmt::to_string(time));
+  return fields;
+}
+
+std::string rows(const model::Trajectories& batch, std::span<const std::string> times, bool numbered) {
+  constexpr std::size_t usual_field_bytes = 22;
+  std::string text;
+  text.reserve(batch.samples * batch.points * (batch.columns + 2) * usual_field_bytes);
+  for (std::size_t sample = 0; sample < batch.samples; ++sample) {
+    const std::string number = numbered ? fmt::format("{},", batch.first + sample) : "";
+    for (std::size_t point = 0; point < batch.points; ++point) {
+      text += number;
+      text += times[point];
+      for (std::size_t column = 0; column < batch.columns; ++column) append(text, batch.curve(sample, column)[point]);
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+void write_run(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
+  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+    return [&] {
+      if (batch.failed(0)) throw AnalysisError("the model fails to integrate: " + batch.failures[0]);
+      sink(header("time", request));
+      sink(rows(batch, time_fields(request), false));
+      return true;
+    };
+  });
+}
+
+smc::Census write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
+  const std::vector<std::string> times = time_fields(request);
+  smc::Census census;
+  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+    return [&, text = rows(batch, times, true)] {
+      if (census.samples == 0) sink(header("sample,time", request));
+      census.add(batch);
+      sink(text);
+      return true;
+    };
+  });
+  return census;
+}
+
+smc::Census write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
+  const std::size_t points = request.times.size();
+  Moments total(request.columns.size() * points);
+  smc::Census census;
+  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+    return [&, moments = Moments(batch)] {
+      census.add(batch);
+      total.merge(moments);
+      return true;
+    };
+  });
+
+  std::string text = header("time", request, {"-mean", "-sd"});
+  for (std::size_t point = 0; point < points; ++point) {
+    text += fmt::to_string(request.times[point]);
+    for (std::size_t column = 0; column < request.columns.size(); ++column) {
+      append(text, total.mean(column * points + point));
+      append(text, total.standard_deviation(column * points + point));
+    }
+    text += '\n';
+  }
+  sink(text);
+  return census;
+}
+
+}  // namespace propsynth::report

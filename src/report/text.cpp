@@ -1,0 +1,42 @@
+#include "propsynth/report/text.hpp"
+
+#include <fmt/format.h>
+
+namespace propsynth::report {
+
+std::string paint(std::string_view text, Colour colour, bool enabled) {
+  return enabled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (result.ends_with('\xC2') && byte >= 0x80 && byte < 0xA0) {  // U+0080 to U+009F are controls too.
+      result.back() = '?';
+    } else {
+      result += c == '\t' ? ' ' : (byte < ' ' && c != '\n') || byte == 0x7F ? '?' : c;
+    }
+  }
+  return result;
+}
+
+std::string describe(const model::Grid& grid, std::string_view time_unit) {
+  return fmt::format("0 to {:g}{}, {} points", grid.time,
+                     time_unit.empty() ? "" : fmt::format(" (unit: {})", time_unit), grid.points);
+}
+
+std::vector<std::string> census_warnings(const smc::Census& census) {
+  std::vector<std::string> lines;
+  if (census.failed > 0) {
+    lines.push_back(fmt::format("{} of {} samples failed to integrate; sample {}: {}", census.failed, census.samples,
+                                census.first_failed, census.first_failure));
+  }
+  if (census.redrawn > 0) {
+    lines.push_back(fmt::format("{} of {} samples were drawn again because they started with a negative species",
+                                census.redrawn, census.samples));
+  }
+  return lines;
+}
+
+}  // namespace propsynth::report
