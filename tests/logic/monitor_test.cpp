@@ -1,0 +1,150 @@
+#include "propsynth/logic/monitor.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "propsynth/error.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/print.hpp"
+#include "random_formula.hpp"
+
+namespace propsynth::logic {
+namespace {
+
+using testing::ElementsAre;
+
+/// The definition of the semantics, one observation at a time. Observation k is at time k.
+struct NaiveMonitor {
+  std::map<std::string, std::vector<double>> curves;
+  std::map<std::pair<const Formula*, int>, bool> known;
+
+  double value(const Term& term, int k) {
+    if (term.kind == Term::Kind::number) return term.number;
+    if (term.kind == Term::Kind::quantity) return curves.at(term.column).at(k);
+    double x = value(term.operands[0], k);
+    for (std::size_t i = 0; i < term.operators.size(); ++i) {
+      const double y = value(term.operands[i + 1], k);
+      const char op = term.operators[i];
+      x = op == '+' ? x + y : op == '-' ? x - y : op == '*' ? x * y : op == '/' ? x / y : std::pow(x, y);
+    }
+    return term.kind == Term::Kind::negation ? -x : x;
+  }
+
+  bool compares(const Formula& formula, int k) {
+    for (std::size_t i = 0; i < formula.relations.size(); ++i) {
+      const double x = value(formula.terms[i], k);
+      const double y = value(formula.terms[i + 1], k);
+      const bool by_relation[] = {(x < y), (x <= y), (x > y), (x >= y)};
+      if (!by_relation[static_cast<int>(formula.relations[i])]) return false;
+    }
+    return true;
+  }
+
+  bool reaches(const Formula* hold, const Formula& goal, bool wanted, Window window, int k) {
+    for (int j = k; j - k <= window.to; ++j) {
+      if (j - k >= window.from && holds(goal, j) == wanted) return true;
+      if (hold != nullptr && !holds(*hold, j)) return false;
+    }
+    return false;
+  }
+
+  bool decide(const Formula& formula, int k) {
+    const auto& parts = formula.operands;
+    const auto now = [&](const Formula& part) { return holds(part, k); };
+    switch (formula.kind) {
+      case Formula::Kind::comparison: return compares(formula, k);
+      case Formula::Kind::negation: return !now(parts[0]);
+      case Formula::Kind::conjunction: return std::ranges::all_of(parts, now);
+      case Formula::Kind::disjunction: return std::ranges::any_of(parts, now);
+      case Formula::Kind::implication: return !now(parts[0]) || now(parts[1]);
+      case Formula::Kind::eventually: return reaches(nullptr, parts[0], true, formula.window, k);
+      case Formula::Kind::always: return !reaches(nullptr, parts[0], false, formula.window, k);
+      case Formula::Kind::until: return reaches(parts.data(), parts[1], true, formula.window, k);
+      default: return formula.kind == Formula::Kind::truth;
+    }
+  }
+
+  bool holds(const Formula& formula, int k) {
+    const auto found = known.find({&formula, k});
+    return found != known.end() ? found->second : known[{&formula, k}] = decide(formula, k);
+  }
+};
+
+model::Trajectories one_curve(const std::vector<double>& values, const std::string& failure = "") {
+  return {.samples = 1, .columns = 1, .points = values.size(), .values = values, .failures = {failure}};
+}
+
+bool holds(std::string_view text, const model::Trajectories& batch, double spacing = 1,
+           const std::vector<std::size_t>& points = {}) {
+  return Monitor(parse(text), spacing, std::vector<std::string>{"x"}, points).outcomes(batch)[0] == 1;
+}
+
+TEST(Monitor, AgreesWithTheNaiveMonitorOnRandomFormulas) {
+  RandomFormulas random(2);
+  int satisfied = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    const Formula formula = random.formula(3);
+    const std::size_t count = observations_needed(formula, 1);
+    // On odd trials the batch also has points that belong to another grid.
+    const std::size_t stride = 1 + trial % 2;
+    std::vector<std::size_t> points(count);
+    for (std::size_t k = 0; k < count; ++k) points[k] = k * stride;
+
+    model::Trajectories batch{.samples = 2, .columns = 3, .points = count * stride, .failures = {"", ""}};
+    std::vector<NaiveMonitor> naive(2);
+    for (NaiveMonitor& sample : naive) {
+      for (const std::string& column : RandomFormulas::columns) {
+        const int persistence = 1 + random.below(60);
+        double x = random.below(4);
+        for (std::size_t k = 0; k < count; ++k) {
+          if (random.below(persistence) == 0) x = random.below(30) == 0 ? std::nan("") : random.below(6) - 1;
+          sample.curves[column].push_back(x);
+          batch.values.push_back(x);
+          if (stride == 2) batch.values.push_back(99);
+        }
+      }
+    }
+    const auto outcomes = Monitor(formula, 1, RandomFormulas::columns, points).outcomes(batch);
+    ASSERT_THAT(outcomes, ElementsAre(naive[0].holds(formula, 0), naive[1].holds(formula, 0))) << print(formula);
+    satisfied += outcomes[0];
+  }
+  EXPECT_THAT(satisfied, testing::AllOf(testing::Gt(600), testing::Lt(2400)));
+}
+
+TEST(Monitor, WindowsEndExactlyAcrossWordBoundaries) {
+  for (int step = 1; step < 200; ++step) {
+    std::vector<double> values(step, 0);
+    values.resize(402, 1);
+    const auto batch = one_curve(values);
+    for (const int bound : {step - 1, step, step + 1}) {
+      const std::string window = "<=" + std::to_string(bound);
+      ASSERT_EQ(holds("F" + window + " x > 0.5", batch), bound >= step);
+      ASSERT_EQ(holds("G" + window + " x < 0.5", batch), bound < step);
+      ASSERT_EQ(holds("x < 0.5 U" + window + " x >= 0.5", batch), bound >= step);
+      ASSERT_EQ(holds("x < 0.5 U[" + std::to_string(bound) + ",300] x >= 0.5", batch), bound <= step);
+    }
+  }
+}
+
+TEST(Monitor, ForgivesRoundingErrorInWindows) {
+  EXPECT_TRUE(holds("F[0.3,0.3] x > 0", one_curve({0, 0, 0, 1}), 0.1));
+  EXPECT_FALSE(holds("F<=0.299 x > 0", one_curve({0, 0, 0, 1}), 0.1));
+}
+
+TEST(Monitor, AFailedSampleSatisfiesNothingUnlessItFailsAfterTheHorizon) {
+  const auto batch = one_curve({1, 1, std::nan("")}, "it blew up");
+  EXPECT_FALSE(holds("true", batch));
+  EXPECT_FALSE(holds("!(x > 5)", batch, 1, {0, 1, 2}));
+  EXPECT_TRUE(holds("!(x > 5)", batch, 1, {0, 1}));
+}
+
+TEST(Monitor, RefusesAWindowOfTooManyObservations) {
+  EXPECT_EQ(observations_needed(parse("F<=1 G<=0.55 x > 0"), 0.1), 16U);
+  EXPECT_THROW(observations_needed(parse("F<=1e300 x > 0"), 1e-100), InputError);
+}
+
+}  // namespace
+}  // namespace propsynth::logic

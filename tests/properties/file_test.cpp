@@ -1,0 +1,137 @@
+#include "propsynth/properties/file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/input_error.hpp"
+
+namespace propsynth::properties {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view full = R"json({
+  "format": "propsynth/1",
+  "model": {
+    "id": "m",
+    "file": "m.xml",
+    "sha256": "00ff"
+  },
+  "setup": {
+    "time": 60,
+    "points": 401,
+    "time_unit": "minute",
+    "seed": 18446744073709551615,
+    "probability": 0.95,
+    "threshold": 1000,
+    "vary": 0.1,
+    "vary_parameters": 0.02,
+    "spreads": {
+      "A": 0.2,
+      "R1.k": {
+        "low": -1,
+        "high": 2.5
+      }
+    },
+    "set": {
+      "k": 0.30000000000000004
+    },
+    "rtol": 1e-08,
+    "atol": 1e-20,
+    "varied_parameters": [
+      "R1.k"
+    ]
+  },
+  "properties": [
+    {
+      "id": "A.sustained",
+      "species": [
+        "A"
+      ],
+      "kind": "shape",
+      "template": "sustained",
+      "formula": "F<=1 (\"A\" > 0)",
+      "description": "A rises to 5 µM",
+      "time": 0.5,
+      "points": 11,
+      "classifier": [
+        {
+          "template": "sustained",
+          "votes": 20,
+          "confidence": 0.998
+        }
+      ],
+      "evidence": {
+        "verdict": "holds",
+        "samples": 320,
+        "satisfied": 318,
+        "log10_bayes_factor": 12.82
+      }
+    },
+    {
+      "id": "mine",
+      "formula": "A > 0"
+    }
+  ],
+  "skipped": [
+    {
+      "species": "X",
+      "reason": "it is noise"
+    }
+  ]
+}
+)json";
+
+std::string error_in(const std::string& text) {
+  return support::input_error([&] { from_json(text, "p.json"); });
+}
+
+std::string with(std::string_view old, std::string_view replacement) {
+  return std::string(full).replace(full.find(old), old.size(), replacement);
+}
+
+TEST(PropertiesFile, EveryFieldSurvivesReadingAndWriting) {
+  const Document document = from_json(full, "p.json");
+  EXPECT_EQ(to_json(document), full);
+  EXPECT_EQ(document.setup.population.vary_parameters, 0.02);
+  EXPECT_EQ(document.setup.population.spreads.at("R1.k"), sim::Spread(sim::Range{-1, 2.5}));
+  EXPECT_EQ(document.properties[0].points, 11U);
+}
+
+TEST(PropertiesFile, AFileWrittenByHandGetsTheDefaults) {
+  const Document document = from_json(
+      "\xEF\xBB\xBF{\"format\": \"propsynth/1\",\r\n\"properties\": [{\"id\": \"a\", \"formula\": \"true\"}]}", "p");
+  EXPECT_FALSE(document.setup.time);
+  EXPECT_EQ(document.setup.points, 201U);
+  EXPECT_EQ(document.setup.population.vary, 0.05);
+  EXPECT_EQ(document.properties.at(0).formula, "true");
+}
+
+TEST(PropertiesFile, ErrorsNameThePlaceAndTheCause) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"", "p.json: not valid JSON"},
+      {std::string(full.substr(0, 60)), "line 5"},
+      {"[]", "p.json: expected an object, found an array"},
+      {"{}", "not a properties file"},
+      {std::string(100'000, '['), "nested more than 64 deep"},
+      {with("propsynth/1", "propsynth/2"), R"(format: unknown format "propsynth/2")"},
+      {with("\"skipped\"", "\"results\""), "the output of a check"},
+      {with("\"time\": 60", "\"time\": \"60\""), R"(setup.time: expected a number over 0, found "60")"},
+      {with("\"time\": 60", "\"tme\": 60"), "setup.tme: unknown field"},
+      {with("\"time\": 60", "\"time\": 60, \"time\": 6"), R"("time" appears twice)"},
+      {with("401", "1"), "setup.points: expected a whole number from 2"},
+      {with("0.95", "95"), "setup.probability: expected a probability"},
+      {with("2.5", "-2"), "setup.spreads.R1.k: low is above high"},
+      {with("\"A > 0\"", "\"A >\""), "properties[1].formula: column 4"},
+      {with("\"A > 0\"", "null"), R"(properties[1]: "formula" is missing)"},
+      {with("mine", "A.sustained"), "properties[1]: an earlier property also has the id"},
+  };
+  for (const auto& [text, cause] : cases) EXPECT_THAT(error_in(text), HasSubstr(cause));
+}
+
+TEST(PropertiesFile, UnreadableFilesAreNamed) {
+  EXPECT_EQ(support::input_error([] { read("absent.json"); }), "absent.json: cannot read: No such file or directory");
+  EXPECT_EQ(support::input_error([] { read("."); }), ".: cannot read: Is a directory");
+}
+
+}  // namespace
+}  // namespace propsynth::properties

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "propsynth/sim/engine.hpp"
+
+namespace propsynth::support {
+
+/// Serves closed-form curves, in batches and on one thread.
+struct FakeEngine final : sim::Engine {
+  using Curve = std::function<double(std::uint64_t sample, const std::string& column, double time)>;
+
+  explicit FakeEngine(Curve closed_form) : curve(std::move(closed_form)) {}
+
+  void run(const sim::Request& request, const sim::Observer& observer) const override {
+    requests.push_back(request);
+    for (std::uint64_t done = 0; done < request.count; done += batch_size) {
+      const auto samples = std::min<std::uint64_t>(batch_size, request.count - done);
+      const model::Trajectories batch = simulate(request, request.first + done, samples);
+      if (!observer(batch)()) return;
+    }
+  }
+
+  [[nodiscard]] sim::Path explore(const sim::Exploration& exploration) const override {
+    sim::Path path{.times = {0}};
+    for (int k = 1500; k >= 0; --k) path.times.push_back(exploration.horizon * std::pow(0.97, k));
+    for (const std::string& column : exploration.columns) {
+      std::vector<double>& values = path.curves.emplace_back();
+      for (const double time : path.times) values.push_back(curve(exploration.sample, column, time));
+    }
+    return path;
+  }
+
+  Curve curve;
+  std::function<double(std::uint64_t sample)> fails_at = [](auto) { return std::numeric_limits<double>::infinity(); };
+  std::size_t batch_size = 32;
+  mutable std::vector<sim::Request> requests;
+
+ private:
+  [[nodiscard]] model::Trajectories simulate(const sim::Request& request, std::uint64_t first,
+                                             std::size_t samples) const {
+    model::Trajectories batch{
+        .first = first, .samples = samples, .columns = request.columns.size(), .points = request.times.size()};
+    for (std::uint64_t sample = first; sample < first + samples; ++sample) {
+      batch.failures.emplace_back(fails_at(sample) <= request.times.back() ? "it blew up" : "");
+      for (const std::string& column : request.columns) {
+        for (const double time : request.times) {
+          batch.values.push_back(time < fails_at(sample) ? curve(sample, column, time) : std::nan(""));
+        }
+      }
+    }
+    return batch;
+  }
+};
+
+}  // namespace propsynth::support
