@@ -1,5 +1,8 @@
 """Retrains the shape classifier on synthetic curves: /usr/bin/python3 scripts/training"""
 
+# PyTorch 1.13's stubs leave out torch.jit and some methods of tensors.
+# mypy: disable-error-code="attr-defined, no-untyped-call"
+
 import argparse
 import io
 import math

@@ -4,6 +4,9 @@ A family does not fix the class: each curve is labelled afterwards by what it do
 since the network's preprocessing removes both.
 """
 
+# NumPy's stubs type most array arithmetic as Any.
+# mypy: disable-error-code=no-any-return
+
 import math
 from collections.abc import Callable
 
@@ -21,7 +24,7 @@ def log_uniform(random: Random, low: float, high: float) -> float:
 
 def unit(curve: Curve) -> Curve:
     """The curve from a start of 0, with a range of 1 unless it is constant."""
-    return np.asarray((curve - curve[0]) / (float(curve.max() - curve.min()) or 1.0))
+    return (curve - curve[0]) / (float(curve.max() - curve.min()) or 1.0)
 
 
 def any_of(families: list[Family], random: Random, t: Curve) -> Curve:
@@ -49,7 +52,7 @@ def saturation(random: Random, t: Curve) -> Curve:
 
 
 def hill(random: Random, t: Curve) -> Curve:
-    return 1 - 1 / (1 + (rate(random) * delayed(random, t)) ** log_uniform(random, 0.8, 8))
+    return 1.0 - 1.0 / (1.0 + (rate(random) * delayed(random, t)) ** log_uniform(random, 0.8, 8))
 
 
 def logistic(random: Random, t: Curve) -> Curve:
@@ -65,7 +68,7 @@ def weibull(random: Random, t: Curve) -> Curve:
 
 
 def power(random: Random, t: Curve) -> Curve:
-    return np.asarray(delayed(random, t) ** log_uniform(random, 0.3, 5))
+    return delayed(random, t) ** log_uniform(random, 0.3, 5)
 
 
 def logarithm(random: Random, t: Curve) -> Curve:
@@ -82,7 +85,7 @@ def clipped_line(random: Random, t: Curve) -> Curve:
 
 def staircase(random: Random, t: Curve) -> Curve:
     whole, part = np.divmod(cycles(random, t), 1)
-    return np.asarray((whole + np.minimum(part * log_uniform(random, 1, 100), 1)) ** random.uniform(0.4, 1.5))
+    return (whole + np.minimum(part * log_uniform(random, 1, 100), 1)) ** random.uniform(0.4, 1.5)
 
 
 RISES: list[Family] = [saturation, hill, logistic, gompertz, weibull, power, logarithm, growth, clipped_line, staircase]
@@ -102,7 +105,7 @@ def two_exponentials(random: Random, t: Curve) -> Curve:
 
 def gamma_pulse(random: Random, t: Curve) -> Curve:
     scaled = rate(random) * delayed(random, t)
-    return np.asarray((scaled * np.exp(1 - scaled)) ** log_uniform(random, 0.4, 10))
+    return (scaled * np.exp(1 - scaled)) ** log_uniform(random, 0.4, 10)
 
 
 def gaussian(random: Random, t: Curve) -> Curve:
@@ -119,7 +122,7 @@ def plateau(random: Random, t: Curve) -> Curve:
 
 
 def arch(random: Random, t: Curve) -> Curve:
-    return np.asarray(np.abs(t ** log_uniform(random, 0.4, 2) - random.random()) ** random.uniform(1, 3))
+    return np.abs(t ** log_uniform(random, 0.4, 2) - random.random()) ** random.uniform(1, 3)
 
 
 PULSES: list[Family] = [two_exponentials, gamma_pulse, gaussian, lorentzian, plateau, arch]
@@ -133,7 +136,7 @@ def rise_and_return(random: Random, t: Curve) -> Curve:
 def adaptation(random: Random, t: Curve) -> Curve:
     scaled = rate(random) * delayed(random, t)
     rise = (-np.expm1(-scaled * log_uniform(random, 1, 100))) ** log_uniform(random, 1, 4)
-    return np.asarray(rise * (1 + log_uniform(random, 0.03, 10) * np.exp(-scaled)))
+    return rise * (1 + log_uniform(random, 0.03, 10) * np.exp(-scaled))
 
 
 def pulse_on_rise(random: Random, t: Curve) -> Curve:
@@ -152,7 +155,7 @@ def waypoints(random: Random, t: Curve) -> Curve:
     place = np.interp(t, np.append(0, ends / ends[-1] * log_uniform(random, 0.05, 2)), np.arange(count + 1))
     whole, part = np.divmod(place, 1)
     eased = whole + np.sin(part * math.pi / 2) ** log_uniform(random, 0.5, 3)
-    return np.asarray(np.interp(eased, np.arange(count + 1), random.random(count + 1) ** 2))
+    return np.interp(eased, np.arange(count + 1), random.random(count + 1) ** 2)
 
 
 # Curves that repeat.
@@ -163,7 +166,7 @@ def cycles(random: Random, t: Curve) -> Curve:
     most = min(max(len(t), 1.5), 300)
     periods = log_uniform(random, 1.2, min(most, 12) if random.random() < 0.5 else most)
     drift = 1 if random.random() < 0.7 else random.uniform(0.7, 1.4)
-    return np.asarray(periods * t**drift + (random.random() if random.random() < 0.7 else 0))
+    return periods * t**drift + (random.random() if random.random() < 0.7 else 0)
 
 
 def sine(random: Random, t: Curve) -> Curve:
@@ -173,14 +176,14 @@ def sine(random: Random, t: Curve) -> Curve:
 def harmonics(random: Random, t: Curve) -> Curve:
     angle = math.tau * cycles(random, t)
     overtone = np.sin(random.integers(2, 5) * angle + random.uniform(0, math.tau))
-    return np.asarray(np.sin(angle) + random.random() * overtone)
+    return np.sin(angle) + random.random() * overtone
 
 
 def relaxation(random: Random, t: Curve) -> Curve:
     phase = cycles(random, t) % 1
     duty = random.uniform(0.05, 0.95)
     creep = np.minimum(phase / duty, (1 - phase) / (1 - duty))
-    return np.asarray(creep + (phase > duty) * signed(random, 0.01, 5))
+    return creep + (phase > duty) * signed(random, 0.01, 5)
 
 
 def square_wave(random: Random, t: Curve) -> Curve:
@@ -196,13 +199,13 @@ def doses(random: Random, t: Curve) -> Curve:
     whole, part = np.divmod(cycles(random, t), 1)
     decay = log_uniform(random, 0.1, 30)
     absorbed = np.exp(-decay * part) * -np.expm1(-log_uniform(random, 3, 300) * part)
-    return np.asarray(absorbed - np.exp(-decay * part) * np.expm1(-decay * whole) / math.expm1(decay))
+    return absorbed - np.exp(-decay * part) * np.expm1(-decay * whole) / math.expm1(decay)
 
 
 def bursts(random: Random, t: Curve) -> Curve:
     angle = math.tau * (random.uniform(1.5, 7) * t + random.random())
     active = np.sin(angle) > random.uniform(-0.5, 0.7)
-    return np.asarray(active * (random.random() + np.exp(2 * np.sin(random.uniform(4, 15) * angle) - 2)))
+    return active * (random.random() + np.exp(2 * np.sin(random.uniform(4, 15) * angle) - 2))
 
 
 WAVES: list[Family] = [sine, sine, harmonics, relaxation, square_wave, spike_train, doses, bursts]
@@ -210,7 +213,7 @@ WAVES: list[Family] = [sine, sine, harmonics, relaxation, square_wave, spike_tra
 
 def centred_wave(random: Random, t: Curve) -> Curve:
     wave = any_of(WAVES, random, t)
-    return np.asarray(wave - (wave.mean() if random.random() < 0.7 else wave.min()))
+    return wave - (wave.mean() if random.random() < 0.7 else wave.min())
 
 
 def ringing(random: Random, t: Curve) -> Curve:
@@ -242,7 +245,7 @@ def scattered_pulses(random: Random, t: Curve) -> Curve:
     count = random.integers(2, 7)
     since = t - random.uniform(0, log_uniform(random, 0.1, 1.2), (count, 1))
     decay = np.where(since > 0, log_uniform(random, 5, 300), log_uniform(random, 30, 1000))
-    return np.asarray(random.uniform(0.3, 1, count) @ np.exp(-decay * np.abs(since)))
+    return random.uniform(0.3, 1, count) @ np.exp(-decay * np.abs(since))
 
 
 # How often each family is drawn, relative to the others.

@@ -3,6 +3,8 @@
 Each rule has two thresholds. A curve between them has no label and is left out, so that labels are clean.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from families import Curve
 
@@ -41,7 +43,7 @@ def find_turns(corners: list[tuple[int, float]], prominence: float) -> list[tupl
 
 
 def label_oscillation(turns: list[tuple[int, float]], points: int) -> str | None:
-    swings = [abs(b[1] - a[1]) for a, b in zip(turns, turns[1:], strict=False)]
+    swings = [abs(b[1] - a[1]) for a, b in pairwise(turns)]
     # The first third is skipped: a large start followed by even swings is not damping.
     third = max(len(swings) // 3, 1)
     skipped = third if len(swings) > 3 else 0

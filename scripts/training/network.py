@@ -1,5 +1,8 @@
 """The network and its preprocessing, as they are saved in TorchScript."""
 
+# PyTorch 1.13's stubs leave tensor operators untyped.
+# mypy: disable-error-code=no-any-return
+
 import torch
 from torch import Tensor, nn
 
@@ -37,7 +40,7 @@ def describe(curves: Tensor) -> Tensor:
     from_final = (end - end[:, -1:]).abs()
     retraced = torch.minimum(rise.cumsum(1), fall.cumsum(1))
     # Squashed, so that a few per cent of the range stand out and hundreds of periods stay in bounds.
-    sizes = torch.stack([rise, fall, below_peak, above_trough, from_final, retraced / 8], 1).sqrt().clamp_max(2.0)
+    sizes = torch.stack([rise, fall, below_peak, above_trough, from_final, retraced.div(8)], 1).sqrt().clamp_max(2.0)
     return torch.cat([high.unsqueeze(1), low.unsqueeze(1), sizes], 1)
 
 

@@ -11,7 +11,8 @@ target_include_directories(propsynth_torch PRIVATE ${PROJECT_SOURCE_DIR}/include
 target_include_directories(propsynth_torch SYSTEM PRIVATE ${TORCH_INCLUDE_DIR})
 target_link_libraries(propsynth_torch PRIVATE ${TORCH_CPU_LIBRARY} ${TORCH_C10_LIBRARY})
 target_link_options(propsynth_torch PRIVATE LINKER:--as-needed)
-set_target_properties(propsynth_torch PROPERTIES
+# C++17, because clang 14 cannot read the headers of LibTorch 1.13 as C++20.
+set_target_properties(propsynth_torch PROPERTIES CXX_STANDARD 17
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_dependencies(propsynth_classify propsynth_torch)

@@ -57,8 +57,7 @@ std::unique_ptr<Network> load(const std::filesystem::path& file) {
   reinterpret_cast<decltype(&propsynth_load_network)>(entry)(file, network);
   // The first call compiles the network: better here, while the caller still simulates.
   const std::vector<double> flat(201);
-  const std::span<const double> curve(flat);
-  std::ignore = network->probabilities({&curve, 1});
+  std::ignore = network->probabilities({flat.data()}, flat.size());
   return network;
 }
 
@@ -109,8 +108,10 @@ std::vector<Vote> Classifier::rank(std::span<const std::span<const double>> curv
   if (curves.empty() || std::ranges::any_of(curves, is_misfit)) {
     throw std::invalid_argument("the classifier needs curves of one length, 2 or more");
   }
+  std::vector<const double*> starts;
+  for (const auto curve : curves) starts.push_back(curve.data());
   const Network& network = implementation_->network();
-  return count_votes(network.shapes(), network.probabilities(curves));
+  return count_votes(network.shapes(), network.probabilities(starts, curves.front().size()));
 }
 
 }  // namespace propsynth::classify

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,8 @@ class Network {
   [[nodiscard]] virtual const std::vector<std::string>& shapes() const = 0;
 
   /// One row for each curve, with the probability of each shape. Safe on any thread.
-  [[nodiscard]] virtual std::vector<double> probabilities(std::span<const std::span<const double>> curves) const = 0;
+  [[nodiscard]] virtual std::vector<double> probabilities(const std::vector<const double*>& curves,
+                                                          std::size_t points) const = 0;
 };
 
 /// The module's one exported function.

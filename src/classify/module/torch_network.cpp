@@ -42,7 +42,8 @@ torch::jit::Module read_module(const std::filesystem::path& file) {
 std::vector<std::string> read_shapes(const torch::jit::Module& module, const std::filesystem::path& file) {
   const auto list = module.attr("shapes", c10::IValue());
   const auto is_text = [](const c10::IValue& value) { return value.isString(); };
-  if (!list.isList() || list.toListRef().empty() || !std::ranges::all_of(list.toListRef(), is_text)) {
+  if (!list.isList() || list.toListRef().empty() ||
+      !std::all_of(list.toListRef().begin(), list.toListRef().end(), is_text)) {
     refuse(file, "it needs an attribute 'shapes' that lists a template id for each class");
   }
   std::vector<std::string> shapes;
@@ -51,15 +52,15 @@ std::vector<std::string> read_shapes(const torch::jit::Module& module, const std
   return shapes;
 }
 
-at::Tensor as_tensor(std::span<const std::span<const double>> curves) {
-  auto tensor = at::empty({std::ssize(curves), std::ssize(curves.front())}, at::kDouble);
+at::Tensor as_tensor(const std::vector<const double*>& curves, std::size_t points) {
+  auto tensor = at::empty({static_cast<int64_t>(curves.size()), static_cast<int64_t>(points)}, at::kDouble);
   auto* next = tensor.data_ptr<double>();
-  for (const auto curve : curves) next = std::ranges::copy(curve, next).out;
+  for (const double* curve : curves) next = std::copy_n(curve, points, next);
   return tensor;
 }
 
-bool is_distribution(std::span<const double> row) {
-  return std::ranges::all_of(row, [](double p) { return p >= 0; }) &&
+bool is_distribution(c10::ArrayRef<double> row) {
+  return std::all_of(row.begin(), row.end(), [](double p) { return p >= 0; }) &&
          std::abs(std::accumulate(row.begin(), row.end(), 0.0) - 1) < 1e-2;
 }
 
@@ -70,21 +71,22 @@ class TorchNetwork final : public Network {
 
   [[nodiscard]] const std::vector<std::string>& shapes() const override { return shapes_; }
 
-  [[nodiscard]] std::vector<double> probabilities(std::span<const std::span<const double>> curves) const override {
+  [[nodiscard]] std::vector<double> probabilities(const std::vector<const double*>& curves,
+                                                  std::size_t points) const override {
     const c10::InferenceMode no_gradients;
-    const auto output = forward(as_tensor(curves));
-    const std::array<int64_t, 2> expected{std::ssize(curves), std::ssize(shapes_)};
+    const auto output = forward(as_tensor(curves, points));
+    const std::array<int64_t, 2> expected{static_cast<int64_t>(curves.size()), static_cast<int64_t>(shapes_.size())};
     if (!output.isTensor() || output.toTensor().sizes() != at::IntArrayRef(expected)) {
       refuse(file_, "forward must return a tensor with a row for each curve and a column for each of 'shapes'");
     }
     const auto table = output.toTensor().to(at::kDouble).contiguous();
-    const std::span<const double> values(table.data_ptr<double>(), curves.size() * shapes_.size());
+    const c10::ArrayRef<double> values(table.data_ptr<double>(), curves.size() * shapes_.size());
     for (std::size_t row = 0; row < curves.size(); ++row) {
-      if (!is_distribution(values.subspan(row * shapes_.size(), shapes_.size()))) {
+      if (!is_distribution(values.slice(row * shapes_.size(), shapes_.size()))) {
         refuse(file_, "forward must return probabilities that sum to 1 for each curve");
       }
     }
-    return {values.begin(), values.end()};
+    return values.vec();
   }
 
  private:
