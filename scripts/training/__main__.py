@@ -1,4 +1,4 @@
-"""Retrains the shape classifier on synthetic curves: /usr/bin/python3 scripts/training"""
+"""Retrains the shape classifier on synthetic curves. Run it as scripts/train."""
 
 # PyTorch 1.13's stubs leave out torch.jit and some methods of tensors.
 # mypy: disable-error-code="attr-defined, no-untyped-call"
@@ -61,8 +61,8 @@ def save(layers: nn.Sequential, file: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--curves", type=int, default=240_000, help="size of the training set")
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--curves", type=int, default=140_000, help="size of the training set")
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parents[2] / "models" / "classifier.pt")
     options = parser.parse_args()
 

@@ -10,7 +10,7 @@ from families import Curve
 
 SHAPES = ["steady", "sustained", "ramp", "transient", "transient-settled", "oscillating", "damped"]
 
-PROMINENCE = (0.06, 0.10)  # The least reversal that is a turn.
+PROMINENCE = (0.11, 0.17)  # The least reversal that is a turn. A level with a slighter overshoot is still a level.
 TAIL = 0.2  # The share of the time in which a settled curve is still.
 TAIL_MOVEMENT = (0.025, 0.045)
 SWING_KEPT = (0.55, 0.75)  # Late swings over earlier ones.
