@@ -69,7 +69,8 @@ struct NaiveMonitor {
 
   bool holds(const Formula& formula, int k) {
     const auto found = known.find({&formula, k});
-    return found != known.end() ? found->second : known[{&formula, k}] = decide(formula, k);
+    if (found != known.end()) return found->second;
+    return known.emplace(std::pair(&formula, k), decide(formula, k)).first->second;
   }
 };
 
