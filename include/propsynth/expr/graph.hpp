@@ -12,6 +12,7 @@ enum class Op : std::uint8_t {
   constant,
   variable,
   // One operand.
+  copy,
   negate,
   abs,
   floor,
@@ -49,12 +50,12 @@ enum class Op : std::uint8_t {
   past_rate,  ///< Its slope there.
   // Three operands.
   select,
-  multiply_add,           ///< a*b + c. The fused forms appear only in compiled programs.
-  multiply_subtract,      ///< a*b - c
-  negated_multiply_add,   ///< c - a*b
+  multiply_add,          ///< a*b + c. The fused forms appear only in compiled programs.
+  multiply_subtract,     ///< a*b - c
+  negated_multiply_add,  ///< c - a*b
 };
 
-constexpr std::size_t arity(Op op) { return op >= Op::select ? 3 : op >= Op::add ? 2 : op >= Op::negate ? 1 : 0; }
+constexpr std::size_t arity(Op op) { return op >= Op::select ? 3 : op >= Op::add ? 2 : op >= Op::copy ? 1 : 0; }
 
 using NodeId = std::uint32_t;
 
