@@ -33,6 +33,8 @@ struct Quantity {
   bool is_amount = false;  ///< Its id stands for an amount, not a concentration.
   bool boundary = false;   ///< Reactions do not change it.
   Expr conversion = 1;     ///< Amount per unit of reaction extent.
+
+  [[nodiscard]] bool reacts() const { return !boundary && !constant && !rule && !rate; }
 };
 
 struct Participant {

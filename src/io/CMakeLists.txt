@@ -1,0 +1,10 @@
+find_package(LibArchive REQUIRED)
+find_package(LibXml2 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_path(SBML_INCLUDE_DIR sbml/SBMLTypes.h REQUIRED)
+find_library(SBML_LIBRARY sbml REQUIRED)
+
+add_part(io USES propsynth_model
+  PRIVATE ${SBML_LIBRARY} LibArchive::LibArchive LibXml2::LibXml2 OpenSSL::Crypto Boost::headers
+  TESTS_USE LibArchive::LibArchive)
+target_include_directories(propsynth_io SYSTEM PRIVATE ${SBML_INCLUDE_DIR})

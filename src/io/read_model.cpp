@@ -1,0 +1,94 @@
+#include "propsynth/io/read_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "propsynth/error.hpp"
+#include "sbml_model.hpp"
+#include "sedml.hpp"
+
+namespace propsynth::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The members whose root element is `root`, the manifest's master first. Manifests often mistype their files, or are
+/// missing, so contents decide.
+std::vector<fs::path> members_rooted_at(const Source& source, const std::string& root) {
+  std::vector<fs::path> found;
+  fs::path master;
+  for (const auto& [path, bytes] : source.members()) {
+    if (boost::contains(path.string(), "__MACOSX")) continue;
+    if (path != "manifest.xml" && !boost::iends_with(path.string(), "ml") &&
+        !boost::contains(bytes.substr(0, 4096), "<" + root))
+      continue;
+    try {
+      const Xml xml(bytes, source.label(path));
+      if (name_of(xml.root()) == root) found.push_back(path);
+      for (const xmlNode* entry : children(xml.root(), "content")) {
+        if (attribute(entry, "master") == "true") master = fs::path(attribute(entry, "location")).lexically_normal();
+      }
+    } catch (const InputError&) {
+      if (boost::contains(bytes.substr(0, 4096), "<" + root)) found.push_back(path);
+    }
+  }
+  std::ranges::stable_partition(found, [&](const fs::path& path) { return path == master; });
+  return found;
+}
+
+struct Choice {
+  fs::path model;
+  std::optional<Experiment> experiment;
+  std::vector<std::string> notes;
+};
+
+Experiment experiment_in(const fs::path& file) {
+  auto experiment = Experiment::read(Xml(read_bytes(file), file.string()));
+  if (!experiment) throw InputError(fmt::format("{}: no task in it is a time course", file.string()));
+  return std::move(*experiment);
+}
+
+Choice choose(const Source& source, const fs::path& file, const ReadOptions& options) {
+  Choice choice{.model = file};
+  if (options.sedml) choice.experiment = experiment_in(*options.sedml);
+  if (!source.is_archive()) return choice;
+
+  const std::vector<fs::path> models = members_rooted_at(source, "sbml");
+  if (models.empty()) throw InputError(fmt::format("{}: the archive holds no SBML model", file.string()));
+  fs::path referrer;
+  for (const fs::path& path : members_rooted_at(source, "sedML")) {
+    if (choice.experiment) break;
+    choice.experiment = Experiment::read(Xml(source.read(path), source.label(path)));
+    if (!choice.experiment)
+      choice.notes.push_back(fmt::format("{} has no time course, and is not used", source.label(path)));
+    referrer = path;
+  }
+  const bool named = choice.experiment && models.size() > 1;
+  choice.model = named ? source.resolve(choice.experiment->model_source(), referrer) : models.front();
+  if (models.size() > 1)
+    choice.notes.push_back(fmt::format("of the archive's {} models, {} is used", models.size(), choice.model.string()));
+  return choice;
+}
+
+}  // namespace
+
+model::Model read_model(const fs::path& file, const ReadOptions& options) {
+  const Source source(file);
+  const Choice choice = choose(source, file, options);
+  Xml xml(source.read(choice.model), source.label(choice.model));
+  if (choice.experiment) choice.experiment->change(xml);
+
+  model::Model model = translate(*read_document(xml, choice.model, source)->getModel(), xml.label());
+  model.file = file.filename().string();
+  model.sha256 = source.digest();
+  model.notes.insert(model.notes.end(), choice.notes.begin(), choice.notes.end());
+  if (choice.experiment) {
+    model.horizon = choice.experiment->horizon();
+    model.notes.push_back(choice.experiment->summary());
+  }
+  return model;
+}
+
+}  // namespace propsynth::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "propsynth/model/model.hpp"
+#include "sbml_document.hpp"
+
+namespace propsynth::io {
+
+/// Empty unless the model states it, and nothing else in the model says otherwise. SBML's default of seconds is
+/// not trusted: most files that rely on it are in minutes or hours.
+std::optional<model::TimeUnit> time_unit(const Model& sbml);
+
+/// A short label such as "nmol/l" for a unit id, or nothing if the model does not define it.
+std::string unit_label(const Model& sbml, const std::string& id);
+
+std::string species_unit(const Model& sbml, const Species& species, bool is_amount);
+
+}  // namespace propsynth::io

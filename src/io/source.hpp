@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+namespace propsynth::io {
+
+/// The whole of a file. Throws InputError if it cannot be read or is over the size limit.
+std::string read_bytes(const std::filesystem::path& file);
+
+std::string sha256(std::string_view bytes);
+
+/// The files that a model may consist of: the members of an archive, or else a file and its neighbours on disk.
+class Source {
+ public:
+  /// Unpacks in memory whatever compression or archive format the file has.
+  explicit Source(std::filesystem::path file);
+
+  [[nodiscard]] bool is_archive() const { return is_archive_; }
+  [[nodiscard]] const std::string& digest() const { return digest_; }
+  /// The archive's members, or the one file, by path.
+  [[nodiscard]] const std::map<std::filesystem::path, std::string>& members() const { return members_; }
+
+  [[nodiscard]] std::string read(const std::filesystem::path& path) const;
+  /// How messages name a path.
+  [[nodiscard]] std::string label(const std::filesystem::path& path) const;
+  /// The path that a reference in the file `from` stands for. Throws InputError for a URL.
+  [[nodiscard]] std::filesystem::path resolve(const std::string& reference, const std::filesystem::path& from) const;
+
+ private:
+  std::filesystem::path file_;
+  std::string digest_;
+  bool is_archive_ = false;
+  std::map<std::filesystem::path, std::string> members_;
+};
+
+}  // namespace propsynth::io

@@ -1,0 +1,1 @@
+add_part(model USES propsynth_expr PRIVATE Boost::headers)

@@ -1,0 +1,158 @@
+#include "propsynth/model/select.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <numeric>
+#include <unordered_set>
+
+#include "propsynth/error.hpp"
+#include "propsynth/model/roles.hpp"
+
+namespace propsynth::model {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::size_t most_listed = 12;
+
+std::string listed(const Names& names) {
+  const std::span shown(names.data(), std::min(names.size(), most_listed));
+  const std::string rest = names.size() > most_listed ? fmt::format(" and {} more", names.size() - most_listed) : "";
+  return fmt::format("{}{}", fmt::join(shown, ", "), rest);
+}
+
+std::size_t edit_distance(const std::string& a, const std::string& b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+template <class Predicate>
+Names ids_where(const Model& model, Predicate matches) {
+  Names ids;
+  for (const Quantity& quantity : model.quantities) {
+    if (quantity.kind != Kind::time && matches(quantity)) ids.push_back(quantity.id);
+  }
+  return ids;
+}
+
+std::string suggestions(const Model& model, std::string_view wanted) {
+  const std::string text = boost::to_lower_copy(std::string(wanted));
+  const auto distance = [&](const Quantity& quantity) {
+    if (boost::iends_with(quantity.id, "." + text)) return std::size_t{0};
+    return std::min(edit_distance(text, boost::to_lower_copy(quantity.id)),
+                    edit_distance(text, boost::to_lower_copy(quantity.name)) + (quantity.name.empty() ? 1 : 0));
+  };
+  for (std::size_t allowed = 0; allowed <= std::min<std::size_t>((text.size() + 1) / 3, 3); ++allowed) {
+    const Names near = ids_where(model, [&](const Quantity& quantity) { return distance(quantity) <= allowed; });
+    if (!near.empty()) return fmt::format("; did you mean {}?", listed(near));
+  }
+  const Names changing = changing_quantities(model);
+  return changing.empty() ? "" : fmt::format("; it has {}", listed(changing));
+}
+
+/// Whether the parts of `pattern` between stars all occur in `text`, in order and in any letter case.
+bool mentions(const std::string& text, std::string_view pattern) {
+  const std::string lower = boost::to_lower_copy(text);
+  for (std::size_t at = 0; !pattern.empty();) {
+    const std::string part = boost::to_lower_copy(std::string(pattern.substr(0, pattern.find('*'))));
+    at = lower.find(part, at);
+    if (at == std::string::npos) return false;
+    at += part.size();
+    pattern.remove_prefix(std::min(part.size() + 1, pattern.size()));
+  }
+  return true;
+}
+
+Names exact_matches(const Model& model, const std::string& pattern) {
+  if (find_observable(model, pattern)) return {pattern};
+  return ids_where(model, [&](const Quantity& q) { return q.kind == Kind::species && q.name == pattern; });
+}
+
+/// Models written as plain equations keep their variables in parameters, so those are searched if no species fits.
+Names partial_matches(const Model& model, const std::string& pattern) {
+  const auto fits = [&](const Quantity& q) { return mentions(q.id, pattern) || mentions(q.name, pattern); };
+  Names ids = ids_where(model, [&](const Quantity& q) { return q.kind == Kind::species && fits(q); });
+  if (!ids.empty()) return ids;
+  ids = changing_quantities(model);
+  std::erase_if(ids, [&](const std::string& id) { return !fits(model.quantities[observable(model, id).quantity]); });
+  return ids;
+}
+
+Names resolve(const Model& model, const std::string& pattern, Names& notes) {
+  Names exact = exact_matches(model, pattern);
+  Names partial = pattern.empty() ? Names() : partial_matches(model, pattern);
+  if (exact.empty()) {
+    if (partial.empty()) {
+      throw InputError(fmt::format("{}: no species matches '{}'{}", model.file, pattern, suggestions(model, pattern)));
+    }
+    notes.push_back(fmt::format("'{}' matches {}", pattern, listed(partial)));
+    return partial;
+  }
+  if (exact != Names{pattern}) notes.push_back(fmt::format("'{}' is the name of {}", pattern, listed(exact)));
+  std::erase_if(partial, [&](const std::string& id) { return std::ranges::count(exact, id) > 0; });
+  if (!partial.empty())
+    notes.push_back(fmt::format("'{0}' matches exactly; '*{0}*' would add {1}", pattern, listed(partial)));
+  return exact;
+}
+
+}  // namespace
+
+std::optional<Observable> find_observable(const Model& model, std::string_view column) {
+  if (const auto quantity = model.find(column)) return Observable{*quantity};
+  const std::size_t open = column.find('(');
+  if (open == std::string_view::npos || !column.ends_with(')')) return std::nullopt;
+  const auto species = model.find(column.substr(open + 1, column.size() - open - 2));
+  if (!species || model.quantities[*species].kind != Kind::species) return std::nullopt;
+  if (column.substr(0, open) == "amount") return Observable{*species, Observable::Form::amount};
+  if (column.substr(0, open) == "concentration") return Observable{*species, Observable::Form::concentration};
+  return std::nullopt;
+}
+
+Observable observable(const Model& model, std::string_view column) {
+  if (const auto found = find_observable(model, column)) return *found;
+  throw InputError(fmt::format("{}: the model has no quantity '{}'{}", model.file, column, suggestions(model, column)));
+}
+
+std::vector<std::string> changing_quantities(const Model& model) {
+  const Roles roles = find_roles(model);
+  Names ids;
+  for (const Kind kind : {Kind::species, Kind::parameter}) {
+    for (std::size_t q = 0; q < model.quantities.size(); ++q) {
+      const bool set_only_by_events = kind == Kind::parameter && roles.of[q] == Role::discrete;
+      if (model.quantities[q].kind == kind && roles.varies[q] && !set_only_by_events)
+        ids.push_back(model.quantities[q].id);
+    }
+  }
+  return ids;
+}
+
+Selection select(const Model& model, std::span<const std::string> patterns) {
+  if (patterns.empty()) return {.columns = changing_quantities(model)};
+  Selection selection;
+  std::unordered_set<std::string> chosen;
+  for (const std::string& pattern : patterns) {
+    for (const std::string& column : resolve(model, boost::trim_copy(pattern), selection.notes)) {
+      if (chosen.insert(column).second) selection.columns.push_back(column);
+    }
+  }
+  // Advice to widen a pattern is noise to someone who lists species one by one.
+  if (patterns.size() > 1) {
+    std::erase_if(selection.notes, [](const std::string& note) { return boost::contains(note, "would add"); });
+  }
+  return selection;
+}
+
+}  // namespace propsynth::model
