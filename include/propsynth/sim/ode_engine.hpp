@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/expr/kernel.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/sim/setup.hpp"
@@ -14,7 +15,7 @@ namespace propsynth::sim {
 class OdeEngine final : public Engine {
  public:
   /// Throws InputError for a setup that does not fit the model, and AnalysisError for equations with no solution.
-  OdeEngine(const model::Model& model, const Setup& setup);
+  OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend = expr::Backend::fastest);
   ~OdeEngine() override;
 
   void run(const Request& request, const Observer& observer) const override;

@@ -1,0 +1,65 @@
+#include "compiled_model.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "crossings.hpp"
+#include "pivoted_stepper.hpp"
+#include "recording.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+expr::Kernel start_kernel(const System& system, Slot start_values, expr::Backend backend) {
+  Recording recording(system, backend);
+  expr::Rewriter read = recording.reader();
+  for (const auto& [slot, value] : system.start) recording.store(slot, read(value));
+  for (std::size_t q = 0; q < system.start_values.size(); ++q)
+    recording.store(start_values + q, read(system.start_values[q]));
+  for (const State& state : system.states) recording.store(state.peak(), 0);
+  recording.store(slot::time, 0);
+  return recording.exact_kernel();
+}
+
+expr::Kernel move_kernel(const System& system, expr::Backend backend, bool to_end) {
+  Recording recording(system, backend);
+  const std::vector<Expr> within = to_end ? std::vector<Expr>() : recording.state_at(recording.at(slot::query));
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    const State& state = system.states[i];
+    const Expr value = recording.at(state.value);
+    recording.store(state.peak(), max(abs(value), recording.at(state.peak())));
+    recording.store(state.value,
+                    select(recording.at(slot::move), to_end ? recording.at(state.end()) : within[i], value));
+  }
+  return recording.exact_kernel();
+}
+
+expr::Kernel lag_kernel(const System& system, expr::Backend backend) {
+  Recording recording(system, backend);
+  expr::Rewriter read = recording.reader();
+  Expr shortest = std::numeric_limits<double>::infinity();
+  for (const Expr& lag : system.lags) shortest = select(less(0, read(lag)), min(read(lag), shortest), shortest);
+  recording.store(slot::lag, shortest);
+  return recording.exact_kernel();
+}
+
+}  // namespace
+
+CompiledModel::CompiledModel(model::Model source, const std::set<std::size_t>& adjustable, expr::Backend chosen)
+    : model(std::move(source)),
+      backend(chosen),
+      system(make_system(model, adjustable)),
+      has_algebraic_states(std::ranges::any_of(system.states, &State::algebraic)),
+      start_values(system.take_slots(model.quantities.size())),
+      start(start_kernel(system, start_values, backend)),
+      advance(move_kernel(system, backend, true)),
+      land(system.switches.empty() ? expr::Kernel() : move_kernel(system, backend, false)),
+      shortest_lag(lag_kernel(system, backend)),
+      crossings(system.switches.empty() ? expr::Kernel() : CrossingFinder::compile(system, backend)),
+      events(system, backend),
+      equations([this] { return Equations(system, backend); }),
+      stiff([this] { return stiff_stepper(system, backend); }),
+      nonstiff([this] { return explicit_stepper(system, backend); }),
+      pivoted([this] { return pivoted_stepper(*equations, backend); }) {}
+
+}  // namespace propsynth::sim

@@ -1,0 +1,107 @@
+#include "equations.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "recording.hpp"
+
+namespace propsynth::sim {
+
+Equations::Equations(const System& system, expr::Backend backend)
+    : system_(&system), first_result_(system.invariant.size()) {
+  const auto numbers = system.state_numbers();
+  Recording rates(system, backend);
+  Recording jacobian(system, backend);
+  expr::Rewriter read_rate = rates.reader();
+  expr::Rewriter read_partial = jacobian.reader();
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    rates.store(first_result_ + i, read_rate(system.states[i].rate));
+    for (const auto& [slot, partial] : system.jacobian[i]) {
+      jacobian.store(first_result_ + pattern_.size(), read_partial(partial));
+      pattern_.push_back({i, numbers[slot].value_or(system.states.size()), 0});
+    }
+  }
+  rates_ = rates.exact_kernel();
+  jacobian_ = jacobian.exact_kernel();
+}
+
+Equations::Lane::Lane(const Equations& equations, const expr::Memory& memory)
+    : equations_(&equations),
+      original_(&memory),
+      rates_(equations.rates_, memory_),
+      jacobian_(equations.jacobian_, memory_) {
+  memory_.slots.resize(equations.first_result_ + std::max(equations.pattern_.size(), equations.system_->states.size()));
+}
+
+std::vector<double> Equations::Lane::load(std::size_t lane) {
+  lane_ = lane;
+  memory_.past = original_->past;
+  std::copy_n(original_->slots.begin(), equations_->first_result_, memory_.slots.begin());
+  std::vector<double> y;
+  for (const State& state : equations_->system_->states) y.push_back(memory_[state.value][lane]);
+  return y;
+}
+
+void Equations::Lane::place(const std::vector<double>& y, double time) {
+  memory_[slot::time][lane_] = time;
+  for (std::size_t i = 0; i < y.size(); ++i) memory_[equations_->system_->states[i].value][lane_] = y[i];
+}
+
+void Equations::Lane::rates(const std::vector<double>& y, std::vector<double>& result, double time) {
+  place(y, time);
+  rates_();
+  result.resize(y.size());
+  for (std::size_t i = 0; i < y.size(); ++i) result[i] = memory_[equations_->first_result_ + i][lane_];
+}
+
+std::vector<MatrixEntry> Equations::Lane::jacobian(const std::vector<double>& y, double time) {
+  place(y, time);
+  jacobian_();
+  std::vector<MatrixEntry> entries = equations_->pattern_;
+  for (std::size_t k = 0; k < entries.size(); ++k) entries[k].value = memory_[equations_->first_result_ + k][lane_];
+  return entries;
+}
+
+bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane) {
+  std::vector<std::size_t> unknowns;
+  std::vector<std::optional<std::size_t>> position(system.states.size() + 1);
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    if (!system.states[i].algebraic) continue;
+    position[i] = unknowns.size();
+    unknowns.push_back(i);
+  }
+  const double time = memory[slot::time][lane];
+  std::vector<double> y = equations.load(lane);
+  std::vector<double> rates;
+  std::vector<double> change(unknowns.size());
+  std::vector<double> largest(unknowns.size());
+
+  for (int iteration = 0; iteration < 200; ++iteration) {
+    equations.rates(y, rates, time);
+    for (std::size_t k = 0; k < unknowns.size(); ++k) change[k] = rates[unknowns[k]];
+    if (std::ranges::any_of(change, [](double residual) { return residual != 0; })) {
+      std::vector<MatrixEntry> block;
+      for (const MatrixEntry& entry : equations.jacobian(y, time)) {
+        const auto& row = position[entry.row];
+        const auto& column = position[entry.column];
+        if (row && column) block.push_back({*row, *column, entry.value});
+      }
+      PivotedLu(unknowns.size(), block).solve(change);
+    }
+    bool converged = true;
+    for (std::size_t k = 0; k < unknowns.size(); ++k) {
+      double& value = y[unknowns[k]];
+      // From a singular point, or outside the equations' domain, the only way on is another guess.
+      value = std::isfinite(change[k]) ? value - change[k] : std::abs(value) / 2 + 1.0 / (iteration + 1);
+      largest[k] = std::max({largest[k], std::abs(value), memory[system.states[unknowns[k]].peak()][lane]});
+      converged = converged && std::abs(change[k]) <= 1e-10 * std::abs(value) + 1e-14 * largest[k];
+    }
+    if (converged) {
+      for (const std::size_t i : unknowns) memory[system.states[i].value][lane] = y[i];
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace propsynth::sim

@@ -1,0 +1,58 @@
+#include "history.hpp"
+
+#include <algorithm>
+
+namespace propsynth::sim {
+
+History::History(const System& system, const expr::Memory& memory) : memory_(&memory) {
+  for (const Slot slot : system.remembered) {
+    const auto state = std::ranges::find(system.states, slot, &State::value);
+    position_[slot] = signals_.size();
+    signals_.emplace_back(slot, state == system.states.end() ? nullptr : &*state);
+  }
+}
+
+void History::restart(std::size_t lane) {
+  tracks_[lane] = {};
+  add(lane, false);
+}
+
+void History::record(std::size_t lane) { add(lane, true); }
+
+void History::add(std::size_t lane, bool stepped) {
+  if (signals_.empty()) return;
+  const auto read = [&](Slot slot) { return (*memory_)[slot][lane]; };
+  Track& track = tracks_[lane];
+  track.times.push_back(read(slot::time));
+  track.lengths.push_back(stepped ? read(slot::step) : 1);
+  for (const auto& [slot, state] : signals_) {
+    track.pieces.push_back(
+        stepped && state != nullptr
+            ? Piece{read(slot), read(state->end()), {read(state->bend(0)), read(state->bend(1)), read(state->bend(2))}}
+            : Piece{read(slot), read(slot), {}});
+  }
+}
+
+template <class Function>
+double History::at(std::size_t lane, Slot signal, double time, Function function) const {
+  const Track& track = tracks_[lane];
+  if (track.times.empty()) return 0;
+  const auto later = std::upper_bound(track.times.begin() + 1, track.times.end(), time);
+  const auto step = static_cast<std::size_t>(later - track.times.begin() - 1);
+  const double fraction = std::max(0.0, time - track.times[step]) / track.lengths[step];
+  return function(track.pieces[step * signals_.size() + position_.at(signal)], fraction, track.lengths[step]);
+}
+
+double History::value(std::size_t lane, std::size_t signal, double time) const {
+  return at(lane, signal, time, [](const Piece& piece, double fraction, double /*length*/) {
+    return interpolate(piece.start, piece.end, piece.bends, fraction);
+  });
+}
+
+double History::rate(std::size_t lane, std::size_t signal, double time) const {
+  return at(lane, signal, time, [](const Piece& piece, double fraction, double length) {
+    return slope(piece.start, piece.end, piece.bends, fraction) / length;
+  });
+}
+
+}  // namespace propsynth::sim

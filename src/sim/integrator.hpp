@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "crossings.hpp"
+#include "history.hpp"
+#include "population.hpp"
+
+namespace propsynth::sim {
+
+/// How to integrate.
+struct Plan {
+  const Stepper* stepper = nullptr;
+  double rtol = 0;
+  std::vector<double> atol;  ///< By state.
+  double first_step = 0;
+  std::size_t most_steps = 0;
+  /// The longest step, as a fraction of the time passed.
+  double stride = std::numeric_limits<double>::infinity();
+};
+
+/// Follows samples as they are integrated.
+class Watcher {
+ public:
+  virtual ~Watcher() = default;
+  /// New samples have started.
+  virtual void prepare() = 0;
+  /// A lane is at rest at `slot::time`: at the start, after a discontinuity, or at the end.
+  virtual void instant(std::size_t lane) = 0;
+  /// The lanes' steps hold from `slot::time` until just before `until`.
+  virtual void interval(Lanes stepped, const expr::Pack& until) = 0;
+};
+
+struct Outcome {
+  enum class End { horizon, step_limit, stalled, invalid };
+  End end = End::horizon;
+  std::string failure;
+  std::size_t steps = 0;
+  double first_step = 0;  ///< The length of the first that was accepted.
+  bool redrawn = false;
+};
+
+/// Integrates one sample per lane. Each has its own time, step and events, so none is affected by another.
+class Integrator {
+ public:
+  Integrator(const CompiledModel& compiled, const Population& population, const Plan& plan);
+  Integrator(const Integrator&) = delete;
+  Integrator& operator=(const Integrator&) = delete;
+
+  /// For at most `lanes` samples.
+  std::array<Outcome, lanes> run(const Samples& samples, double horizon, Watcher& watcher);
+
+  expr::Memory& memory() { return memory_; }
+
+ private:
+  struct Control {
+    double step = 0;
+    int rejections = 0;  ///< In a row.
+    int stalls = 0;      ///< Steps in a row that were too short to change the time.
+    int bounces = 0;     ///< Switches that flipped back at once.
+  };
+
+  void begin(const Samples& samples);
+  bool solve_initial_values(std::size_t lane);
+  expr::Pack propose();
+  bool accept(std::size_t lane);
+  void move(expr::Frame& frame, Lanes moving);
+  void arrive(std::size_t lane, double time, bool crossed);
+  void settle(std::size_t lane, bool arrived);
+  void fail(std::size_t lane, Outcome::End end, const std::string& cause);
+  std::string why_stalled(std::size_t lane);
+  Equations::Lane& equations();
+  double& time(std::size_t lane) { return memory_[slot::time][lane]; }
+
+  const CompiledModel& compiled_;
+  const System& system_;
+  const Population& population_;
+  const Plan& plan_;
+  expr::Memory memory_;
+  expr::Frame start_;
+  expr::Frame advance_;
+  expr::Frame land_;
+  expr::Frame shortest_lag_;
+  std::unique_ptr<Step> step_;
+  CrossingFinder crossings_;
+  Events events_;
+  History history_;
+  std::optional<Equations::Lane> equations_;
+
+  double horizon_ = 0;
+  Watcher* watcher_ = nullptr;
+  Lanes active_ = 0;
+  Lanes sliding_ = 0;
+  std::array<Control, lanes> controls_;
+  std::array<Outcome, lanes> outcomes_;
+};
+
+}  // namespace propsynth::sim

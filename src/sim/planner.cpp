@@ -1,0 +1,210 @@
+#include "planner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "propsynth/error.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+constexpr double careful_rtol = 1e-8;
+constexpr double loosest_rtol = 1e-4;
+/// A careful run keeps its relative accuracy down to this fraction of a variable's scale.
+constexpr double careful_depth = 1e-4;
+/// The error allowed to the pilots, as a fraction of each variable's size. It leaves room, below the promised 1e-4,
+/// for samples that are harder than they are.
+constexpr double pilot_error = 3e-5;
+constexpr std::size_t pilots = 4;
+
+/// Evenly spread, then ever closer to 0, and never on the round numbers at which events jump.
+std::vector<double> pilot_times(double horizon) {
+  std::vector<double> times{0, horizon};
+  for (int k = 1; k < 128; ++k) times.push_back(horizon * (k - 1 / std::numbers::pi) / 128);
+  for (int k = 8; k < 24; ++k) times.push_back(std::ldexp(horizon / std::numbers::sqrt3, -k));
+  std::ranges::sort(times);
+  return times;
+}
+
+std::vector<std::string> pilot_columns(const CompiledModel& compiled) {
+  std::vector<std::string> ids;
+  for (std::size_t q = 1; q < compiled.model.quantities.size(); ++q) {
+    const model::Quantity& quantity = compiled.model.quantities[q];
+    if (compiled.system.roles.varies[q] && quantity.kind != model::Kind::reaction) ids.push_back(quantity.id);
+  }
+  return ids;
+}
+
+/// Four samples, run carefully once and then with whichever cheaper plans are tried.
+class Trial {
+ public:
+  Trial(const CompiledModel& compiled, const Population& population, const Planner& planner, double horizon)
+      : compiled_(compiled),
+        population_(population),
+        times_(pilot_times(horizon)),
+        columns_(compiled, pilot_columns(compiled)) {
+    Effort latest;
+    careful_ = planner.refine(
+        planner.careful(horizon), [&](const Plan& plan) { return latest = run(plan, true); },
+        [&] {
+          reference_ = result_;
+          effort_ = latest;
+        });
+    if (effort_.out_of_steps == pilots) {
+      throw AnalysisError(fmt::format("{}: the model cannot be integrated to time {:g}: {}", compiled.model.file,
+                                      horizon, reference_.failures[0]));
+    }
+  }
+
+  struct Candidate {
+    Plan plan;
+    std::size_t steps;
+
+    [[nodiscard]] std::size_t cost() const { return steps * (plan.stepper->cost + 300); }
+  };
+
+  [[nodiscard]] Candidate careful() const { return {careful_, effort_.steps}; }
+  [[nodiscard]] bool all_failed() const { return effort_.finished == 0; }
+
+  /// The plan as it is, if the pilots finish under it.
+  std::optional<Candidate> measure(Plan plan) {
+    const Effort effort = run(plan, false);
+    if (effort.finished < effort_.finished) return std::nullopt;
+    plan.first_step = effort.first_step > 0 ? effort.first_step : plan.first_step;
+    return Candidate{std::move(plan), effort.steps};
+  }
+
+  /// Tightens the tolerance until the pilots are accurate.
+  std::optional<Candidate> tune(const Stepper& stepper, std::size_t most_steps) {
+    Plan plan{.stepper = &stepper, .rtol = loosest_rtol, .first_step = 1e-3 * times_.back(), .most_steps = most_steps};
+    while (plan.rtol > 2 * careful_.rtol) {
+      plan.atol = atol_for(plan.rtol);
+      auto candidate = measure(plan);
+      if (!candidate && &stepper != careful_.stepper) break;
+      const double error = candidate ? worst_error() : 1;
+      if (error <= pilot_error) return candidate;
+      plan.rtol *= std::clamp(0.7 * pilot_error / error, 0.03, 0.5);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Effort run(const Plan& plan, bool retries) {
+    Simulator simulator(compiled_, population_, plan, columns_, times_);
+    if (!retries) simulator.forbid_retries();
+    return simulator.run({Purpose::pilot, 0, pilots}, result_);
+  }
+
+  /// Small values can matter, as the seed of an outbreak does, so a tighter plan also follows them further down.
+  [[nodiscard]] std::vector<double> atol_for(double rtol) const {
+    std::vector<double> atol = careful_.atol;
+    for (std::size_t i = 0; i < atol.size(); ++i) {
+      if (!compiled_.system.states[i].is_probe)
+        atol[i] = std::max(atol[i], rtol * (rtol / loosest_rtol) * 0.1 * effort_.peaks[i]);
+    }
+    return atol;
+  }
+
+  [[nodiscard]] double worst_error() const {
+    double worst = 0;
+    for (std::size_t sample = 0; sample < pilots; ++sample) {
+      for (std::size_t column = 0; column < columns_.count && !reference_.failed(sample); ++column) {
+        const auto exact = reference_.curve(sample, column);
+        const auto found = result_.curve(sample, column);
+        double size = 0;
+        double error = 0;
+        for (std::size_t k = 0; k < exact.size(); ++k) {
+          if (!std::isfinite(exact[k])) continue;
+          size = std::max(size, std::abs(exact[k]));
+          error = std::isfinite(found[k]) ? std::max(error, std::abs(found[k] - exact[k])) : HUGE_VAL;
+        }
+        if (size > 0) worst = std::max(worst, error / size);
+      }
+    }
+    return worst;
+  }
+
+  const CompiledModel& compiled_;
+  const Population& population_;
+  std::vector<double> times_;
+  Columns columns_;
+  Plan careful_;
+  Effort effort_;
+  model::Trajectories reference_;
+  model::Trajectories result_;
+};
+
+}  // namespace
+
+Planner::Planner(const CompiledModel& compiled, const Population& population, const Setup& setup)
+    : compiled_(&compiled), population_(&population), rtol_(setup.rtol), atol_(setup.atol) {}
+
+Plan Planner::careful(double horizon) const {
+  const Stepper& stepper = *compiled_->stiff;
+  Plan plan{.stepper = &stepper,
+            .rtol = rtol_.value_or(careful_rtol),
+            .first_step = 1e-6 * horizon,
+            .most_steps = step_limit(stepper)};
+  // A variable that starts at zero is first taken to be as small as the smallest that does not.
+  double smallest = HUGE_VAL;
+  for (const State& state : compiled_->system.states) {
+    plan.atol.push_back(std::abs(population_->nominal_start(state.value)));
+    if (plan.atol.back() > 0) smallest = std::min(smallest, plan.atol.back());
+  }
+  smallest = std::clamp(smallest, 1e-30, 1.0);
+  for (double& atol : plan.atol)
+    atol = atol_.value_or(plan.rtol * careful_depth * (atol > smallest && std::isfinite(atol) ? atol : smallest));
+  return plan;
+}
+
+Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attempt,
+                     const std::function<void()>& keep) const {
+  const Effort first = attempt(plan);
+  keep();
+  if (atol_) return plan;
+
+  Plan other = plan;
+  if (first.finished == 0) {
+    // Rounding noise in a variable that is really zero can be above a tolerance this fine.
+    const double largest = first.peaks.empty() ? 0 : std::ranges::max(first.peaks);
+    other.rtol = rtol_.value_or(1e-6);
+    for (std::size_t i = 0; i < plan.atol.size(); ++i)
+      other.atol[i] = std::max({plan.atol[i], 1e-10 * first.peaks[i], 1e-15 * std::min(largest, 1e15)});
+  } else {
+    for (std::size_t i = 0; i < plan.atol.size(); ++i) {
+      const bool unresolved = first.peaks[i] > 0 && plan.atol[i] > 100 * plan.rtol * first.peaks[i];
+      if (unresolved) other.atol[i] = std::max(plan.rtol * first.peaks[i], 1e-150);
+    }
+    if (other.atol == plan.atol) return plan;
+    other.most_steps = std::min(plan.most_steps, 10 * first.steps + 1'000);
+  }
+  const Effort second = attempt(other);
+  if (second.finished == 0 || second.finished < first.finished) return plan;
+  keep();
+  other.most_steps = plan.most_steps;
+  return other;
+}
+
+Plan Planner::economical(double horizon) const {
+  Trial trial(*compiled_, *population_, *this, horizon);
+  const bool is_fixed = rtol_ || atol_;
+  Trial::Candidate best = trial.careful();
+  if (!trial.all_failed()) {
+    if (!is_fixed) best = trial.tune(*compiled_->stiff, 2 * best.steps + 100).value_or(best);
+    if (!compiled_->has_algebraic_states) {
+      Plan plan = best.plan;
+      plan.stepper = &*compiled_->nonstiff;
+      plan.most_steps = best.cost() / (plan.stepper->cost + 300);
+      if (auto rival = is_fixed ? trial.measure(plan) : trial.tune(*plan.stepper, plan.most_steps))
+        best = std::move(*rival);
+    }
+  }
+  best.plan.most_steps = std::min(step_limit(*best.plan.stepper), 100 * best.steps + 20'000);
+  return best.plan;
+}
+
+}  // namespace propsynth::sim

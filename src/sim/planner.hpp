@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+
+#include "simulator.hpp"
+
+namespace propsynth::sim {
+
+/// Chooses steppers and tolerances.
+class Planner {
+ public:
+  Planner(const CompiledModel& compiled, const Population& population, const Setup& setup);
+
+  /// For single runs, where time hardly matters: the stiff stepper, with tolerances that follow the initial values.
+  [[nodiscard]] Plan careful(double horizon) const;
+
+  /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
+  /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
+  Plan refine(Plan plan, const std::function<Effort(const Plan&)>& attempt, const std::function<void()>& keep) const;
+
+  /// For many samples: the cheapest stepper and tolerance with which a few pilots match their careful run.
+  /// Throws AnalysisError if no pilot reaches the horizon within the step limit.
+  [[nodiscard]] Plan economical(double horizon) const;
+
+ private:
+  const CompiledModel* compiled_;
+  const Population* population_;
+  std::optional<double> rtol_;
+  std::optional<double> atol_;
+};
+
+}  // namespace propsynth::sim

@@ -1,0 +1,275 @@
+#include "population.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/crc.hpp>
+#include <cmath>
+#include <limits>
+
+#include "history.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/expr/rewrite.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+using model::Kind;
+using model::Quantity;
+using model::Role;
+
+constexpr double not_given = std::numeric_limits<double>::quiet_NaN();
+constexpr std::uint64_t most_attempts = 1'000;
+
+std::uint64_t hash(const std::string& id) {
+  boost::crc_optimal<64, 0x42f0e1eba9ea3693U> crc;
+  crc.process_bytes(id.data(), id.size());
+  return crc.checksum();
+}
+
+std::size_t adjustable(const model::Model& model, const std::string& column) {
+  const std::size_t q = model::observable(model, column).quantity;
+  const Quantity& quantity = model.quantities[q];
+  if (!quantity.rule) return q;
+  std::vector<std::string> inputs;
+  for (const std::size_t input : expr::variables_in(*quantity.rule))
+    inputs.push_back(input == 0 ? "time" : model.quantities[input].id);
+  throw InputError(fmt::format("{}: '{}' cannot be given a value, because {} computes it{}{}", model.file, quantity.id,
+                               quantity.kind == Kind::reaction ? "its rate law" : "a rule",
+                               inputs.empty() ? "" : " from ", fmt::join(inputs, ", ")));
+}
+
+/// The constants in rate laws, less those that conditions compare: scaling a switch would change what the model is.
+std::set<std::size_t> rate_constants(const model::Model& model, const System& system) {
+  std::vector<Expr> rates;
+  for (const model::Reaction& reaction : model.reactions) rates.push_back(model.symbol(reaction.quantity));
+  for (const Quantity& quantity : model.quantities) rates.push_back(quantity.rate.value_or(0));
+  const auto read_by = [&](std::span<const Expr> expressions) {
+    std::vector<std::size_t> direct;
+    for (const Expr& part : expr::parts_of(expressions)) {
+      if (part.op() == expr::Op::variable) direct.push_back(part.index());
+    }
+    return model::with_rule_inputs(model, std::move(direct));
+  };
+  std::set<std::size_t> constants;
+  for (const std::size_t q : read_by(rates)) {
+    rates.push_back(model.quantities[q].rule.value_or(0));
+    if (model.quantities[q].kind == Kind::parameter && system.roles.of[q] <= Role::discrete) constants.insert(q);
+  }
+  std::vector<Expr> conditions;
+  for (const Expr& part : expr::parts_of(rates)) {
+    if (part.op() == expr::Op::select) conditions.push_back(part.operand(0));
+  }
+  for (const std::size_t q : read_by(conditions)) constants.erase(q);
+  for (const std::size_t q : system.exponents) constants.erase(q);
+  return constants;
+}
+
+}  // namespace
+
+std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup) {
+  std::set<std::size_t> adjusted;
+  for (const auto& entry : setup.set) {
+    if (!adjusted.insert(adjustable(model, entry.first)).second) {
+      throw InputError(
+          fmt::format("{}: '{}' is set both as an amount and as a concentration", model.file, entry.first));
+    }
+  }
+  for (const auto& entry : setup.spreads) adjusted.insert(adjustable(model, entry.first));
+  return adjusted;
+}
+
+Population::Population(const CompiledModel& compiled, const Setup& setup) : compiled_(&compiled), seed_(setup.seed) {
+  set_inputs(setup);
+  choose_draws(setup);
+}
+
+void Population::start_nominal() {
+  nominal_ = compiled_->make_memory();
+  const History no_past(compiled_->system, nominal_);
+  nominal_.past = &no_past;
+  fill(nominal_);
+  expr::Frame(compiled_->start, nominal_)();
+  nominal_.past = nullptr;
+}
+
+double Population::in_own_terms(const std::string& column, double value) const {
+  const auto [q, form] = model::observable(compiled_->model, column);
+  const Quantity& species = compiled_->model.quantities[q];
+  using Form = model::Observable::Form;
+  if (form == Form::own || species.is_amount == (form == Form::amount)) return value;
+  const double size = nominal_start(compiled_->start_values + species.compartment);
+  return species.is_amount ? value * size : value / size;
+}
+
+void Population::set_inputs(const Setup& setup) {
+  const model::Model& model = compiled_->model;
+  const System& system = compiled_->system;
+  std::vector<std::size_t> input_of(model.quantities.size());
+  for (std::size_t q = 0; q < model.quantities.size(); ++q) {
+    const auto& storage = system.storage[q];
+    if (!storage) continue;
+    const Quantity& quantity = model.quantities[q];
+    // An algebraic variable needs only a first guess. What else has no value is found out below.
+    const Expr initial = quantity.initial.value_or(quantity.kind == Kind::compartment      ? 1
+                                                   : system.roles.of[q] == Role::algebraic ? 0
+                                                                                           : not_given);
+    input_of[q] = inputs_.size();
+    inputs_.push_back({storage->given, initial.is_number() ? initial.number() : not_given});
+    inputs_.push_back({storage->factor, 1});
+  }
+  // Amounts are converted with the compartment's size, which may itself be set.
+  for (const bool converted : {false, true}) {
+    for (const auto& [column, value] : setup.set) {
+      const std::size_t q = adjustable(model, column);
+      if (system.roles.of[q] == Role::algebraic) {
+        throw InputError(fmt::format("{}: '{}' cannot be given a value, because an algebraic rule determines it",
+                                     model.file, column));
+      }
+      inputs_[input_of[q]].value = converted ? in_own_terms(column, value) : value;
+      replaced_.insert(q);
+    }
+    if (!converted || !setup.set.empty()) start_nominal();
+  }
+
+  std::vector<Expr> used = system.guards;
+  for (const State& state : system.states) used.insert(used.end(), {state.rate, system.at(state.value)});
+  std::set<Slot> read;
+  for (const Expr& part : expr::parts_of(used)) {
+    if (part.op() == expr::Op::variable) read.insert(part.index());
+  }
+  for (std::size_t q = 0; q < model.quantities.size(); ++q) {
+    const auto& storage = system.storage[q];
+    if (storage && !model.quantities[q].initial && std::isnan(nominal_start(storage->value)) &&
+        read.contains(storage->value)) {
+      throw AnalysisError(fmt::format("{0}: the model gives '{1}' no value; give it one with --set {1}=VALUE",
+                                      model.file, model.quantities[q].id));
+    }
+  }
+}
+
+void Population::add_draw(std::size_t quantity, const Spread& spread) {
+  const Storage& storage = compiled_->system.storage[quantity].value();
+  const double* fraction = std::get_if<double>(&spread);
+  const Slot slot = fraction != nullptr ? storage.factor : storage.given;
+  draws_.push_back({.quantity = quantity,
+                    .name = hash(compiled_->model.quantities[quantity].id),
+                    .nominal = {slot, nominal_start(slot)},
+                    .range = fraction != nullptr ? Range{1 - *fraction, 1 + *fraction} : std::get<Range>(spread)});
+}
+
+void Population::choose_draws(const Setup& setup) {
+  const model::Model& model = compiled_->model;
+  const System& system = compiled_->system;
+  std::map<std::size_t, Spread> asked;
+  for (const auto& [column, spread] : setup.spreads) {
+    const std::size_t q = adjustable(model, column);
+    const Range* range = std::get_if<Range>(&spread);
+    asked[q] = range != nullptr ? Range{in_own_terms(column, range->low), in_own_terms(column, range->high)} : spread;
+    if (range != nullptr) replaced_.insert(q);
+    if (range == nullptr && std::get<double>(spread) > 0 && nominal_start(compiled_->start_values + q) == 0) {
+      throw InputError(
+          fmt::format("{0}: '{1}' starts at 0, so a percentage cannot vary it; give a range, as in --vary {1}=0:1",
+                      model.file, column));
+    }
+  }
+  const std::set<std::size_t> constants =
+      setup.vary_parameters > 0 ? rate_constants(model, system) : std::set<std::size_t>();
+
+  // For each quantity, the draws that its initial value depends on.
+  std::vector<std::vector<std::size_t>> sources(model.quantities.size());
+  std::vector<bool> visited(model.quantities.size());
+  const std::function<void(std::size_t)> visit = [&](std::size_t q) {
+    if (visited[q]) return;
+    visited[q] = true;
+    const Quantity& quantity = model.quantities[q];
+    std::set<std::size_t> inherited;
+    for (const std::size_t input :
+         expr::variables_in(quantity.rule.value_or(replaced_.contains(q) ? 0 : quantity.initial.value_or(0)))) {
+      visit(input);
+      inherited.insert(sources[input].begin(), sources[input].end());
+    }
+    sources[q].assign(inherited.begin(), inherited.end());
+    if (!system.storage[q] || system.roles.of[q] == Role::algebraic) return;
+
+    const double start = nominal_start(compiled_->start_values + q);
+    const bool follows = quantity.initial_is_assigned && !inherited.empty();
+    const double by_default = quantity.kind == Kind::species || quantity.rate ? setup.vary
+                              : constants.contains(q)                         ? setup.vary_parameters
+                                                                              : 0;
+    const Spread spread =
+        asked.contains(q) ? asked[q] : Spread(follows || start == 0 || !std::isfinite(start) ? 0 : by_default);
+    if (spread == Spread(0.0)) return;
+    sources[q].push_back(draws_.size());
+    add_draw(q, spread);
+  };
+  for (std::size_t q = 0; q < model.quantities.size(); ++q) {
+    if (system.storage[q] || model.quantities[q].kind == Kind::species) visit(q);
+  }
+  find_floors(sources);
+}
+
+void Population::find_floors(const std::vector<std::vector<std::size_t>>& sources) {
+  for (std::size_t q = 0; q < sources.size(); ++q) {
+    const Quantity& quantity = compiled_->model.quantities[q];
+    if (quantity.kind != Kind::species || sources[q].empty() || !(quantity.rule || quantity.initial_is_assigned))
+      continue;
+    // A species that the model itself starts below zero is a signed variable, unless that is only rounding.
+    const double nominal = nominal_start(compiled_->start_values + q);
+    double size = 0;
+    for (const std::size_t draw : sources[q])
+      size = std::max(size, std::abs(nominal_start(compiled_->start_values + draws_[draw].quantity)));
+    const double least = nominal > 0 ? 0 : -1e-12 * size;
+    if (nominal >= least) floors_.push_back({compiled_->start_values + q, least, sources[q]});
+  }
+}
+
+void Population::fill(expr::Memory& memory) const {
+  for (const Input& input : inputs_) memory[input.slot].fill(input.value);
+}
+
+Key Population::key(Purpose purpose, std::uint64_t sample) const {
+  // The pilots only tune the integrator, which should then be the same for every seed.
+  return Key() / (purpose == Purpose::pilot ? 0 : seed_) / static_cast<std::uint64_t>(purpose) / sample;
+}
+
+void Population::write(const Draw& draw, const Samples& samples, std::size_t lane, std::uint64_t attempt,
+                       expr::Memory& memory) const {
+  const double uniform = (key(samples.purpose, samples.first + lane) / draw.name / attempt).uniform();
+  memory[draw.nominal.slot][lane] = samples.purpose == Purpose::nominal
+                                        ? draw.nominal.value
+                                        : draw.range.low + uniform * (draw.range.high - draw.range.low);
+}
+
+Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {
+  for (std::size_t lane = 0; lane < samples.count; ++lane) {
+    for (const Draw& draw : draws_) write(draw, samples, lane, 0, memory);
+  }
+  Drawn drawn;
+  for (std::uint64_t attempt = 1;; ++attempt) {
+    start();
+    drawn.impossible = 0;
+    for (std::size_t lane = 0; lane < samples.count; ++lane) {
+      for (const Floor& floor : floors_) {
+        if (!(memory[floor.value][lane] < floor.least)) continue;
+        drawn.impossible |= 1U << lane;
+        for (const std::size_t draw : floor.draws) write(draws_[draw], samples, lane, attempt, memory);
+      }
+    }
+    drawn.redrawn |= drawn.impossible;
+    if (drawn.impossible == 0 || attempt == most_attempts) return drawn;
+  }
+}
+
+std::vector<std::string> Population::varied(bool only_constants) const {
+  std::vector<std::string> ids;
+  for (const Draw& draw : draws_) {
+    const Quantity& quantity = compiled_->model.quantities[draw.quantity];
+    if (!only_constants || (quantity.kind != Kind::species && !quantity.rate)) ids.push_back(quantity.id);
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
+}  // namespace propsynth::sim

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiled_model.hpp"
+#include "propsynth/sim/engine.hpp"
+#include "propsynth/sim/setup.hpp"
+#include "random.hpp"
+
+namespace propsynth::sim {
+
+/// Consecutive samples.
+struct Samples {
+  Purpose purpose = Purpose::nominal;
+  std::uint64_t first = 0;
+  std::size_t count = 1;
+};
+
+/// The quantities whose values a setup chooses. Throws InputError for one that is unknown or that a rule defines.
+std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup);
+
+/// Decides where each sample starts.
+class Population {
+ public:
+  Population(const CompiledModel& compiled, const Setup& setup);
+
+  struct Drawn {
+    Lanes redrawn = 0;     ///< Drawn more than once, because a derived species was negative.
+    Lanes impossible = 0;  ///< Still negative after every attempt.
+  };
+
+  /// Writes the inputs that are the same for every sample.
+  void fill(expr::Memory& memory) const;
+  /// Starts one sample in each of the first lanes, by running `start` on their draws.
+  Drawn draw(const Samples& samples, expr::Memory& memory, expr::Frame& start) const;
+
+  [[nodiscard]] Key key(Purpose purpose, std::uint64_t sample) const;
+  [[nodiscard]] double nominal_start(Slot slot) const { return nominal_[slot][0]; }
+  [[nodiscard]] std::vector<std::string> varied(bool only_constants) const;
+
+ private:
+  struct Input {
+    Slot slot;
+    double value;
+  };
+  struct Draw {
+    std::size_t quantity;
+    std::uint64_t name;  ///< A hash of its id.
+    Input nominal;
+    Range range;
+  };
+  /// A species that is computed from draws, and must not start below zero.
+  struct Floor {
+    Slot value;
+    double least;
+    std::vector<std::size_t> draws;
+  };
+
+  void set_inputs(const Setup& setup);
+  void start_nominal();
+  double in_own_terms(const std::string& column, double value) const;
+  void choose_draws(const Setup& setup);
+  void add_draw(std::size_t quantity, const Spread& spread);
+  void find_floors(const std::vector<std::vector<std::size_t>>& sources);
+  void write(const Draw& draw, const Samples& samples, std::size_t lane, std::uint64_t attempt,
+             expr::Memory& memory) const;
+
+  const CompiledModel* compiled_;
+  std::uint64_t seed_;
+  std::vector<Input> inputs_;
+  std::set<std::size_t> replaced_;
+  expr::Memory nominal_;
+  std::vector<Draw> draws_;
+  std::vector<Floor> floors_;
+};
+
+}  // namespace propsynth::sim

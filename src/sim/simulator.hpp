@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "propsynth/model/trajectories.hpp"
+#include "watchers.hpp"
+
+namespace propsynth::sim {
+
+/// What a run showed about how well its plan suits the model.
+struct Effort {
+  std::size_t steps = 0;  ///< The most that a sample took.
+  double first_step = 0;
+  std::size_t finished = 0;
+  std::size_t out_of_steps = 0;
+  std::vector<double> peaks;  ///< By state: the largest magnitude reached.
+
+  void add(const Outcome& outcome, const System& system, const expr::Memory& memory, std::size_t lane);
+};
+
+/// A step limit that ends a hopeless run within seconds, and is the same on every machine.
+std::size_t step_limit(const Stepper& stepper);
+
+/// Observes samples at fixed times, on one thread. A sample that its plan cannot finish is tried again on the stiff
+/// stepper, and then with pivoting.
+class Simulator {
+ public:
+  Simulator(const CompiledModel& compiled, const Population& population, Plan plan, const Columns& columns,
+            std::span<const double> times);
+
+  /// Reuses the memory of `out`.
+  Effort run(const Samples& samples, model::Trajectories& out);
+
+  /// Makes every failure final.
+  void forbid_retries() { retries_ = false; }
+
+ private:
+  std::array<Outcome, lanes> run_pack(const Samples& samples, double* out, Effort& effort);
+  Simulator* fallback_for(const Outcome& outcome);
+
+  const CompiledModel& compiled_;
+  const Population& population_;
+  Plan plan_;
+  const Columns& columns_;
+  std::span<const double> times_;
+  Integrator integrator_;
+  GridWatcher watcher_;
+  bool retries_ = true;
+  std::unique_ptr<Simulator> fallback_;
+};
+
+}  // namespace propsynth::sim

@@ -1,0 +1,131 @@
+#include "switches.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "propsynth/expr/rewrite.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+using expr::Op;
+using expr::Operands;
+
+/// How expressions can change within a step.
+struct Motion {
+  explicit Motion(const System& system)
+      : with_time(expr::dependence_on([](Slot slot) { return slot == slot::time; })),
+        with_state(expr::dependence_on([numbers = system.state_numbers()](Slot slot) {
+          return slot < numbers.size() && numbers[slot].has_value();
+        })) {}
+
+  bool any(const Expr& expression) { return with_time(expression) || with_state(expression); }
+  bool only_with_time(const Expr& expression) { return with_time(expression) && !with_state(expression); }
+
+  expr::PartFinder with_time;
+  expr::PartFinder with_state;
+};
+
+class Holder {
+ public:
+  explicit Holder(System& system) : system_(system), motion_(system) {}
+
+  Expr operator()(const Expr& expression) { return held_(expression); }
+
+  /// A number that is used as a truth value switches where it is zero.
+  Expr truth(const Expr& held) { return motion_.any(held) ? is_false(equality(held, 0)) : held; }
+
+ private:
+  Expr mode_for(const Expr& value, const Expr& guard, bool is_sign = false) {
+    const auto [known, is_new] = modes_.try_emplace(value.id());
+    if (is_new) {
+      known->second = system_.take_slots(2);
+      system_.switches.push_back({known->second, value, is_sign});
+      system_.guards.push_back(guard);
+    }
+    return system_.at(known->second);
+  }
+
+  Expr comparison(Op op, const Expr& a, const Expr& b) { return mode_for(apply(op, a, b), a - b); }
+  Expr equality(const Expr& a, const Expr& b) { return equal(mode_for(less(b, a) - less(a, b), a - b, true), 0); }
+
+  Expr rounding(const Expr& x) {
+    const Expr mode = mode_for(apply(Op::floor, x), 0);
+    system_.guards.push_back(x - mode);
+    system_.guards.push_back(x - mode - 1);
+    return mode;
+  }
+
+  /// A step may run a branch a little past its end, where a root or logarithm may not exist.
+  Expr choice(const Expr& original, const Operands& operands) {
+    const Expr held = select(truth(operands[0]), operands[1], operands[2]);
+    const bool fragile = motion_.any(original.operand(0)) && (has_domain_(operands[1]) || has_domain_(operands[2]));
+    return fragile ? select(is_nan(held), original, held) : held;
+  }
+
+  Expr hold_node(const Expr& original, const Operands& operands) {
+    const Op op = original.op();
+    if (op == Op::variable) return original;
+    if (op == Op::select) return choice(original, operands);
+    const Expr& a = operands[0];
+    const Expr& b = operands[1];
+    const Expr plain = apply(op, operands);
+    if (!motion_.any(plain)) return plain;
+    if (op == Op::less || op == Op::less_equal) return comparison(op, a, b);
+    if (op == Op::equal) return equality(a, b);
+    if (op == Op::floor) return rounding(a);
+    // Error control finds a kink by itself, unless two of them make a pulse in time.
+    if (!motion_.only_with_time(plain)) return plain;
+    if (op == Op::abs) return select(comparison(Op::less, a, 0), -a, a);
+    if (op == Op::min) return select(comparison(Op::less, a, b), a, b);
+    if (op == Op::max) return select(comparison(Op::less, b, a), a, b);
+    return plain;
+  }
+
+  System& system_;
+  Motion motion_;
+  std::unordered_map<expr::NodeId, Slot> modes_;
+  expr::Rewriter held_{
+      [this](const Expr& original, const Operands& operands) { return hold_node(original, operands); }};
+  expr::PartFinder has_domain_{[this](const Expr& part) {
+    const Op op = part.op();
+    return (op == Op::sqrt || op == Op::pow || op == Op::log || op == Op::log10) && motion_.any(part);
+  }};
+};
+
+std::optional<Expr> probe_rate(const Expr& part) {
+  switch (part.op()) {
+    case Op::sin:
+    case Op::cos:
+    case Op::tan: return apply(Op::cos, part.operand(0));
+    // These turn where their argument is near zero. This function peaks there too, but can be seen from afar.
+    case Op::exp:
+    case Op::tanh: return 1 / sqrt(1 + part.operand(0) * part.operand(0));
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void hold_switches(System& system) {
+  Holder hold(system);
+  for (State& state : system.states) state.rate = hold(state.rate);
+  for (model::Event& event : system.events) event.trigger = hold.truth(hold(event.trigger));
+}
+
+void add_time_probes(System& system) {
+  std::vector<Expr> roots = system.guards;
+  for (const State& state : system.states) roots.push_back(state.rate);
+  Motion motion(system);
+  std::set<expr::NodeId> added;
+  for (const Expr& part : expr::parts_of(roots)) {
+    const auto rate = motion.only_with_time(part) ? probe_rate(part) : std::nullopt;
+    if (!rate || !added.insert(rate->id()).second) continue;
+    const Slot slot = system.take_slots(State::slots);
+    system.states.push_back(
+        {.id = "a function of time", .value = slot, .rate = select(is_nan(*rate), 0, *rate), .is_probe = true});
+    system.start.push_back({slot, 0});
+  }
+}
+
+}  // namespace propsynth::sim
