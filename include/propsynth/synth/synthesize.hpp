@@ -45,6 +45,7 @@ struct Sketch {
   std::string species;
   model::Grid grid;
   std::vector<double> curve;  ///< Empty if no sample could be integrated.
+  bool moves = false;         ///< By more than the population spreads.
 };
 
 struct Synthesis {

@@ -21,6 +21,8 @@ inline constexpr std::size_t landmark_count = 9;
 struct BandHole {
   std::string name;
   std::vector<Landmark> on;  ///< The band must hold these.
+  bool has_low = false;
+  bool has_high = false;
 };
 
 /// An end of a window, the hole `{NAME}`.
@@ -30,6 +32,7 @@ struct TimeHole {
   std::optional<Landmark> to;  ///< The search starts at the time between `from` and this.
   double least = 0;            ///< As a share of the horizon.
   bool rest = false;           ///< Takes what the other windows leave of the horizon.
+  bool later_is_stronger = false;
 };
 
 /// That one band lies above another, or the mirror image of that along with all the template's other constraints.
@@ -47,8 +50,8 @@ struct Conditions {
 
 struct Template {
   std::string id;
-  std::string kind;
-  /// A level is a quantity with its hole's name, and the end of a window is a number that `time_hole` knows.
+  std::string shape;  ///< The classifier's name for the curves that it suits. By default the id.
+  /// The species is the quantity `x`, a level is a quantity named after its hole, and time hole i is the time -1 - i.
   logic::Formula skeleton;
   std::vector<BandHole> bands;
   std::vector<TimeHole> times;
@@ -63,7 +66,7 @@ Template parse_template(std::string_view json, const std::string& source);
 /// The folder of the templates that come with the program, found from the program's own path.
 std::filesystem::path shipped_templates();
 
-/// Every `*.json` of each folder, by name. A template replaces one with the same id from an earlier folder.
+/// Every `*.json` of each folder. A later folder's templates come first, and replace those with the same id.
 /// Throws InputError for a folder that is missing or has no templates, and for a malformed template.
 std::vector<Template> read_templates(std::span<const std::filesystem::path> folders);
 

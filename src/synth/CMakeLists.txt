@@ -1,0 +1,6 @@
+add_part(synth USES propsynth_smc propsynth_properties PRIVATE TBB::tbb nlohmann_json::nlohmann_json TESTS_USE TBB::tbb)
+
+file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/templates/*.json)
+foreach(template ${templates})
+  configure_file(${PROJECT_SOURCE_DIR}/${template} ${PROJECT_BINARY_DIR}/share/propsynth/${template} COPYONLY)
+endforeach()

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "anneal.hpp"
+#include "pool.hpp"
+#include "skeleton.hpp"
+
+namespace propsynth::synth {
+
+struct Fit {
+  Bounds bounds;  ///< Rounded outward, with a margin for numerical noise.
+  /// The population let every constraint hold. If not, some bands overlap and the formula says less.
+  bool ordered = false;
+};
+
+/// The bounds of least loss that at most `most_failures` of the pool's samples fail, if there are any.
+std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, Random& random);
+
+}  // namespace propsynth::synth

@@ -1,0 +1,173 @@
+#include "propsynth/synth/horizon.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "propsynth/error.hpp"
+#include "rounding.hpp"
+#include "time_scale.hpp"
+
+namespace propsynth::synth {
+namespace {
+
+using Kind = TimeScale::Kind;
+using Paths = std::vector<sim::Path>;
+
+constexpr double farthest = 1e10;
+// Every sample will take about as many steps as the horizon took here, so these also bound the cost of synthesis.
+constexpr std::size_t usual_steps = 4'000;
+constexpr std::size_t most_steps = 25'000;
+
+/// The nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
+Paths explore(const sim::Engine& engine, std::span<const std::string> columns, double horizon, std::size_t steps) {
+  Paths paths(3);
+  tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t i) {
+    paths[i] = engine.explore({.purpose = i == 0 ? sim::Purpose::nominal : sim::Purpose::pilot,
+                               .sample = i == 0 ? 0 : i - 1,
+                               .horizon = horizon,
+                               .most_steps = steps,
+                               .columns = {columns.begin(), columns.end()}});
+  });
+  return paths;
+}
+
+bool started(const sim::Path& path) { return !path.times.empty() && path.times.back() > 0; }
+
+/// How far every path got, with room to spare before a failure.
+double safe_horizon(const Paths& paths) {
+  if (std::ranges::none_of(paths, started)) {
+    throw AnalysisError(fmt::format("the model cannot be integrated: {}",
+                                    paths[0].failure.empty() ? "time does not advance" : paths[0].failure));
+  }
+  double horizon = farthest;
+  for (const sim::Path& path : paths) {
+    if (!started(path) || path.end == sim::Path::End::horizon) continue;
+    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? 0.8 : 2));
+  }
+  return round_time_down(horizon);
+}
+
+/// For each column, the middle one of the time scales that have most say.
+std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns) {
+  double largest_start = 0;
+  for (const Curve curve : paths[0].curves) {
+    if (finite_length(curve) > 0) largest_start = std::max(largest_start, std::abs(curve[0]));
+  }
+  std::vector<TimeScale> result(columns);
+  tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
+    std::vector<TimeScale> scales;
+    for (const sim::Path& path : paths) {
+      // A sample that only returns to the nominal value moves by as much as it was perturbed.
+      const double faint_share = &path == paths.data() ? 0.04 : 0.25;
+      if (started(path))
+        scales.push_back(time_scale(path.times, path.curves[column], faint_share, 1e-25 * largest_start));
+    }
+    const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
+    std::erase_if(scales, [&](const TimeScale& scale) { return scale.kind > std::max(kind, Kind::endless); });
+    std::ranges::sort(scales, {}, &TimeScale::ideal);
+    result[column] = scales[scales.size() / 2];
+  });
+  return result;
+}
+
+/// The horizons in use, and how many columns use each.
+class SharedHorizons {
+ public:
+  explicit SharedHorizons(double limit) : limit_(limit) {}
+
+  /// A horizon in use if one suits, and else a new one.
+  double join(const TimeScale& scale) {
+    const bool any = scale.kind >= Kind::faint;
+    std::optional<double> best;
+    for (const auto& [horizon, users] : users_) {
+      if (!any && (horizon < std::min(scale.shortest, limit_) || horizon > round_time_up(scale.longest))) continue;
+      // Curves with a time scale take the closest fit; the others go with the crowd.
+      if (!best || (scale.kind != Kind::definite && users >= users_.at(*best))) best = horizon;
+    }
+    const double horizon =
+        best.value_or(std::min(scale.kind == Kind::flat ? default_horizon : round_time_up(scale.ideal), limit_));
+    ++users_[horizon];
+    return horizon;
+  }
+
+ private:
+  double limit_;
+  std::map<double, std::size_t> users_;
+};
+
+std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double limit) {
+  std::vector<std::size_t> order(scales.size());
+  std::iota(order.begin(), order.end(), 0);
+  // Slowest first: a faster curve can often live with a longer horizon, but never the reverse.
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::pair(scales[i].kind, -scales[i].ideal); });
+  SharedHorizons shared(limit);
+  std::vector<double> horizons(scales.size());
+  for (const std::size_t i : order) horizons[i] = shared.join(scales[i]);
+  return horizons;
+}
+
+std::vector<model::Grid> refine(const Paths& paths, const std::vector<double>& horizons,
+                                std::optional<std::size_t> points) {
+  std::vector<model::Grid> grids;
+  for (std::size_t column = 0; column < horizons.size(); ++column) {
+    model::Grid& grid = grids.emplace_back(model::Grid{.time = horizons[column]});
+    for (const sim::Path& path : paths) {
+      if (started(path)) grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
+    }
+    grid.points = points.value_or(grid.points);
+  }
+  return grids;
+}
+
+std::vector<model::Grid> grids_by_column(const sim::Engine& engine, std::span<const std::string> columns,
+                                         const GridOptions& given) {
+  if (given.time) {
+    const Paths paths = given.points ? Paths{} : explore(engine, columns, *given.time, most_steps);
+    return refine(paths, std::vector(columns.size(), *given.time), given.points);
+  }
+  Paths paths = explore(engine, columns, farthest, usual_steps);
+  double limit = safe_horizon(paths);
+  std::vector<TimeScale> scales = time_scales(paths, columns.size());
+  if (paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0) {
+    paths = explore(engine, columns, farthest, most_steps);
+    limit = safe_horizon(paths);
+    scales = time_scales(paths, columns.size());
+  }
+  return refine(paths, share_horizons(scales, limit), given.points);
+}
+
+model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& given) {
+  model::Grid best{.time = given.time.value_or(default_horizon), .points = given.points.value_or(model::Grid{}.points)};
+  std::map<double, std::pair<std::size_t, std::size_t>> users_and_points;
+  for (const model::Grid& grid : grids) {
+    auto& [users, points] = users_and_points[grid.time];
+    ++users;
+    points = std::max(points, grid.points);
+  }
+  std::size_t most_users = 0;
+  for (const auto& [time, entry] : users_and_points) {
+    if (entry.first >= most_users) best = {.time = time, .points = entry.second};
+    most_users = std::max(most_users, entry.first);
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<model::Grid> choose_grids(const sim::Engine& engine, std::span<const std::string> columns,
+                                      const GridOptions& given) {
+  std::vector<model::Grid> grids = grids_by_column(engine, columns, given);
+  if (given.time) std::ranges::fill(grids, commonest(grids, given));
+  return grids;
+}
+
+model::Grid choose_grid(const sim::Engine& engine, std::span<const std::string> columns, const GridOptions& given) {
+  return commonest(grids_by_column(engine, columns, given), given);
+}
+
+}  // namespace propsynth::synth

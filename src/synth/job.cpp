@@ -1,0 +1,135 @@
+#include "job.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "fit.hpp"
+#include "margins.hpp"
+#include "propsynth/logic/print.hpp"
+#include "rounding.hpp"
+#include "wording.hpp"
+
+namespace propsynth::synth {
+namespace {
+
+constexpr std::size_t classified_curves = 20;
+
+/// A stream of its own for each species and template, so that no result depends on the order of the work.
+Random random_for(std::uint64_t seed, const std::string& species, const std::string& template_id) {
+  const std::string key = fmt::format("{} {} {}", seed, species, template_id);
+  std::seed_seq sequence(key.begin(), key.end());
+  return Random(sequence);
+}
+
+}  // namespace
+
+smc::Settings Job::claimed() const { return {.probability = options_->probability, .threshold = options_->threshold}; }
+
+/// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
+bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures,
+                          const std::string& failure) {
+  std::vector<std::size_t> failed;
+  std::ranges::copy_if(lengths, std::back_inserter(failed),
+                       [&](std::size_t length) { return length < probe_.grid.points; });
+  if (failed.size() <= most_failures) return true;
+  std::ranges::sort(failed);
+  const std::size_t length = failed[most_failures / 4];
+  obstacle_ = fmt::format("it has no finite value in {} of {} samples, from time {:.3g} on{}{}", failed.size(),
+                          lengths.size(), probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
+  finished_ = length == 0 || options_->grid.time.has_value();
+  if (finished_) return false;
+  probe_.grid.time = round_time_down(0.8 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  profile_.reset();
+  return false;
+}
+
+void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure) {
+  std::vector<std::size_t> lengths;
+  lengths.reserve(pilot.size());
+  for (const Curve curve : pilot) lengths.push_back(finite_length(curve));
+  // So few cannot tell whether a rare failure is too common. The pool will.
+  if (!enough_complete(lengths, pilot.size() / 4, failure)) return;
+  std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
+  profile_ = make_profile(std::vector<Curve>(pilot.begin(), pilot.end()));
+  pilot.resize(std::min(pilot.size(), classified_curves));
+  unranked_ = std::move(pilot);
+}
+
+void Job::rank_templates() {
+  const std::vector<std::vector<double>> curves = std::exchange(unranked_, {});
+  if (options_->forced_template) {
+    candidates_ = {&find_template(options_->templates, *options_->forced_template)};
+    return;
+  }
+  const std::vector<classify::Vote> ranking = options_->rank(std::vector<Curve>(curves.begin(), curves.end()));
+  votes_.clear();
+  for (const classify::Vote& vote : ranking) {
+    if (vote.votes > 0) votes_.push_back({.shape = vote.shape, .votes = vote.votes, .confidence = vote.confidence});
+  }
+  candidates_.clear();
+  for (const Template& candidate : options_->templates) {
+    if (profile_->meets(candidate.when)) candidates_.push_back(&candidate);
+  }
+  std::ranges::stable_sort(candidates_, {}, [&](const Template* candidate) {
+    return std::ranges::find(ranking, candidate->shape, &classify::Vote::shape);
+  });
+}
+
+std::optional<smc::Claim> Job::propose(const Pool& pool, const std::string& failure) {
+  const std::size_t forgiven = most_failures(claimed(), pool.samples());
+  if (!enough_complete(pool.lengths(), forgiven, failure)) return std::nullopt;
+  if (!unranked_.empty()) rank_templates();
+
+  // The first template whose bands keep their order; failing that, the first that fits at all.
+  std::optional<Fit> best;
+  for (const Template* candidate : candidates_) {
+    if (std::ranges::count(refused_, candidate) >= 2) continue;
+    Random random = random_for(options_->seed, probe_.column, candidate->id);
+    std::optional<Fit> next = fit(*candidate, pool, forgiven, random);
+    if (!next || (best && !next->ordered)) continue;
+    best = std::move(next);
+    proposed_ = candidate;
+    if (best->ordered) break;
+  }
+  if (!best) {
+    finished_ = true;
+    if (!refused_.empty()) return std::nullopt;
+    std::vector<std::string_view> ids;
+    for (const Template* candidate : candidates_) ids.emplace_back(candidate->id);
+    obstacle_ = ids.empty() ? "no template is meant for its shape"
+                            : fmt::format("no bounds for {} hold on enough samples", fmt::join(ids, " or "));
+    return std::nullopt;
+  }
+
+  smc::Claim claim{.formula = fill(*proposed_, best->bounds, probe_.column, probe_.grid),
+                   .grid = probe_.grid,
+                   .test = certification(claimed())};
+  const Subject subject{.species = probe_.column,
+                        .grid = probe_.grid,
+                        .time_unit = options_->time_unit,
+                        .never_negative = hull(pool.profile().typical).low > -1e-3 * pool.profile().range};
+  proposal_ = {.id = fmt::format("{}.{}", probe_.column, proposed_->id),
+               .species = {probe_.column},
+               .kind = "shape",
+               .template_id = proposed_->id,
+               .formula = logic::print(claim.formula),
+               .description = describe(*proposed_, best->bounds, subject),
+               .votes = votes_};
+  return claim;
+}
+
+void Job::hear(const smc::Evidence& evidence) {
+  if (evidence.verdict == smc::Verdict::holds) {
+    // The file claims the user's probability, so that is what its evidence is about.
+    proposal_.evidence = smc::weigh(claimed(), evidence.samples, evidence.satisfied);
+    certified_ = std::move(proposal_);
+    finished_ = true;
+    return;
+  }
+  refused_.push_back(proposed_);
+  obstacle_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples", proposed_->id,
+                          evidence.satisfied, evidence.samples);
+}
+
+}  // namespace propsynth::synth

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pool.hpp"
+#include "propsynth/smc/ensemble.hpp"
+#include "propsynth/synth/synthesize.hpp"
+#include "sampling.hpp"
+
+namespace propsynth::synth {
+
+/// The search for one species' property. Each round it is shown a pool, proposes a claim, and hears the verdict.
+class Job {
+ public:
+  Job(Probe probe, const Options& options) : probe_(std::move(probe)), options_(&options) {}
+
+  [[nodiscard]] const Probe& probe() const { return probe_; }
+  [[nodiscard]] bool finished() const { return finished_; }
+  /// Missing until a pilot has been studied on the current grid.
+  [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
+
+  /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
+  void study(std::vector<std::vector<double>> pilot, const std::string& failure);
+  /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
+  std::optional<smc::Claim> propose(const Pool& pool, const std::string& failure);
+  /// What certification made of the claim.
+  void hear(const smc::Evidence& evidence);
+
+  [[nodiscard]] const std::optional<properties::Property>& property() const { return certified_; }
+  /// Why there is no property.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+
+ private:
+  [[nodiscard]] smc::Settings claimed() const;
+  bool enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures, const std::string& failure);
+  void rank_templates();
+
+  Probe probe_;
+  const Options* options_;
+  std::optional<Profile> profile_;
+  std::vector<std::vector<double>> unranked_;  ///< Curves that wait for the classifier.
+  std::vector<properties::Vote> votes_;
+  std::vector<const Template*> candidates_;  ///< Best first.
+  std::vector<const Template*> refused_;     ///< Once for each failed certification.
+  properties::Property proposal_;
+  const Template* proposed_ = nullptr;
+  std::optional<properties::Property> certified_;
+  std::string obstacle_;
+  bool finished_ = false;
+};
+
+}  // namespace propsynth::synth

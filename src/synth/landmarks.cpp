@@ -1,0 +1,139 @@
+#include "landmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace propsynth::synth {
+namespace {
+
+constexpr std::array numbered_turns{Landmark::turn1, Landmark::turn2, Landmark::turn3, Landmark::turn4};
+constexpr double least_prominence = 0.05;
+constexpr double large_prominence = 0.3;
+constexpr double least_movement = 1e-3;  // Of the size: ten times the solver's error.
+
+template <typename Measure>
+std::vector<double> measure_each(std::span<const Curve> curves, const Measure& measure) {
+  std::vector<double> result;
+  result.reserve(curves.size());
+  for (const Curve curve : curves) result.push_back(static_cast<double>(measure(curve)));
+  return result;
+}
+
+Turns turns_of(Curve curve, double prominence) { return find_turns(curve, prominence * hull(curve).width(), 100); }
+
+std::size_t count_turns(std::span<const Curve> curves, double prominence, double share) {
+  const auto count = [&](Curve curve) { return turns_of(curve, prominence).at.size(); };
+  return static_cast<std::size_t>(quantile(measure_each(curves, count), share));
+}
+
+/// How far the numbered turns differ between the curves, in time and in level.
+double disagreement(std::span<const Curve> curves, const Profile& profile, std::size_t turns) {
+  std::array<Interval, numbered_turns.size()> steps;
+  std::array<Interval, numbered_turns.size()> values;
+  for (const Curve curve : curves) {
+    const Landmarks landmarks(curve, profile);
+    for (std::size_t n = 0; n < turns; ++n) {
+      steps[n].add(static_cast<double>(landmarks[numbered_turns[n]].step));
+      values[n].add(landmarks[numbered_turns[n]].value);
+    }
+  }
+  double sum = 0;
+  for (std::size_t n = 0; n < turns; ++n) {
+    sum += steps[n].width() / static_cast<double>(curves[0].size()) + values[n].width() / profile.range;
+  }
+  return sum;
+}
+
+/// A threshold near the size of some wiggle would count it in some samples and not in others. So take the one on
+/// which the curves agree best, and a higher one where there is little in it.
+void choose_turns(std::span<const Curve> curves, Profile& profile) {
+  const std::size_t wanted = std::min<std::size_t>(profile.turns, 3);
+  Profile trial = profile;
+  double least = std::numeric_limits<double>::infinity();
+  double handicap = 0;
+  for (const double prominence : {0.3, 0.15, 0.07, 0.03, 0.01}) {
+    handicap += 0.1;
+    if (prominence > least_prominence && count_turns(curves, prominence, 0.1) < wanted) continue;
+    trial.prominence = prominence;
+    trial.first_turn_is_peak =
+        median(measure_each(curves, [&](Curve curve) { return turns_of(curve, prominence).first_is_peak; })) > 0;
+    const double cost = disagreement(curves, trial, wanted) + handicap;
+    if (cost >= least) continue;
+    least = cost;
+    profile.prominence = prominence;
+    profile.first_turn_is_peak = trial.first_turn_is_peak;
+    if (cost < handicap + 0.1) break;
+  }
+}
+
+Landmark choose_extreme(std::span<const Curve> curves, double range) {
+  const double peak = median(
+      measure_each(curves, [](Curve curve) { return hull(curve).high - std::max(curve.front(), curve.back()); }));
+  const double dip =
+      median(measure_each(curves, [](Curve curve) { return std::min(curve.front(), curve.back()) - hull(curve).low; }));
+  if (std::max(peak, dip) < least_prominence * range) return Landmark::turn1;
+  return peak >= dip ? Landmark::highest : Landmark::lowest;
+}
+
+}  // namespace
+
+bool Profile::meets(const Conditions& conditions) const {
+  return conditions.moves.value_or(moves) == moves && turns >= conditions.least_turns &&
+         large_turns <= conditions.most_turns.value_or(large_turns);
+}
+
+Profile make_profile(std::span<const Curve> curves) {
+  std::vector<double> middle;
+  double widest_spread = 0;
+  Interval all;
+  for (std::size_t k = 0; k < curves[0].size(); ++k) {
+    std::vector<double> values = measure_each(curves, [&](Curve curve) { return curve[k]; });
+    std::ranges::sort(values);
+    const std::size_t quarter = values.size() / 4;
+    middle.push_back(values[values.size() / 2]);
+    widest_spread = std::max(widest_spread, values[values.size() - 1 - quarter] - values[quarter]);
+    all.add(values.front());
+    all.add(values.back());
+  }
+  const std::vector<double> distances = measure_each(curves, [&](Curve curve) {
+    double sum = 0;
+    for (std::size_t k = 0; k < curve.size(); ++k) sum += std::abs(curve[k] - middle[k]);
+    return sum;
+  });
+  const Curve typical = curves[std::ranges::min_element(distances) - distances.begin()];
+  const double initial_spread = hull(measure_each(curves, [](Curve curve) { return curve.front(); })).width();
+  const double amplitude = median(measure_each(curves, [](Curve curve) { return hull(curve).width(); }));
+  // Spikes that come at different times in each sample leave no trace in the middle curve.
+  const double movement = std::max(hull(middle).width(), amplitude / 4);
+
+  Profile profile{.typical = {typical.begin(), typical.end()}, .size = all.magnitude()};
+  const double typical_size = hull(typical).magnitude();
+  profile.moves = movement > std::max({initial_spread, 0.75 * widest_spread, least_movement * typical_size});
+  profile.range = profile.moves ? std::max(amplitude, 0.02 * typical_size) : std::max(all.width(), 0.1 * profile.size);
+  profile.turns = count_turns(curves, least_prominence, 0.5);
+  profile.large_turns = count_turns(curves, large_prominence, 0.5);
+  profile.extreme = choose_extreme(curves, amplitude);
+  if (profile.range > 0) choose_turns(curves, profile);
+  return profile;
+}
+
+Landmarks::Landmarks(Curve curve, const Profile& profile) {
+  const auto mark = [&](Landmark landmark, std::size_t step) {
+    points_[static_cast<std::size_t>(landmark)] = {.step = step, .value = curve[step]};
+  };
+  const Interval levels = hull(curve);
+  mark(Landmark::start, 0);
+  mark(Landmark::end, curve.size() - 1);
+  mark(Landmark::highest, std::ranges::find(curve, levels.high) - curve.begin());
+  mark(Landmark::lowest, std::ranges::find(curve, levels.low) - curve.begin());
+
+  const Turns turns = find_turns(curve, profile.prominence * levels.width(), numbered_turns.size() + 1);
+  std::size_t n = turns.first_is_peak == profile.first_turn_is_peak ? 0 : 1;
+  for (const Landmark turn : numbered_turns) {
+    mark(turn, n < turns.at.size() ? turns.at[n] : turns.pending);
+    ++n;
+  }
+  mark(Landmark::extreme, (*this)[profile.extreme].step);
+}
+
+}  // namespace propsynth::synth

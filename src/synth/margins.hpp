@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+#include "propsynth/smc/bayes_test.hpp"
+
+// A search keeps whichever bounds passed by luck, and a claim that is only just true fails later checks. So bounds are
+// fitted, and then certified, at stricter levels than the one claimed: 0.98 and 0.96 for a claim of 0.9.
+namespace propsynth::synth {
+
+/// A multiple of the pool's block size. Each fitted bound costs about one sample's worth of true probability.
+std::size_t pool_size(const smc::Settings& claim, std::size_t bounds);
+
+/// How many of a pool's samples may fail, for the test at the fitting level to still accept.
+std::size_t most_failures(const smc::Settings& claim, std::size_t samples);
+
+smc::Settings certification(const smc::Settings& claim);
+
+}  // namespace propsynth::synth

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "curve.hpp"
+#include "propsynth/model/trajectories.hpp"
+#include "propsynth/sim/engine.hpp"
+#include "propsynth/smc/ensemble.hpp"
+
+namespace propsynth::synth {
+
+/// A column on its own grid.
+struct Probe {
+  std::string column;
+  model::Grid grid;
+};
+
+/// Called once for each probe and sample, on any thread.
+using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve curve)>;
+
+/// Observes samples 0 to `count` - 1, on all grids with one integration.
+smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
+                    const Receiver& receive);
+
+/// Splits the probes into groups, by index, that each fit in memory with pools of this many samples.
+std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std::size_t samples);
+
+}  // namespace propsynth::synth

@@ -1,0 +1,77 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+
+#include "propsynth/error.hpp"
+#include "propsynth/synth/template.hpp"
+
+namespace propsynth::synth {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t most_bytes = 1'000'000;
+
+bool is_template_file(const fs::path& file) {
+  std::string extension = file.extension().string();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension == ".json" && !file.filename().string().starts_with('.');
+}
+
+std::vector<fs::path> template_files(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> files;
+  std::copy_if(fs::directory_iterator(folder, error), {}, std::back_inserter(files), is_template_file);
+  if (error) throw InputError(fmt::format("{}: cannot read templates: {}", folder.string(), error.message()));
+  if (files.empty()) throw InputError(fmt::format("{}: there are no templates (*.json) here", folder.string()));
+  std::ranges::sort(files);
+  return files;
+}
+
+Template read_template(const fs::path& file) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(file, error);
+  if (error) throw InputError(fmt::format("{}: cannot read: {}", file.string(), error.message()));
+  if (bytes > most_bytes)
+    throw InputError(fmt::format("{}: a template has at most {} bytes", file.string(), most_bytes));
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError(fmt::format("{}: cannot be opened", file.string()));
+  return parse_template(std::string(std::istreambuf_iterator<char>(stream), {}), file.string());
+}
+
+bool has_id(const std::vector<Template>& templates, const std::string& id) {
+  return std::ranges::find(templates, id, &Template::id) != templates.end();
+}
+
+}  // namespace
+
+fs::path shipped_templates() { return fs::read_symlink("/proc/self/exe").parent_path() / "share/propsynth/templates"; }
+
+std::vector<Template> read_templates(std::span<const fs::path> folders) {
+  std::vector<Template> all;
+  for (const fs::path& folder : folders) {
+    std::vector<Template> own;
+    for (const fs::path& file : template_files(folder)) {
+      Template next = read_template(file);
+      if (has_id(own, next.id)) {
+        throw InputError(fmt::format("{}: another template in this folder has the id \"{}\"", file.string(), next.id));
+      }
+      own.push_back(std::move(next));
+    }
+    std::erase_if(all, [&](const Template& earlier) { return has_id(own, earlier.id); });
+    all.insert(all.begin(), own.begin(), own.end());
+  }
+  return all;
+}
+
+const Template& find_template(std::span<const Template> templates, std::string_view id) {
+  const auto found = std::ranges::find(templates, id, &Template::id);
+  if (found != templates.end()) return *found;
+  std::vector<std::string_view> ids;
+  for (const Template& known : templates) ids.emplace_back(known.id);
+  throw InputError(fmt::format("there is no template {:?}; there are {}", id, fmt::join(ids, ", ")));
+}
+
+}  // namespace propsynth::synth

@@ -1,0 +1,182 @@
+#include "time_scale.hpp"
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace propsynth::synth {
+namespace {
+
+constexpr double noise = 1e-5;        // Of a curve's size.
+constexpr double quiet = 0.03;        // Movement under this share of the range so far counts as rest.
+constexpr double quiet_for = 20;      // A rest ends a stage if it lasts to this many times its start.
+constexpr double least_shown = 0.42;  // Of all that a curve will ever move.
+
+/// A curve on uneven times.
+class Course {
+ public:
+  /// Leaves out the values before a jump at time 0, and those from the first that is not finite.
+  Course(Curve times, Curve values) {
+    const std::size_t first = std::max<std::ptrdiff_t>(std::ranges::upper_bound(times, 0.0) - times.begin(), 1) - 1;
+    values_ = values.subspan(first, finite_length(values.subspan(first)));
+    times_ = times.subspan(first, values_.size());
+    Interval seen;
+    for (const double value : values_) {
+      seen.add(value);
+      covered_.push_back(seen.width());
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] Curve values() const { return values_; }
+  [[nodiscard]] double time(std::size_t k) const { return times_[k]; }
+  [[nodiscard]] double end() const { return times_.back(); }
+  /// The first observation at or after a time, or else the last.
+  [[nodiscard]] std::size_t index(double time) const {
+    return std::min<std::size_t>(std::ranges::lower_bound(times_, time) - times_.begin(), size() - 1);
+  }
+  /// The range of the values up to an observation.
+  [[nodiscard]] double covered(std::size_t k) const { return covered_[k]; }
+  [[nodiscard]] double range() const { return covered_.back(); }
+  /// When the values first span more than `range`, or else the end.
+  [[nodiscard]] double time_to_cover(double range) const {
+    return time(std::min<std::size_t>(std::ranges::upper_bound(covered_, range) - covered_.begin(), size() - 1));
+  }
+  [[nodiscard]] bool stays_within(double width, std::size_t first, std::size_t last) const {
+    Interval seen;
+    for (std::size_t k = first; k <= last && seen.width() <= width; ++k) seen.add(values_[k]);
+    return seen.width() <= width;
+  }
+
+ private:
+  Curve times_;
+  Curve values_;
+  std::vector<double> covered_;
+};
+
+/// When the last sudden move ends: a dose or a switch, as against a slow leak. A plain exponential never moves by
+/// more than 0.37 of its range while time grows by a factor of e.
+double last_sudden_move(const Course& course) {
+  double time = 0;
+  double moved = 0;
+  for (std::size_t k = 1; k < course.size(); ++k) {
+    const double step = std::abs(course.values()[k] - course.values()[k - 1]) / course.range();
+    moved = step * course.time(k) >= course.time(k) - course.time(k - 1) ? moved + step : 0;
+    if (moved > 0.1) time = course.time(k);
+  }
+  return time;
+}
+
+/// The first time from `earliest` to `latest` at which the curve comes to rest.
+std::optional<double> first_rest(const Course& course, double earliest, double latest) {
+  double next = earliest;
+  for (std::size_t k = course.index(earliest); k < course.size() && course.time(k) <= latest; ++k) {
+    if (course.time(k) < next) continue;
+    next = 1.05 * course.time(k);
+    if (course.stays_within(quiet * course.covered(k), k, course.index(quiet_for * course.time(k)))) {
+      return course.time(k);
+    }
+  }
+  return std::nullopt;
+}
+
+TimeScale until_rest(const Course& course, double rest) {
+  // A long, low tail must not squeeze the bulk of the movement into the first few points.
+  std::size_t busy = course.index(rest);
+  const double tail = 0.2 * course.covered(busy);
+  for (Interval seen; busy > 0; --busy) {
+    seen.add(course.values()[busy]);
+    if (seen.width() > tail) break;
+  }
+  const double longest = std::min(25 * course.time(busy + 1), 10 * rest);
+  const double ideal = std::min(1.6 * rest, longest);
+  return {.kind = TimeScale::Kind::definite, .shortest = 0.85 * ideal, .ideal = ideal, .longest = longest};
+}
+
+TimeScale for_some_periods(const Course& course, const Turns& turns) {
+  const auto turn = [&](std::size_t n) { return n <= turns.at.size() ? course.time(turns.at[n - 1]) : course.end(); };
+  const double grown = std::min(course.time_to_cover(least_shown * course.range()), turn(40));
+  const double ideal = std::max(turn(8), grown);
+  return {.kind = TimeScale::Kind::definite,
+          .shortest = std::max(turn(6), grown),
+          .ideal = ideal,
+          .longest = std::max(std::min(turn(20), 3 * ideal), ideal)};
+}
+
+TimeScale while_growing(const Course& course) {
+  // Past a few doublings, all but the end of an exponential looks flat.
+  std::size_t last = course.size() - 1;
+  while (last > 1 && course.covered(last) > 30 * course.covered(course.index(course.time(last) / 2))) --last;
+  const double longest = course.time(last);
+  const double start = std::abs(course.values()[0]);
+  const double shortest = std::min(2 * course.time_to_cover(0.2 * start), longest);
+  const double ideal = start > 0 ? course.time_to_cover(10 * start) : default_horizon;
+  return {.kind = TimeScale::Kind::endless,
+          .shortest = shortest,
+          .ideal = std::clamp(ideal, shortest, longest),
+          .longest = longest};
+}
+
+TimeScale time_scale(const Course& course) {
+  const std::size_t half_way = std::min(course.index(course.end() / 2), course.size() - 2);
+  const bool settles = course.stays_within(quiet * course.range(), half_way, course.size() - 1);
+  const Turns turns = find_turns(course.values(), 0.05 * course.range(), 40);
+  if (turns.at.size() >= (settles ? 14 : 4)) return for_some_periods(course, turns);
+
+  // A first stage is enough if it shows a fair part of the whole, or if the rest never ends.
+  const double earliest = settles
+                              ? std::max(course.time_to_cover(least_shown * course.range()), last_sudden_move(course))
+                              : course.time_to_cover(0.2 * std::abs(course.values()[0]));
+  const std::optional<double> rest = first_rest(course, earliest, settles ? course.end() : course.end() / quiet_for);
+  return rest ? until_rest(course, *rest) : while_growing(course);
+}
+
+/// For how long the curve is within `depth` of its value at `top`.
+double width_at(const Course& course, std::size_t top, double depth) {
+  const auto drop = [&](std::size_t k) { return std::abs(course.values()[k] - course.values()[top]); };
+  const auto crossing = [&](std::size_t inside, std::size_t outside) {
+    const double share = (depth - drop(inside)) / (drop(outside) - drop(inside));
+    return std::lerp(course.time(inside), course.time(outside), share);
+  };
+  std::size_t before = top;
+  std::size_t after = top;
+  while (drop(before - 1) <= depth) --before;
+  while (drop(after + 1) <= depth) ++after;
+  return crossing(after, after + 1) - crossing(before, before - 1);
+}
+
+}  // namespace
+
+TimeScale time_scale(Curve times, Curve values, double faint_share, double faint_range) {
+  const Course course(times, values);
+  if (course.size() < 2 || !std::isfinite(course.range())) return {};
+  const double size = hull(course.values()).magnitude();
+  if (course.range() <= noise * size) return {};
+  TimeScale scale = time_scale(course);
+  if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
+  return scale;
+}
+
+std::size_t points_needed(Curve times, Curve values, double horizon) {
+  constexpr std::array<std::size_t, 4> choices{201, 401, 1001, 2001};
+  const Course course(times, values);
+  if (course.size() < 3) return choices.front();
+  const Curve shown = course.values().first(course.index(horizon) + 1);
+  const Interval levels = hull(shown);
+  if (levels.width() <= 0.02 * levels.magnitude()) return choices.front();
+
+  std::size_t points = choices.front();
+  for (const double level : {levels.low, levels.high}) {
+    if (std::min(std::abs(level - shown.front()), std::abs(level - shown.back())) <= 0.1 * levels.width()) continue;
+    const double intervals =
+        horizon / width_at(course, std::ranges::find(shown, level) - shown.begin(), 0.05 * levels.width());
+    // More points are no help with a spike that the finest grid would miss as well.
+    if (intervals > 5.0 * choices.back()) continue;
+    const auto* enough =
+        std::ranges::find_if(choices, [&](std::size_t n) { return static_cast<double>(n) > intervals; });
+    points = std::max(points, enough == choices.end() ? choices.back() : *enough);
+  }
+  return points;
+}
+
+}  // namespace propsynth::synth

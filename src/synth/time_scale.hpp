@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "curve.hpp"
+
+// What one curve, seen at the solver's own steps, asks of a grid.
+namespace propsynth::synth {
+
+/// The horizons that would show a curve well.
+struct TimeScale {
+  /// In falling order of their say in the horizon.
+  enum class Kind : std::uint8_t {
+    definite,  ///< It settles or oscillates.
+    endless,   ///< It was still going when last seen.
+    faint,     ///< It barely moves.
+    flat,      ///< It has no time scale.
+  };
+  Kind kind = Kind::flat;
+  double shortest = 0;
+  double ideal = 0;
+  double longest = 0;
+};
+
+/// The horizon of a model whose curves suggest none.
+inline constexpr double default_horizon = 100;
+
+/// A curve is faint if it moves by less than `faint_share` of its size, or by less than `faint_range`.
+TimeScale time_scale(Curve times, Curve values, double faint_share, double faint_range);
+
+/// The fewest of 201, 401, 1,001 and 2,001 points up to `horizon` that cannot step over the highest peak or the
+/// deepest trough.
+std::size_t points_needed(Curve times, Curve values, double horizon);
+
+}  // namespace propsynth::synth

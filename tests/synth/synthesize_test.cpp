@@ -1,0 +1,194 @@
+#include "propsynth/synth/synthesize.hpp"
+
+#include <gmock/gmock.h>
+#include <tbb/task_arena.h>
+
+#include <numbers>
+
+#include "population.hpp"
+#include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/properties/file.hpp"
+
+namespace propsynth::synth {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+constexpr double pi = std::numbers::pi;
+
+/// On a horizon of 40.
+const std::map<std::string, Population::Form> shapes{
+    {"steady", [](double t, double a, double b) { return 7 * a + (b - 1) * -std::expm1(-t); }},
+    {"sustained", [](double t, double a, double b) { return 100 * a * -std::expm1(-b * t / 4); }},
+    {"ramp", [](double t, double a, double b) { return 3 * a + b * t; }},
+    {"transient", [](double t, double a, double b) { return a * t * std::exp(-b * t / 12); }},
+    {"transient-settled",
+     [](double t, double a, double b) { return a * (0.2 * -std::expm1(-t) + t * std::exp(-b * t / 3)); }},
+    {"oscillating", [](double t, double a, double b) { return a * (2 + std::sin(2 * pi * b * t / 11)); }},
+    {"damped", [](double t, double a, double b) { return a * (1 - std::exp(-t / 7) * std::cos(2 * pi * b * t / 9)); }}};
+
+RankShapes says(std::vector<std::string> order) {
+  return [order = std::move(order)](auto curves) {
+    std::vector<classify::Vote> votes;
+    for (const std::string& shape : order) votes.push_back({.shape = shape});
+    votes[0].votes = static_cast<int>(curves.size());
+    return votes;
+  };
+}
+
+Options options_for(std::vector<std::string> species, std::vector<std::string> ranking) {
+  return {.species = std::move(species),
+          .grid = {.time = 40},
+          .templates = read_templates(std::vector<std::filesystem::path>{PROPSYNTH_SOURCE_DIR "/templates"}),
+          .rank = says(std::move(ranking))};
+}
+
+Synthesis synthesize_one(const Population::Form& form, const std::string& shape) {
+  return synthesize(Population({{"x", form}}), options_for({"x"}, {shape}));
+}
+
+/// On samples that synthesis never saw.
+double probability(const std::string& formula, const Population::Form& form, const model::Grid& grid) {
+  const sim::Request request{.times = grid.times(), .columns = {"x"}};
+  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), request.columns)
+                            .outcomes(Population({{"x", form}}).simulate(request, 0, 500));
+  return static_cast<double>(std::ranges::count(outcomes, 1)) / 500;
+}
+
+void collect_bands(const logic::Formula& formula, std::vector<std::pair<double, double>>& bands) {
+  if (formula.terms.size() == 3) bands.emplace_back(formula.terms[0].number, formula.terms[2].number);
+  for (const logic::Formula& operand : formula.operands) collect_bands(operand, bands);
+}
+
+std::vector<std::pair<double, double>> bands_of(const Synthesis& synthesis) {
+  std::vector<std::pair<double, double>> bands;
+  collect_bands(logic::parse(synthesis.properties.at(0).formula), bands);
+  return bands;
+}
+
+TEST(Synthesis, GivesTrueAndInformativePropertiesForEveryShapeSignAndScale) {
+  for (const auto& entry : shapes) {
+    for (const double factor : {1.0, -1e-60}) {
+      const auto form = [&](double t, double a, double b) { return factor * entry.second(t, a, b); };
+      const Synthesis synthesis = synthesize_one(form, entry.first);
+      ASSERT_EQ(synthesis.properties.size(), 1) << entry.first << ": " << synthesis.skipped[0].reason;
+      const properties::Property& property = synthesis.properties[0];
+      SCOPED_TRACE(property.formula);
+      EXPECT_EQ(property.template_id, entry.first);
+      EXPECT_EQ(property.votes.at(0).votes, 20);
+      EXPECT_EQ(property.evidence.value().verdict, smc::Verdict::holds);
+      EXPECT_LE(logic::reach(logic::parse(property.formula)), 40 + 1e-9);
+      EXPECT_GE(probability(property.formula, form, synthesis.grid), 0.97);
+      if (entry.first == "steady") continue;
+      const auto halved = [&](double t, double a, double b) { return (form(0, a, b) + form(t, a, b)) / 2; };
+      EXPECT_EQ(probability(property.formula, halved, synthesis.grid), 0);
+    }
+  }
+}
+
+TEST(Synthesis, PutsThePeakBandOnThePeaks) {
+  // The peak is 12a / be, from 3.99 to 4.88.
+  const auto [low, high] = bands_of(synthesize_one(shapes.at("transient"), "transient")).at(1);
+  EXPECT_NEAR(low, 4.0, 0.1);
+  EXPECT_NEAR(high, 4.85, 0.1);
+}
+
+TEST(Synthesis, TellsADampedOscillationFromALastingOne) {
+  const Synthesis synthesis = synthesize_one(shapes.at("damped"), "damped");
+  const auto lasting = [](double t, double a, double b) {
+    return a * (1 - std::exp(-std::min(t, 9.0) / 7) * std::cos(2 * pi * b * t / 9));
+  };
+  EXPECT_EQ(probability(synthesis.properties.at(0).formula, lasting, synthesis.grid), 0);
+}
+
+TEST(Synthesis, TakesTheDirectionFromTheData) {
+  const auto dip = [](double t, double a, double b) { return 10 - shapes.at("transient")(t, a, b); };
+  const std::string text = synthesize_one(dip, "transient").properties.at(0).description;
+  EXPECT_THAT(text, StartsWith("x falls from 10 to "));
+  EXPECT_THAT(text, HasSubstr("then rises to"));
+}
+
+TEST(Synthesis, KeepsBandsWiderThanNoiseWhenNothingVaries) {
+  const auto form = [](double t, double, double) { return std::exp(-t); };
+  const Synthesis synthesis = synthesize_one(form, "sustained");
+  EXPECT_EQ(bands_of(synthesis).at(0), std::pair(1.0, 1.0));
+  for (const double error : {-1e-4, 1e-4}) {
+    const auto noisy = [&](double t, double a, double b) { return form(t, a, b) + (t > 0 ? error : 0); };
+    EXPECT_EQ(probability(synthesis.properties[0].formula, noisy, synthesis.grid), 1);
+  }
+}
+
+TEST(Synthesis, DescribesASpeciesThatIsAlwaysZero) {
+  const Synthesis synthesis = synthesize_one([](double, double, double) { return 0; }, "sustained");
+  EXPECT_EQ(synthesis.properties.at(0).description, "x stays at 0 for 40 time units");
+}
+
+TEST(Synthesis, PassesOverATemplateWhoseWordingWouldBeFalse) {
+  const Population population({{"x", shapes.at("oscillating")}});
+  const Synthesis synthesis = synthesize(population, options_for({"x"}, {"sustained", "steady", "oscillating"}));
+  EXPECT_EQ(synthesis.properties.at(0).template_id, "oscillating");
+  EXPECT_EQ(synthesis.properties.at(0).votes.at(0).shape, "sustained");
+}
+
+TEST(Synthesis, FitsAUsersOwnSkeleton) {
+  Options options = options_for({"x"}, {"ramp"});
+  options.templates.push_back(parse_template(R"json({
+    "id": "late", "bands": {"cap": [], "goal": ["end"]}, "times": {"wait": {}, "reach": {}},
+    "formula": "G<={wait} ({x} / 2 < 10) & ({x} <= {cap.high}) U<={reach} ({x} >= {goal.low})",
+    "description": "{x} is under 20 for {wait}"})json",
+                                             "late.json"));
+  options.forced_template = "late";
+  options.rank = nullptr;
+  const Synthesis synthesis = synthesize(Population({{"x", shapes.at("ramp")}}), options);
+  const properties::Property& property = synthesis.properties.at(0);
+  // 3a + bt first reaches 20 at 16.05.
+  EXPECT_NEAR(logic::parse(property.formula).operands.at(0).window.to, 16, 0.3) << property.formula;
+  EXPECT_GE(probability(property.formula, shapes.at("ramp"), synthesis.grid), 0.97);
+}
+
+TEST(Synthesis, CertifiesARefitOnNewSamplesAndWritesNothingUncertified) {
+  Population population({{"x", shapes.at("sustained")}});
+  population.misleading_samples = 64;
+  Options options = options_for({"x"}, {"sustained", "ramp"});
+  options.grid.points = 21;
+  EXPECT_EQ(synthesize(population, options).properties.at(0).template_id, "sustained");
+  population.misleading_samples = 128;
+  EXPECT_EQ(synthesize(population, options).properties.at(0).template_id, "ramp");
+  population.misleading_samples = 1'000'000;
+  const Synthesis synthesis = synthesize(population, options);
+  EXPECT_TRUE(synthesis.properties.empty());
+  EXPECT_THAT(synthesis.skipped.at(0).reason, HasSubstr("held on 0 of 64 fresh samples"));
+}
+
+TEST(Synthesis, ShortensOnlyAChosenHorizonWhenSamplesFail) {
+  Population population({{"x", shapes.at("sustained")}});
+  population.fails_at = [](double a) { return a > 1.046 ? 20 : HUGE_VAL; };
+  Options options = options_for({"x"}, {"sustained"});
+  const Synthesis fixed = synthesize(population, options);
+  EXPECT_THAT(fixed.skipped.at(0).reason, HasSubstr("from time 20 on: it blew up"));
+  EXPECT_GT(fixed.census.failed, 20);
+  options.grid = {};
+  const Synthesis chosen = synthesize(population, options);
+  EXPECT_EQ(chosen.properties.size(), 1);
+  EXPECT_LT(chosen.grid.time, 20);
+}
+
+TEST(Synthesis, GivesSlowSpeciesTheirOwnHorizonAndTheSameBytesOnAnyThreads) {
+  const Population::Form& fast = shapes.at("sustained");
+  const Population population(
+      {{"a", fast}, {"b", fast}, {"slow", [&](double t, double a, double b) { return fast(t / 1000, a, b); }}});
+  Options options = options_for({"a", "slow", "b"}, {"sustained"});
+  options.grid = {};
+  const auto run_on = [&](int threads) {
+    return tbb::task_arena(threads).execute([&] { return synthesize(population, options); });
+  };
+  const Synthesis synthesis = run_on(1);
+  EXPECT_FALSE(synthesis.properties.at(0).time);
+  EXPECT_EQ(synthesis.properties.at(1).time, 1000 * synthesis.grid.time);
+  EXPECT_EQ(properties::to_json({.properties = synthesis.properties}),
+            properties::to_json({.properties = run_on(2).properties}));
+}
+
+}  // namespace
+}  // namespace propsynth::synth
