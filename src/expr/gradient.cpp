@@ -68,25 +68,40 @@ Gradient chosen(const Expr& condition, const Gradient& yes, const Gradient& no) 
   return merged(yes, no, [&](const Expr& a, const Expr& b) { return select(condition, a, b); });
 }
 
-Gradient chain_rule(const Expr& node, const std::array<const Gradient*, 3>& of) {
+struct Known {
+  Gradient gradient;
+  bool can_overflow = false;
+  std::size_t readers = 0;
+};
+
+Gradient chain_rule(const Expr& node, const std::array<const Known*, 3>& of) {
+  const Gradient& of_first = of[0]->gradient;
+  const Gradient& of_second = of[1]->gradient;
   switch (node.op()) {
-    case Op::select: return chosen(node.operand(0), *of[1], *of[2]);
-    case Op::min: return chosen(less(node.operand(0), node.operand(1)), *of[0], *of[1]);
-    case Op::max: return chosen(less(node.operand(1), node.operand(0)), *of[0], *of[1]);
+    case Op::select: return chosen(node.operand(0), of_second, of[2]->gradient);
+    case Op::min: return chosen(less(node.operand(0), node.operand(1)), of_first, of_second);
+    case Op::max: return chosen(less(node.operand(1), node.operand(0)), of_first, of_second);
     default: break;
   }
-  const Expr first = of[0]->empty() ? Expr() : slope(node, 0);
-  const Expr second = of[1]->empty() ? Expr() : slope(node, 1);
-  return merged(*of[0], *of[1], [&](const Expr& a, const Expr& b) { return first * a + second * b; });
+  const Expr first = of_first.empty() ? Expr() : slope(node, 0);
+  const Expr second = of_second.empty() ? Expr() : slope(node, 1);
+  // A saturated switch such as 1/(1 + (K/x)^n) is flat where its denominator is infinite, not 0 times infinity.
+  const bool saturates = node.op() == Op::divide && of[1]->can_overflow;
+  return merged(of_first, of_second, [&](const Expr& a, const Expr& b) {
+    const Expr term = second * b;
+    return first * a + (saturates ? select(less(abs(term), HUGE_VAL), term, 0) : term);
+  });
+}
+
+bool can_overflow(Op op, const std::array<const Known*, 3>& of) {
+  if (op == Op::divide) return !of[1]->gradient.empty() || of[0]->can_overflow;
+  if (op == Op::exp || op == Op::pow || op == Op::cosh) return !of[0]->gradient.empty() || !of[1]->gradient.empty();
+  return of[0]->can_overflow || of[1]->can_overflow || of[2]->can_overflow;
 }
 
 }  // namespace
 
 std::vector<Gradient> gradients(std::span<const Expr> expressions, const std::function<bool(std::size_t)>& counts) {
-  struct Known {
-    Gradient gradient;
-    std::size_t readers = 0;
-  };
   const std::vector<Expr> parts = parts_of(expressions);
   std::unordered_map<NodeId, Known> known;
   Known of_number;
@@ -101,9 +116,10 @@ std::vector<Gradient> gradients(std::span<const Expr> expressions, const std::fu
       if (counts(part.index())) entry(part).gradient = {{part.index(), 1}};
       continue;
     }
-    std::array<const Gradient*, 3> of{&of_number.gradient, &of_number.gradient, &of_number.gradient};
-    for (std::size_t i = 0; i < arity(part.op()); ++i) of[i] = &entry(part.operand(i)).gradient;
+    std::array<const Known*, 3> of{&of_number, &of_number, &of_number};
+    for (std::size_t i = 0; i < arity(part.op()); ++i) of[i] = &entry(part.operand(i));
     entry(part).gradient = chain_rule(part, of);
+    entry(part).can_overflow = can_overflow(part.op(), of);
     // Keeping the gradient of every partial sum would take memory quadratic in the number of terms.
     for (std::size_t i = 0; i < arity(part.op()); ++i) {
       if (Known& operand = entry(part.operand(i)); --operand.readers == 0) operand.gradient = Gradient();

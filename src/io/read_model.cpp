@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "propsynth/error.hpp"
+#include "repair.hpp"
 #include "sbml_model.hpp"
 #include "sedml.hpp"
 
@@ -83,6 +84,7 @@ model::Model read_model(const fs::path& file, const ReadOptions& options) {
   model::Model model = translate(*read_document(xml, choice.model, source)->getModel(), xml.label());
   model.file = file.filename().string();
   model.sha256 = source.digest();
+  repair(model);
   model.notes.insert(model.notes.end(), choice.notes.begin(), choice.notes.end());
   if (choice.experiment) {
     model.horizon = choice.experiment->horizon();

@@ -48,6 +48,14 @@ void strip_decoration(const Xml& xml, xmlNode* parent) {
   }
 }
 
+/// Before the fbc package, flux-balance models had rate laws that only named their bounds or their solution.
+bool has_flux_placeholders(const Xml& xml) {
+  return !xml.select(
+                 "/s:sbml/s:model/s:listOfReactions/s:reaction[1]/s:kineticLaw"
+                 "[contains(., 'FLUX_VALUE') or contains(., 'OBJECTIVE_COEFFICIENT')]")
+              .empty();
+}
+
 void refuse_other_kinds(const Xml& xml) {
   if (name_of(xml.root()) != "sbml") {
     throw InputError(fmt::format("{}: this is not SBML: its root element is <{}>", xml.label(), name_of(xml.root())));
@@ -58,7 +66,7 @@ void refuse_other_kinds(const Xml& xml) {
         fmt::format("{}: this is a logical (qualitative) model; it has no kinetics to simulate", xml.label()));
   }
   if (child(model, "listOfObjectives") != nullptr || child(model, "listOfFluxBounds") != nullptr ||
-      !xml.select("/s:sbml/s:model/s:listOfReactions/s:reaction/s:kineticLaw/*/*[@id='FLUX_VALUE']").empty()) {
+      has_flux_placeholders(xml)) {
     throw AnalysisError(fmt::format("{}: this is a flux-balance model; it has no kinetics to simulate", xml.label()));
   }
   for (const xmlAttr* flag = xml.root()->properties; flag != nullptr; flag = flag->next) {
@@ -75,6 +83,7 @@ bool is_harmless(const SBMLError& error) {
   if (!error.isError() && !error.isFatal()) return true;
   if (error.getPackage() != "core" && error.getPackage() != "comp" && !error.getPackage().empty()) return true;
   switch (error.getErrorId()) {
+    case L3PackageOnLowerSBML:
     case InvalidMetaidSyntax:
     case InvalidUnitIdSyntax:
     case InvalidUnitKind:

@@ -155,9 +155,9 @@ class Translator {
   }
 
   Expr stoichiometry(const SpeciesReference& reference) {
-    const auto named = reference.isSetId() ? model_.find(reference.getId()) : std::nullopt;
     const auto formula = math_of(reference.getStoichiometryMath());
-    if (named && model_.quantities[*named].kind == Kind::stoichiometry) {
+    if (const auto named = model_.find(reference.getId());
+        named && model_.quantities[*named].kind == Kind::stoichiometry) {
       if (formula) model_.quantities[*named].rule = formula;
       return model_.symbol(*named);
     }

@@ -32,6 +32,13 @@ Archive archive_reader() {
   return reader;
 }
 
+std::string_view without_scheme(std::string_view uri) {
+  for (const std::string_view prefix : {"file://", "file:"}) {
+    if (uri.starts_with(prefix)) uri.remove_prefix(prefix.size());
+  }
+  return uri;
+}
+
 }  // namespace
 
 std::string read_bytes(const fs::path& file) {
@@ -101,17 +108,14 @@ std::string Source::label(const fs::path& path) const {
 }
 
 fs::path Source::resolve(const std::string& reference, const fs::path& from) const {
-  std::string_view local = reference;
-  for (const std::string_view prefix : {"file://", "file:"}) {
-    if (local.starts_with(prefix)) local.remove_prefix(prefix.size());
-  }
+  const std::string_view local = without_scheme(reference);
   if (const std::size_t colon = local.find(':'); colon < local.find('/')) {
     throw InputError(fmt::format(
         "{}: '{}' is not a local file, and nothing is downloaded; save it beside the model and refer to it by name",
         label(from), reference));
   }
   const std::unique_ptr<char, xmlFreeFunc> plain(xmlURIUnescapeString(std::string(local).c_str(), 0, nullptr), xmlFree);
-  return (from.parent_path() / (plain ? plain.get() : "")).lexically_normal();
+  return (fs::path(without_scheme(from.native())).parent_path() / (plain ? plain.get() : "")).lexically_normal();
 }
 
 }  // namespace propsynth::io

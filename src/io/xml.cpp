@@ -34,14 +34,16 @@ void stop(void* parser, std::string cause) {
   context->disableSAX = 1;
 }
 
-void refuse_html(void* parser, const xmlChar* name) {
-  if (boost::iequals(view(name), "html")) stop(parser, "this is an HTML page, not SBML; did a download fail?");
+bool looks_like_html(std::string_view bytes) {
+  const std::string_view head = bytes.substr(0, 4096);
+  return (boost::icontains(head, "<!doctype html") || boost::icontains(head, "<html")) &&
+         !boost::contains(head, "<sbml") && !boost::contains(head, "<sedML");
 }
 
 template <class... Rest>
 void start_element(void* parser, const xmlChar* name, Rest... rest) {
   auto* context = static_cast<xmlParserCtxt*>(parser);
-  if (context->nodeNr == 0) refuse_html(parser, name);
+
   if (static_cast<std::size_t>(context->nodeNr) >= limits::nesting) {
     stop(parser, fmt::format("elements are nested deeper than the limit of {}", limits::nesting));
   }
@@ -86,7 +88,6 @@ Xml::Xml(std::string_view bytes, std::string label) : label_(std::move(label)), 
   context->_private = &complaint;
   context->sax->serror = [](void* parser, auto* error) { note_error(parser, error); };
   context->sax->startElementNs = start_element;
-  context->sax->internalSubset = [](void* parser, const xmlChar* name, auto...) { refuse_html(parser, name); };
   context->sax->entityDecl = [](void* parser, auto...) { stop(parser, "XML entities are not read"); };
 
   // Pasting a file into an editor often leaves blank lines above the declaration, which XML forbids.
@@ -100,6 +101,8 @@ Xml::Xml(std::string_view bytes, std::string label) : label_(std::move(label)), 
   }
   document_.reset(xmlCtxtReadMemory(context.get(), bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr,
                                     XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA));
+  if (looks_like_html(bytes))
+    throw InputError(fmt::format("{}: this is an HTML page, not SBML; did a download fail?", label_));
   if (!complaint.cause.empty()) throw InputError(fmt::format("{}:{}: {}", label_, complaint.line, complaint.cause));
   if (!document_ || root() == nullptr) throw InputError(fmt::format("{}: this is not an XML file", label_));
 }

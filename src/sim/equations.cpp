@@ -62,46 +62,4 @@ std::vector<MatrixEntry> Equations::Lane::jacobian(const std::vector<double>& y,
   return entries;
 }
 
-bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane) {
-  std::vector<std::size_t> unknowns;
-  std::vector<std::optional<std::size_t>> position(system.states.size() + 1);
-  for (std::size_t i = 0; i < system.states.size(); ++i) {
-    if (!system.states[i].algebraic) continue;
-    position[i] = unknowns.size();
-    unknowns.push_back(i);
-  }
-  const double time = memory[slot::time][lane];
-  std::vector<double> y = equations.load(lane);
-  std::vector<double> rates;
-  std::vector<double> change(unknowns.size());
-  std::vector<double> largest(unknowns.size());
-
-  for (int iteration = 0; iteration < 200; ++iteration) {
-    equations.rates(y, rates, time);
-    for (std::size_t k = 0; k < unknowns.size(); ++k) change[k] = rates[unknowns[k]];
-    if (std::ranges::any_of(change, [](double residual) { return residual != 0; })) {
-      std::vector<MatrixEntry> block;
-      for (const MatrixEntry& entry : equations.jacobian(y, time)) {
-        const auto& row = position[entry.row];
-        const auto& column = position[entry.column];
-        if (row && column) block.push_back({*row, *column, entry.value});
-      }
-      PivotedLu(unknowns.size(), block).solve(change);
-    }
-    bool converged = true;
-    for (std::size_t k = 0; k < unknowns.size(); ++k) {
-      double& value = y[unknowns[k]];
-      // From a singular point, or outside the equations' domain, the only way on is another guess.
-      value = std::isfinite(change[k]) ? value - change[k] : std::abs(value) / 2 + 1.0 / (iteration + 1);
-      largest[k] = std::max({largest[k], std::abs(value), memory[system.states[unknowns[k]].peak()][lane]});
-      converged = converged && std::abs(change[k]) <= 1e-10 * std::abs(value) + 1e-14 * largest[k];
-    }
-    if (converged) {
-      for (const std::size_t i : unknowns) memory[system.states[i].value][lane] = y[i];
-      return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace propsynth::sim

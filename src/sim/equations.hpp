@@ -46,7 +46,4 @@ class Equations {
   expr::Kernel jacobian_;
 };
 
-/// Solves a lane's algebraic equations by Newton's method, leaving the other states as they are.
-bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane);
-
 }  // namespace propsynth::sim

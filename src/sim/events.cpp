@@ -35,9 +35,14 @@ EventProgram::EventProgram(System& owner, expr::Backend backend) : system(&owner
                       computed(event.priority.value_or(-infinity))});
     for (const auto& [target, value] : event.assignments) {
       const Storage& storage = owner.storage[target].value();
-      events.back().assignments.push_back(
-          {storage.value, computed(value), computed(storage.scale), computed(storage.offset)});
+      events.back().assignments.push_back({storage.value, computed(value), computed(storage.scale)});
     }
+  }
+  for (const auto& storage : owner.storage) {
+    if (storage && !storage->offset.is(0)) offsets.push_back({storage->value, computed(storage->offset)});
+  }
+  for (const State& state : owner.states) {
+    if (state.is_extent) extents.push_back(state.value);
   }
   values = recording.exact_kernel();
 }
@@ -136,9 +141,11 @@ std::optional<Events::Waiting> Events::take_next(std::size_t lane) {
 
 void Events::fire(const Waiting& waiting, std::size_t lane) {
   const std::vector<double> values = waiting.values.empty() ? assigned_values(waiting.event, lane) : waiting.values;
+  for (const auto& offset : program_->offsets) at(offset.target, lane) += at(offset.value, lane);
+  for (const Slot extent : program_->extents) at(extent, lane) = 0;
   const auto& assignments = program_->events[waiting.event].assignments;
   for (std::size_t i = 0; i < assignments.size(); ++i) {
-    at(assignments[i].target, lane) = values[i] * at(assignments[i].scale, lane) - at(assignments[i].offset, lane);
+    at(assignments[i].target, lane) = values[i] * at(assignments[i].scale, lane);
   }
 }
 

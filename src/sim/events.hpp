@@ -19,7 +19,10 @@ struct EventProgram {
     Slot target;
     Slot value;
     Slot scale;
-    Slot offset;
+  };
+  struct Offset {
+    Slot target;
+    Slot value;
   };
   struct Event {
     const model::Event* definition;
@@ -31,6 +34,9 @@ struct EventProgram {
 
   const System* system;
   std::vector<Event> events;
+  /// Fast reactions start afresh after an event, so what they have done so far is added to their species.
+  std::vector<Offset> offsets;
+  std::vector<Slot> extents;
   expr::Kernel switches;  ///< Writes what each mode should be.
   expr::Kernel values;    ///< Writes the slots of every event.
 };

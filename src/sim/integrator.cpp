@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "consistency.hpp"
+
 namespace propsynth::sim {
 namespace {
 
@@ -152,7 +154,7 @@ bool Integrator::accept(std::size_t lane) {
   }
   if (!(memory_[slot::error][lane] <= 1)) {
     control.step = step * (growth > most_shrinking ? growth : most_shrinking);
-    if (++control.rejections > most_rejections) fail(lane, End::stalled, why_stalled(lane));
+    if (++control.rejections > most_rejections) get_unstuck(lane);
     return false;
   }
   // A step that was cut short to meet a stop says little about how long the next can be.
@@ -161,6 +163,16 @@ bool Integrator::accept(std::size_t lane) {
   control.rejections = 0;
   if (outcome.first_step == 0) outcome.first_step = step;
   return true;
+}
+
+/// Algebraic equations can be singular for an instant, where one solution gives way to another.
+void Integrator::get_unstuck(std::size_t lane) {
+  Control& control = controls_[lane];
+  if (!compiled_.has_algebraic_states || time(lane) <= control.skipped_to)
+    return fail(lane, End::stalled, why_stalled(lane));
+  time(lane) = std::min(time(lane) + 1e-10 * std::max(time(lane), plan_.first_step), horizon_);
+  control = {.step = plan_.first_step, .skipped_to = time(lane) * 1.001};
+  settle(lane, true);
 }
 
 void Integrator::move(expr::Frame& frame, Lanes moving) {

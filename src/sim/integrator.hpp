@@ -62,12 +62,14 @@ class Integrator {
     int rejections = 0;  ///< In a row.
     int stalls = 0;      ///< Steps in a row that were too short to change the time.
     int bounces = 0;     ///< Switches that flipped back at once.
+    double skipped_to = -1;
   };
 
   void begin(const Samples& samples);
   bool solve_initial_values(std::size_t lane);
   expr::Pack propose();
   bool accept(std::size_t lane);
+  void get_unstuck(std::size_t lane);
   void move(expr::Frame& frame, Lanes moving);
   void arrive(std::size_t lane, double time, bool crossed);
   void settle(std::size_t lane, bool arrived);

@@ -28,15 +28,19 @@ void PivotedLu::solve(std::vector<double>& x) const {
   vector = factors_->lu.solve(vector).eval();
 }
 
-std::vector<std::size_t> independent_columns(std::span<const MatrixEntry> entries) {
+std::vector<BasisColumn> column_basis(std::span<const MatrixEntry> entries) {
   if (entries.empty()) return {};
   const std::size_t rows = std::ranges::max(entries, {}, &MatrixEntry::row).row + 1;
   const std::size_t columns = std::ranges::max(entries, {}, &MatrixEntry::column).column + 1;
-  const Eigen::FullPivLU<Eigen::MatrixXd> lu(dense(rows, columns, entries));
-  const auto& order = lu.permutationQ().indices();
-  std::vector<std::size_t> independent(order.data(), order.data() + lu.rank());
-  std::ranges::sort(independent);
-  return independent;
+  const Eigen::MatrixXd matrix = dense(rows, columns, entries);
+  const Eigen::FullPivLU<Eigen::MatrixXd> lu(matrix);
+  // The solution uses the pivot columns alone.
+  const Eigen::MatrixXd weights = lu.solve(matrix);
+  std::vector<BasisColumn> basis;
+  for (const int column : lu.permutationQ().indices().head(lu.rank())) {
+    basis.push_back({static_cast<std::size_t>(column), {weights.row(column).begin(), weights.row(column).end()}});
+  }
+  return basis;
 }
 
 }  // namespace propsynth::sim

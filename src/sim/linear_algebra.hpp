@@ -26,7 +26,12 @@ class PivotedLu {
   std::shared_ptr<const Factors> factors_;
 };
 
-/// A largest set of linearly independent columns, in increasing order.
-std::vector<std::size_t> independent_columns(std::span<const MatrixEntry> entries);
+struct BasisColumn {
+  std::size_t column;
+  std::vector<double> weights;  ///< How much of it each column holds.
+};
+
+/// A largest set of linearly independent columns.
+std::vector<BasisColumn> column_basis(std::span<const MatrixEntry> entries);
 
 }  // namespace propsynth::sim

@@ -20,6 +20,14 @@ using model::Quantity;
 using model::Role;
 
 constexpr std::size_t longest_chain = 1'000;
+constexpr std::size_t deepest_delay = 50;
+
+bool has_delays(const expr::Graph& graph) {
+  for (expr::NodeId id = 0; id < graph.size(); ++id) {
+    if (graph.node(id).op == Op::delay) return true;
+  }
+  return false;
+}
 
 /// Definitions that refer to each other, each worked out once, when first needed.
 class Definitions {
@@ -125,8 +133,8 @@ class Lowering {
       storage->given = system_.take_slots(1, true);
       storage->factor = system_.take_slots(1, true);
     }
-    for (FastExtent& extent : fast_extents(model_)) {
-      const Slot slot = add_state({.id = model_.quantities[extent.reaction].id, .algebraic = true});
+    for (FastExtent& extent : fast_extents(model_, system_.roles)) {
+      const Slot slot = add_state({.id = model_.quantities[extent.reaction].id, .algebraic = true, .is_extent = true});
       system_.start.push_back({slot, 0});
       extents_.emplace(slot, std::move(extent));
     }
@@ -159,7 +167,7 @@ class Lowering {
     Expr moved;
     for (const auto& [slot, extent] : extents_) {
       if (const auto change = extent.changes.find(q); change != extent.changes.end())
-        moved += change->second * system_.at(slot);
+        moved += lowered_(change->second) * system_.at(slot);
     }
     return moved.is(0) ? moved : per_extent(q, moved);
   }
@@ -187,7 +195,9 @@ class Lowering {
     for (std::size_t rule = 0; rule < model_.algebraic_rules.size(); ++rule) {
       state_of(storage(system_.roles.unknown[rule]).value).rate = lowered_(model_.algebraic_rules[rule]);
     }
-    for (const auto& [slot, extent] : extents_) state_of(slot).rate = lowered_(extent.residual);
+    for (const auto& [slot, extent] : extents_) {
+      for (const auto& [reaction, weight] : extent.fluxes) state_of(slot).rate += weight * value_(reaction);
+    }
   }
 
   Expr stored_initially(std::size_t q, expr::Rewriter& before) {
@@ -200,7 +210,8 @@ class Lowering {
   Expr lower_node(const Expr& original, const Operands& operands) {
     switch (original.op()) {
       case Op::variable: return value_(original.index());
-      case Op::rate_of: return rate_of(operands[0]);
+      // Nothing changes before time 0, which only a delay can see.
+      case Op::rate_of: return select(has_delays_ ? less(system_.at(slot::time), 0) : 0, 0, rate_of(operands[0]));
       case Op::delay: return delayed(operands[0], operands[1]);
       case Op::sqrt: return power_(operands[0], 0.5);
       case Op::pow: return power_(operands[0], exponent(operands[1]));
@@ -225,17 +236,23 @@ class Lowering {
 
   /// The delay is pushed down to the slots, whose past the steps' own polynomials give exactly.
   Expr delayed(const Expr& expression, const Expr& lag) {
+    if (++open_delays_ > deepest_delay)
+      throw InputError(fmt::format("{}: a delayed value is defined through itself", model_.file));
     const Expr then = system_.at(slot::time) - lag;
     Before before(*this, then);
+    expr::PartFinder reads_time = expr::dependence_on([](Slot slot) { return slot == slot::time; });
     system_.lags.push_back(lag);
-    return expr::substitution([&](Slot slot) {
+    const Expr result = expr::substitution([&](Slot slot) {
       if (slot == slot::time) return then;
-      if (system_.invariant[slot]) return system_.at(slot);
+      const Expr present = system_.at(slot);
+      const Expr early = before.of(present);
+      if (system_.invariant[slot]) return reads_time(early) ? select(less(then, 0), early, present) : present;
       system_.remembered.insert(slot);
-      const Expr past =
-          select(less(then, 0), before.of(system_.at(slot)), apply(Op::past, static_cast<double>(slot), then));
-      return select(less(0, lag), past, system_.at(slot));
+      return select(less(0, lag), select(less(then, 0), early, apply(Op::past, static_cast<double>(slot), then)),
+                    present);
     })(expression);
+    --open_delays_;
+    return result;
   }
 
   Expr exponent(const Expr& expression) {
@@ -264,6 +281,8 @@ class Lowering {
   const model::Model& model_;
   const std::set<std::size_t>& adjustable_;
   System system_;
+  bool has_delays_ = has_delays(*model_.graph);
+  std::size_t open_delays_ = 0;
   std::map<Slot, std::size_t> quantity_in_;
   std::map<Slot, std::size_t> state_in_;
   std::map<Slot, FastExtent> extents_;

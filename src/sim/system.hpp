@@ -44,6 +44,8 @@ struct State {
   Expr rate;
   bool algebraic = false;
   bool is_species = false;
+  /// How far fast reactions have run. Its residual is their flux, which tells the stable root from the others.
+  bool is_extent = false;
   /// Not part of the model: it only makes error control notice a function of time.
   bool is_probe = false;
 
@@ -69,7 +71,7 @@ struct Storage {
   Slot value;
   Slot given;      ///< Replaces the initial assignment, unless it is NaN.
   Slot factor;     ///< Multiplies the initial value.
-  Expr scale = 1;  ///< The slot holds the quantity times `scale`, less `offset`.
+  Expr scale = 1;  ///< The slot holds the quantity times `scale`, less `offset`, which is the work of fast reactions.
   Expr offset = 0;
 };
 

@@ -1,0 +1,54 @@
+#include "repair.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "propsynth/model/roles.hpp"
+
+namespace propsynth::io {
+namespace {
+
+void start_unvalued_at_zero(model::Model& model) {
+  const model::Roles roles = model::find_roles(model);
+  std::vector<std::string> ids;
+  for (std::size_t q = 0; q < model.quantities.size(); ++q) {
+    model::Quantity& quantity = model.quantities[q];
+    const bool is_variable = quantity.kind == model::Kind::species ||
+                             (quantity.kind == model::Kind::parameter && roles.of[q] != model::Role::constant);
+    if (!is_variable || quantity.initial || roles.of[q] > model::Role::differential) continue;
+    quantity.initial = 0;
+    ids.push_back(quantity.id);
+  }
+  if (!ids.empty())
+    model.notes.push_back(fmt::format("no initial value is given for {}, so 0 is used", fmt::join(ids, ", ")));
+}
+
+/// Some editors mark every reaction as fast, even a constant source, which can never come to rest.
+void drop_impossible_fast_marks(model::Model& model) {
+  const auto cannot_rest = [&](const model::Reaction& reaction) {
+    if (!reaction.fast || model.quantities[reaction.quantity].rule.value_or(0).is(0)) return false;
+    const std::vector<std::size_t> inputs = model::with_rule_inputs(model, {reaction.quantity});
+    const auto moves = [&](const model::Participant& participant) {
+      return model.quantities[participant.species].reacts();
+    };
+    return std::ranges::any_of(reaction.participants, moves) && std::ranges::none_of(inputs, [&](std::size_t q) {
+             return model.quantities[q].kind == model::Kind::species && model.quantities[q].reacts();
+           });
+  };
+  const auto restless = std::ranges::find_if(model.reactions, cannot_rest);
+  if (restless == model.reactions.end()) return;
+  model.notes.push_back(
+      fmt::format("reaction {} is marked fast but has no equilibrium, so all reactions run at their stated rates",
+                  model.quantities[restless->quantity].id));
+  for (model::Reaction& reaction : model.reactions) reaction.fast = false;
+}
+
+}  // namespace
+
+void repair(model::Model& model) {
+  start_unvalued_at_zero(model);
+  drop_impossible_fast_marks(model);
+}
+
+}  // namespace propsynth::io

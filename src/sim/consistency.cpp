@@ -1,0 +1,92 @@
+#include "consistency.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace propsynth::sim {
+namespace {
+
+constexpr int most_iterations = 500;
+
+class Newton {
+ public:
+  Newton(const System& system, Equations::Lane& equations, double time)
+      : system_(system), equations_(equations), time_(time), position_(system.states.size() + 1) {
+    for (std::size_t i = 0; i < system.states.size(); ++i) {
+      if (!system.states[i].algebraic) continue;
+      position_[i] = unknowns_.size();
+      unknowns_.push_back(i);
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::size_t>& unknowns() const { return unknowns_; }
+
+  /// What to subtract from each unknown.
+  ///
+  /// Fast reactions must end at the equilibrium that they would run to, not at whichever root is nearest. So their
+  /// steps are those of implicit Euler in the fast time, which get longer as `caution` falls.
+  std::vector<double> correction(const std::vector<double>& y, double caution) {
+    std::vector<double> rates;
+    equations_.rates(y, rates, time_);
+    std::vector<double> result;
+    result.reserve(unknowns_.size());
+    for (const std::size_t i : unknowns_) result.push_back(rates[i]);
+    if (std::ranges::all_of(result, [](double residual) { return residual == 0; })) return result;
+
+    std::vector<MatrixEntry> block;
+    std::vector<double> diagonal(unknowns_.size());
+    std::vector<double> size(unknowns_.size());
+    for (const MatrixEntry& entry : equations_.jacobian(y, time_)) {
+      const auto& row = position_[entry.row];
+      const auto& column = position_[entry.column];
+      if (!row || entry.column == y.size()) continue;
+      size[*row] = std::max(size[*row], std::abs(y[entry.column]));
+      if (column) block.push_back({*row, *column, entry.value});
+      if (column == row) diagonal[*row] = entry.value;
+    }
+    for (std::size_t k = 0; k < unknowns_.size(); ++k) {
+      if (!system_.states[unknowns_[k]].is_extent) continue;
+      const double speed = std::abs(diagonal[k]) + (size[k] > 0 ? std::abs(result[k]) / size[k] : 0);
+      block.push_back({k, k, speed == 0 ? -1 : -speed * (diagonal[k] >= 0 ? std::max(caution, 2.0) : caution)});
+    }
+    PivotedLu(unknowns_.size(), block).solve(result);
+    return result;
+  }
+
+ private:
+  const System& system_;
+  Equations::Lane& equations_;
+  double time_;
+  std::vector<std::size_t> unknowns_;
+  std::vector<std::optional<std::size_t>> position_;
+};
+
+}  // namespace
+
+bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane) {
+  Newton newton(system, equations, memory[slot::time][lane]);
+  const std::vector<std::size_t>& unknowns = newton.unknowns();
+  std::vector<double> y = equations.load(lane);
+  std::vector<double> largest;
+  largest.reserve(unknowns.size());
+  for (const std::size_t i : unknowns) largest.push_back(memory[system.states[i].peak()][lane]);
+
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    const std::vector<double> change = newton.correction(y, 10 * std::pow(0.85, iteration));
+    bool converged = true;
+    for (std::size_t k = 0; k < unknowns.size(); ++k) {
+      double& value = y[unknowns[k]];
+      // From a singular point, or outside the equations' domain, the only way on is another guess.
+      value = std::isfinite(change[k]) ? value - change[k] : std::abs(value) / 2 + 1.0 / (iteration + 1);
+      largest[k] = std::max(largest[k], std::abs(value));
+      converged = converged && std::abs(change[k]) <= 1e-12 * std::abs(value) + 1e-14 * largest[k];
+    }
+    if (converged) {
+      for (const std::size_t i : unknowns) memory[system.states[i].value][lane] = y[i];
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace propsynth::sim
