@@ -24,7 +24,7 @@ void start_unvalued_at_zero(model::Model& model) {
     model.notes.push_back(fmt::format("no initial value is given for {}, so 0 is used", fmt::join(ids, ", ")));
 }
 
-/// Some editors mark every reaction as fast, even a constant source, which can never come to rest.
+/// Some editors mark every reaction as fast, even one whose rate ignores its own species and so can never come to rest.
 void drop_impossible_fast_marks(model::Model& model) {
   const auto cannot_rest = [&](const model::Reaction& reaction) {
     if (!reaction.fast || model.quantities[reaction.quantity].rule.value_or(0).is(0)) return false;
@@ -32,9 +32,10 @@ void drop_impossible_fast_marks(model::Model& model) {
     const auto moves = [&](const model::Participant& participant) {
       return model.quantities[participant.species].reacts();
     };
-    return std::ranges::any_of(reaction.participants, moves) && std::ranges::none_of(inputs, [&](std::size_t q) {
-             return model.quantities[q].kind == model::Kind::species && model.quantities[q].reacts();
-           });
+    const auto slows_it = [&](const model::Participant& participant) {
+      return moves(participant) && std::ranges::count(inputs, participant.species) > 0;
+    };
+    return std::ranges::any_of(reaction.participants, moves) && std::ranges::none_of(reaction.participants, slows_it);
   };
   const auto restless = std::ranges::find_if(model.reactions, cannot_rest);
   if (restless == model.reactions.end()) return;

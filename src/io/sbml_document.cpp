@@ -123,6 +123,10 @@ void throw_first_error(const SBMLDocument& document, const std::string& label) {
 std::unique_ptr<SBMLDocument> parse(Xml& xml, const fs::path& path) {
   refuse_other_kinds(xml);
   strip_decoration(xml, xml.root());
+  // Some tools leave the Level 3 flags of diagram packages on a Level 2 file.
+  if (attribute(xml.root(), "level") != "3") {
+    while (xmlAttr* flag = xmlHasProp(xml.root(), xml_text("required"))) xmlRemoveProp(flag);
+  }
   std::unique_ptr<SBMLDocument> document(SBMLReader().readSBMLFromString(xml.text()));
   throw_first_error(*document, xml.label());
   if (document->getModel() == nullptr) throw InputError(fmt::format("{}: the SBML has no <model>", xml.label()));
