@@ -80,17 +80,20 @@ std::optional<double> first_rest(const Course& course, double earliest, double l
   return std::nullopt;
 }
 
+/// A long, low tail must not squeeze the bulk of the movement, or an early peak, into the first few points.
 TimeScale until_rest(const Course& course, double rest) {
-  // A long, low tail must not squeeze the bulk of the movement into the first few points.
   std::size_t busy = course.index(rest);
   const double tail = 0.2 * course.covered(busy);
   for (Interval seen; busy > 0; --busy) {
     seen.add(course.values()[busy]);
     if (seen.width() > tail) break;
   }
-  const double longest = std::min(25 * course.time(busy + 1), 10 * rest);
-  const double ideal = std::min(1.6 * rest, longest);
-  return {.kind = TimeScale::Kind::definite, .shortest = 0.85 * ideal, .ideal = ideal, .longest = longest};
+  const double bulk = course.time(busy + 1);
+  double longest = std::min(15 * bulk, 10 * rest);
+  const Turns turns = find_turns(course.values().first(busy + 2), tail, 1);
+  if (!turns.at.empty()) longest = std::min(longest, std::max(25 * course.time(turns.at[0]), 4 * bulk));
+  const double ideal = std::min(1.8 * rest, longest);
+  return {.kind = TimeScale::Kind::definite, .shortest = 0.8 * ideal, .ideal = ideal, .longest = longest};
 }
 
 TimeScale for_some_periods(const Course& course, const Turns& turns) {
