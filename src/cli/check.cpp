@@ -1,5 +1,7 @@
 #include "propsynth/analysis/check.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -30,6 +32,10 @@ Status execute(const CheckCommand& command) {
   const Console console(given.quiet);
   Output output(given.output, {given.model, given.sedml, command.properties});
   properties::Document stored = read_properties(command);
+  if (!stored.unknown_fields.empty()) {
+    console.warn(fmt::format("{}: ignoring unknown fields: {}", command.properties->string(),
+                             fmt::join(stored.unknown_fields, ", ")));
+  }
   const Job job(given, console, stored.setup);
 
   properties::Document document = job.document();

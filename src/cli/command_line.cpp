@@ -198,8 +198,10 @@ Command parse_command_line(std::vector<std::string> arguments) {
   } catch (const CLI::CallForVersion& version) {
     return PrintCommand{std::string(version.what()) + '\n'};
   } catch (const CLI::ParseError& error) {
-    throw InputError(fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
-                                 implied ? " The other commands, which come first, are check and simulate." : ""));
+    const bool maybe_misspelt = implied && error.get_name() == "ExtrasError";
+    throw InputError(
+        fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
+                    maybe_misspelt ? " The other commands, which come first, are check and simulate." : ""));
   }
   if (name == "check") return check;
   if (name == "simulate") return simulate;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "propsynth/report/text.hpp"
+#include "propsynth/synth/duration.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -32,7 +33,8 @@ Console::Console(bool quiet)
 void Console::note(std::string_view text) const { summary(report::printable(text) + '\n'); }
 
 void Console::chosen(const model::Grid& grid, std::string_view time_unit) const {
-  note(fmt::format("Chose the horizon: {}. --time sets another.", report::describe(grid, time_unit)));
+  note(fmt::format("Horizon {}, {} points, chosen from the dynamics (--time sets another).",
+                   synth::duration(grid.time, time_unit), grid.points));
 }
 
 void Console::warn(std::string_view text) const {

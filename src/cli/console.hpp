@@ -9,7 +9,7 @@
 namespace propsynth::cli {
 
 inline constexpr std::string_view nothing_varies =
-    "Nothing varies, so all samples are the same curve; see --vary-parameters.";
+    "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.";
 
 /// Everything that goes to standard error.
 class Console {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "propsynth/error.hpp"
 
@@ -36,11 +37,17 @@ std::vector<Field> Field::elements() const {
   return result;
 }
 
-void Field::allow_only(std::initializer_list<std::string_view> keys) const {
+std::vector<Field> Field::members_other_than(std::initializer_list<std::string_view> keys) const {
+  std::vector<Field> others;
   for (const auto& [key, field] : members()) {
-    if (std::ranges::find(keys, key) == keys.end()) {
-      field.fail(fmt::format("unknown field; the known ones are {}", fmt::join(keys, ", ")));
-    }
+    if (std::ranges::find(keys, key) == keys.end()) others.push_back(field);
+  }
+  return others;
+}
+
+void Field::allow_only(std::initializer_list<std::string_view> keys) const {
+  for (const Field& other : members_other_than(keys)) {
+    other.fail(fmt::format("unknown field; the known ones are {}", fmt::join(keys, ", ")));
   }
 }
 
@@ -57,8 +64,9 @@ double Field::number(const limits::Limit& limit) const {
 }
 
 std::uint64_t Field::count() const {
-  expect(value_->is_number_unsigned(), "a whole number of 0 or more");
-  return value_->get<std::uint64_t>();
+  constexpr limits::Limit exact{"a whole number of 0 or more",
+                                [](double x) { return x >= 0 && x <= 0x1p53 && x == std::floor(x); }};
+  return value_->is_number_unsigned() ? value_->get<std::uint64_t>() : static_cast<std::uint64_t>(number(exact));
 }
 
 void Field::fail(std::string_view cause) const {

@@ -24,7 +24,9 @@ class Field {
   [[nodiscard]] Field at(const std::string& key) const;
   [[nodiscard]] std::vector<std::pair<std::string, Field>> members() const;
   [[nodiscard]] std::vector<Field> elements() const;
+  [[nodiscard]] std::vector<Field> members_other_than(std::initializer_list<std::string_view> keys) const;
   void allow_only(std::initializer_list<std::string_view> keys) const;
+  [[nodiscard]] const std::string& place() const { return place_; }
 
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] std::string text() const;

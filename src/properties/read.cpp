@@ -125,8 +125,13 @@ std::string read_formula(const Field& field) {
   return text;
 }
 
-Property read_property(const Field& field) {
-  field.allow_only(
+void note_unknown(const Field& field, std::vector<std::string>& places, std::initializer_list<std::string_view> known) {
+  for (const Field& other : field.members_other_than(known)) places.push_back(other.place());
+}
+
+Property read_property(const Field& field, std::vector<std::string>& unknown_fields) {
+  note_unknown(
+      field, unknown_fields,
       {"id", "species", "kind", "template", "formula", "description", "time", "points", "classifier", "evidence"});
   Property property{.id = field.at("id").text(),
                     .species = list(field, "species", &Field::text),
@@ -150,16 +155,16 @@ Document read_document(const Field& root) {
     version->fail(fmt::format(R"(unknown format "{:.60}"; this version reads "{}")", version->text(), format));
   }
   if (root.find("results")) root.fail("this is the output of a check, not a properties file");
-  root.allow_only({"$schema", "format", "model", "setup", "properties", "skipped"});
 
   Document document{.skipped = list(root, "skipped", read_skipped)};
+  note_unknown(root, document.unknown_fields, {"$schema", "format", "model", "setup", "properties", "skipped"});
   if (const auto model = root.find("model")) {
     document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
   }
   if (const auto setup = root.find("setup")) document.setup = read_setup(*setup);
   std::set<std::string> ids;
   for (const Field& field : root.at("properties").elements()) {
-    const std::string& id = document.properties.emplace_back(read_property(field)).id;
+    const std::string& id = document.properties.emplace_back(read_property(field, document.unknown_fields)).id;
     if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));
   }
   return document;

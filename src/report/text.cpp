@@ -21,11 +21,6 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string describe(const model::Grid& grid, std::string_view time_unit) {
-  return fmt::format("0 to {:g}{}, {} points", grid.time,
-                     time_unit.empty() ? "" : fmt::format(" (unit: {})", time_unit), grid.points);
-}
-
 std::vector<std::string> census_warnings(const smc::Census& census) {
   std::vector<std::string> lines;
   if (census.failed > 0) {

@@ -12,7 +12,7 @@ using testing::Not;
 using testing::StartsWith;
 
 TEST_F(Commands, HelpShowsExamples) {
-  for (const std::string command : {"", "synth", "check", "simulate", "mapk.xml"}) {
+  for (const std::string& command : Words{"", "synth", "check", "simulate", "mapk.xml"}) {
     EXPECT_THAT(output_of("propsynth " + command + " --help"), HasSubstr("Examples:\n  propsynth "));
   }
   EXPECT_THAT(output_of("propsynth --version"), StartsWith("propsynth 0."));
@@ -33,17 +33,14 @@ TEST_F(Commands, TheExampleCascadeOscillatesAndItsPropertiesHold) {
 }
 
 TEST_F(Commands, CheckTakesTheStoredSetupExceptTheSeed) {
-  write("p.json", R"({"format": "propsynth/1", "properties": [{"id": "mine", "formula": "G<=1 (X > 6)"}],
-    "setup": {
-  "time" : 2, "seed" : 9, "vary" : 0.01, "probability" : 0.8, "set" : { "X" : 7, "S" : 1 }
-}
-})");
+  write("p.json", R"json({"format": "propsynth/1", "properties": [{"id": "mine", "formula": "G<=1 (X > 6)"}],
+    "setup": {"time": 2, "seed": 9, "vary": 0.01, "probability": 0.8, "set": {"X": 7, "S": 1}}})json");
   EXPECT_EQ(shell("propsynth check adaptation.xml p.json").status, 1);
-const json result = json::parse(output_of("propsynth check adaptation.xml p.json --set S=7 --samples 100"));
-EXPECT_EQ(result["setup"]["set"], json({{"S", 7}, {"X", 7}}));
-EXPECT_EQ(result["setup"]["seed"], 1);
-EXPECT_EQ(result["setup"]["probability"], 0.8);
-EXPECT_EQ(result["results"][0]["satisfied"], 100);
+  const json result = json::parse(output_of("propsynth check adaptation.xml p.json --set S=7 --samples 100"));
+  EXPECT_EQ(result["setup"]["set"], json({{"S", 7}, {"X", 7}}));
+  EXPECT_EQ(result["setup"]["seed"], 1);
+  EXPECT_EQ(result["setup"]["probability"], 0.8);
+  EXPECT_EQ(result["results"][0]["satisfied"], 100);
 }
 
 TEST_F(Commands, SimulateMatchesTheClosedForm) {
@@ -68,14 +65,14 @@ TEST_F(Commands, SimulateShowsTheSamplesThatCheckSees) {
 }
 
 TEST_F(Commands, SaysWhichHorizonItChoseUnlessQuiet) {
-  EXPECT_THAT(shell("propsynth simulate enzyme.xml").err, HasSubstr("Chose the horizon: 0 to "));
+  EXPECT_THAT(shell("propsynth simulate enzyme.xml").err, HasSubstr(" s, 201 points, chosen from the dynamics"));
   EXPECT_EQ(shell("propsynth simulate enzyme.xml --quiet").err, "");
 }
 
 TEST_F(Commands, OutputDoesNotDependOnThreads) {
-  for (const std::string command : {"enzyme.xml", "simulate mapk.xml --samples 150 --points 20",
-                                    "simulate mapk.xml --samples 1000 --summary --vary-parameters 5%",
-                                    "check mapk.xml --formula 'F<=600 (ppERK > 270)' --formula 'RAF > 85.7'"}) {
+  for (const std::string& command : Words{"enzyme.xml", "simulate mapk.xml --samples 150 --points 20",
+                                          "simulate mapk.xml --samples 1000 --summary --vary-parameters 5%",
+                                          "check mapk.xml --formula 'F<=600 (ppERK > 270)' --formula 'RAF > 85.7'"}) {
     const Outcome one = shell("propsynth " + command + " --threads 1");
     const Outcome two = shell("propsynth " + command + " --threads 2");
     EXPECT_LE(one.status, 1) << one.err;

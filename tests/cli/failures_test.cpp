@@ -27,7 +27,7 @@ TEST_F(Failures, BadModels) {
   write("cut.xml", read("mapk.xml").substr(0, 3000));
   write("page.xml", "<!DOCTYPE html>\n<html><body>Not found</body></html>\n");
   output_of("sed '/<kineticLaw>/,/<\\/kineticLaw>/d' enzyme.xml >diagram.xml");
-  for (const std::string command : {"", "simulate ", "check --formula true "}) {
+  for (const std::string& command : Words{"", "simulate ", "check --formula true "}) {
     expect_refusal(command + "absent.xml", 2, "absent.xml");
     expect_refusal(command + "cut.xml", 2, "cut.xml");
     expect_refusal(command + "page.xml", 2, "HTML");

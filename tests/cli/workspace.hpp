@@ -9,8 +9,11 @@
 #include <fstream>
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace propsynth::cli {
+
+using Words = std::vector<std::string>;
 
 struct Outcome {
   int status;

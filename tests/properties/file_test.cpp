@@ -106,6 +106,12 @@ TEST(PropertiesFile, AFileWrittenByHandGetsTheDefaults) {
   EXPECT_EQ(document.properties.at(0).formula, "true");
 }
 
+TEST(PropertiesFile, AUsersOwnFieldIsListedAndAWholeNumberMayHaveAPoint) {
+  EXPECT_THAT(from_json(with(R"("id": "mine")", R"("id": "mine", "why": "figure 2")"), "p").unknown_fields,
+              testing::ElementsAre("properties[1].why"));
+  EXPECT_EQ(from_json(with("18446744073709551615", "7.0"), "p").setup.population.seed, 7U);
+}
+
 TEST(PropertiesFile, ErrorsNameThePlaceAndTheCause) {
   const std::pair<std::string, const char*> cases[] = {
       {"", "p.json: not valid JSON"},

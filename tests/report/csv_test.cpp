@@ -21,7 +21,7 @@ std::string written(Write write, const FakeEngine& engine, const sim::Request& r
 
 TEST(Csv, WritesTheShortestNumbersThatRoundTrip) {
   const FakeEngine engine([](auto, const std::string& column, double time) {
-    return column == "A" ? time + 0.2 : time > 0 ? -2.2250738585072014e-308 : -INFINITY;
+    return column == "A" ? time + 0.2 : time > 0 ? -2.2250738585072014e-308 : -HUGE_VAL;
   });
   EXPECT_EQ(written(write_run, engine, {.times = {0, 0.1}, .columns = {"A", "B,\"C"}}),
             "time,A,\"B,\"\"C\"\n0,0.2,-inf\n0.1,0.30000000000000004,-2.2250738585072014e-308\n");
@@ -58,7 +58,7 @@ TEST(Csv, SummaryMatchesClosedFormsFarFromZero) {
 }
 
 TEST(Csv, SummaryKeepsConstantsExactAndShowsFailures) {
-  FakeEngine engine([](auto, const std::string& column, auto) { return column == "A" ? 0.1 : INFINITY; });
+  FakeEngine engine([](auto, const std::string& column, auto) { return column == "A" ? 0.1 : HUGE_VAL; });
   engine.fails_at = [](std::uint64_t sample) { return sample == 40 ? 1.0 : 9.0; };
   EXPECT_EQ(written(write_summary, engine, {.count = 99, .times = {0, 1}, .columns = {"A", "B"}}),
             "time,A-mean,A-sd,B-mean,B-sd\n0,0.1,0,inf,nan\n1,nan,nan,nan,nan\n");

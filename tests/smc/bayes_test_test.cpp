@@ -34,7 +34,7 @@ TEST(BayesTest, FarTailsMatchClosedForms) {
 }
 
 TEST(BayesTest, OddsAreFiniteAndRiseWithSuccesses) {
-  double previous = -INFINITY;
+  double previous = -HUGE_VAL;
   for (std::uint64_t satisfied = 0; satisfied <= 5'000'000; satisfied += 5000) {
     const double odds = log_odds({}, 5'000'000, satisfied).posterior;
     ASSERT_TRUE(std::isfinite(odds) && odds > previous) << satisfied;

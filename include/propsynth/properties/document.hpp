@@ -59,6 +59,7 @@ struct Document {
   Setup setup;
   std::vector<Property> properties;
   std::vector<Skipped> skipped;
+  std::vector<std::string> unknown_fields;  ///< The places of those that reading passed over. Not written.
 };
 
 }  // namespace propsynth::properties

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "propsynth/model/trajectories.hpp"
 #include "propsynth/smc/ensemble.hpp"
 
 // Pieces of text for the terminal.
@@ -18,9 +17,6 @@ std::string paint(std::string_view text, Colour colour, bool enabled);
 
 /// With every control character but a newline replaced, so that a file's text cannot command the terminal.
 std::string printable(std::string_view text);
-
-/// "0 to 60 (unit: minute), 201 points"
-std::string describe(const model::Grid& grid, std::string_view time_unit);
 
 /// A line on failed samples and one on redrawn samples, where there were any.
 std::vector<std::string> census_warnings(const smc::Census& census);
