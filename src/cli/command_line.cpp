@@ -198,7 +198,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
   } catch (const CLI::CallForVersion& version) {
     return PrintCommand{std::string(version.what()) + '\n'};
   } catch (const CLI::ParseError& error) {
-    const bool maybe_misspelt = implied && error.get_name() == "ExtrasError";
+    const bool maybe_misspelt = implied && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
     throw InputError(
         fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
                     maybe_misspelt ? " The other commands, which come first, are check and simulate." : ""));
