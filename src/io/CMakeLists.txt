@@ -6,5 +6,5 @@ find_library(SBML_LIBRARY sbml REQUIRED)
 
 add_part(io USES propsynth_model
   PRIVATE ${SBML_LIBRARY} LibArchive::LibArchive LibXml2::LibXml2 OpenSSL::Crypto Boost::headers
-  TESTS_USE LibArchive::LibArchive)
+  TESTS_USE LibArchive::LibArchive ${SBML_LIBRARY} Boost::headers)
 target_include_directories(propsynth_io SYSTEM PRIVATE ${SBML_INCLUDE_DIR})

@@ -1,0 +1,97 @@
+#include <tbb/task_arena.h>
+
+#include "runs.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+Sbml dosed_oscillator() {
+  return Sbml()
+      .variable("x", 1, "1 + x^2.2 * y - 4 * x")
+      .variable("y", 3, "3 * x - x^2.2 * y + exp(-time)")
+      .event("x > 2", {{"y", "0.9 * y"}}, {.delay = "0.1"});
+}
+
+TEST(Engine, SolvesRobertsonsProblem) {
+  // Hairer and Wanner's values at t = 40.
+  const auto run = nominal(robertson(), {"A", "B"}, {40});
+  EXPECT_NEAR(run.values[0], 0.7158270687, 1e-7);
+  EXPECT_NEAR(run.values[1], 9.185534765e-6, 1e-12);
+}
+
+TEST(Engine, DefaultTolerancesKeepTheirPromise) {
+  const std::vector<std::pair<Sbml, std::vector<std::string>>> cases{{robertson(), {"A", "B", "C"}},
+                                                                     {dosed_oscillator(), {"x"}}};
+  for (const auto& [sbml, columns] : cases) {
+    const std::vector<double> times = model::Grid{40, 201}.times();
+    const auto found = samples(sbml, 16, columns, times);
+    const auto exact = samples(sbml, 16, columns, times, {.rtol = 1e-11});
+    for (std::size_t curve = 0; curve < 16 * columns.size(); ++curve) {
+      const auto expected = exact.curve(0, curve);
+      const double size = std::ranges::max(expected);
+      for (std::size_t k = 0; k < times.size(); ++k) ASSERT_NEAR(found.curve(0, curve)[k], expected[k], 1e-4 * size);
+    }
+  }
+}
+
+TEST(Engine, ASampleIsTheSameInAnyLaneOnAnyThreadAndBackend) {
+  for (const Sbml& sbml : {robertson().variable("x", 1, "-x"), dosed_oscillator()}) {
+    const model::Model model = sbml.read();
+    const OdeEngine engine(model, {});
+    Request request{.count = 75, .times = model::Grid{20, 11}.times(), .columns = {"x"}};
+    const auto all = collect(engine, request);
+    for (const int threads : {1, 3})
+      EXPECT_EQ(tbb::task_arena(threads).execute([&] { return collect(engine, request); }).values, all.values);
+    EXPECT_EQ(collect(OdeEngine(model, {}, expr::Backend::interpreter), request).values, all.values);
+    request.count = 1;
+    for (request.first = 0; request.first < 9; ++request.first) {
+      EXPECT_THAT(collect(engine, request).values, ::testing::ElementsAreArray(all.curve(request.first, 0)));
+    }
+  }
+}
+
+TEST(Engine, ASampleThatBlowsUpCostsOnlyItself) {
+  const auto run = samples(Sbml().variable("x", 1, "x^2"), 40, {"x"}, {0, 0.5, 1});
+  for (std::size_t i = 0; i < run.samples; ++i) {
+    const auto x = run.curve(i, 0);
+    EXPECT_EQ(run.failed(i), x[0] > 1);
+    EXPECT_EQ(std::isnan(x[2]), x[0] > 1);
+    EXPECT_NEAR(x[1], 1 / (1 / x[0] - 0.5), 1e-3);
+  }
+}
+
+TEST(Engine, ASampleThatTurnsStiffIsHandedToTheStiffStepper) {
+  const Sbml sbml = Sbml().parameter("u", 0).variable("x", 1, "piecewise(1e9, u > 0.97, 1) * (2 - x)");
+  const auto run = samples(sbml, 200, {"u", "x"}, {10}, {.spreads = {{"u", Range{0, 1}}}});
+  EXPECT_GT(std::ranges::count_if(run.values, [](double value) { return value > 0.97 && value < 1; }), 0);
+  for (std::size_t i = 0; i < run.samples; ++i) EXPECT_NEAR(run.curve(i, 1)[0], 2, 1e-3);
+}
+
+TEST(Engine, NamesTheVariableThatFails) {
+  EXPECT_THAT(nominal(Sbml().variable("x", 1, "sqrt(2 - time)"), {"x"}, {3}).failures[0],
+              ::testing::ContainsRegex("at time 2, .* x "));
+}
+
+TEST(Engine, StopsWhenTheObserverSaysSo) {
+  const OdeEngine engine(robertson().read(), {});
+  std::uint64_t seen = 0;
+  engine.run({.count = 1'000'000'000, .times = {1}, .columns = {"A"}}, [&](const model::Trajectories& batch) {
+    return [&] {
+      EXPECT_EQ(batch.first, seen);
+      seen += batch.samples;
+      return seen < 100;
+    };
+  });
+  EXPECT_LT(seen, 200);
+}
+
+TEST(Engine, ExploresEveryTimeScale) {
+  const Path path = OdeEngine(robertson().read(), {}).explore({.horizon = 1e11, .columns = {"B"}});
+  EXPECT_EQ(path.end, Path::End::horizon);
+  EXPECT_NEAR(std::ranges::max(path.curves[0]), 3.6487e-5, 1e-8);
+  EXPECT_EQ(OdeEngine(dosed_oscillator().read(), {}).explore({.horizon = 1e11, .most_steps = 500}).end,
+            Path::End::step_limit);
+}
+
+}  // namespace
+}  // namespace propsynth::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "propsynth/error.hpp"
+#include "propsynth/sim/ode_engine.hpp"
+#include "support/sbml_text.hpp"
+
+namespace propsynth::sim {
+
+using ::testing::HasSubstr;
+using testing::Sbml;
+using ::testing::ThrowsMessage;
+
+inline model::Trajectories nominal(const Sbml& sbml, const std::vector<std::string>& columns,
+                                   const std::vector<double>& times, const Setup& setup = {}) {
+  return collect(OdeEngine(sbml.read(), setup), {.purpose = Purpose::nominal, .times = times, .columns = columns});
+}
+
+inline double at(const Sbml& sbml, const std::string& column, double time, const Setup& setup = {}) {
+  const model::Trajectories run = nominal(sbml, {column}, {time}, setup);
+  EXPECT_EQ(run.failures[0], "");
+  return run.values[0];
+}
+
+inline model::Trajectories samples(const Sbml& sbml, std::uint64_t count, const std::vector<std::string>& columns,
+                                   const std::vector<double>& times, const Setup& setup = {}) {
+  return collect(OdeEngine(sbml.read(), setup), {.count = count, .times = times, .columns = columns});
+}
+
+/// Robertson's kinetics, the classic stiff problem.
+inline Sbml robertson() {
+  return Sbml()
+      .species("A", 1)
+      .species("B", 0)
+      .species("C", 0)
+      .reaction({{"A", 1}}, {{"B", 1}}, "0.04 * A")
+      .reaction({{"B", 1}}, {{"C", 1}}, "3e7 * B^2")
+      .reaction({{"B", 1}}, {{"A", 1}}, "1e4 * B * C");
+}
+
+}  // namespace propsynth::sim
