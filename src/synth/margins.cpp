@@ -1,12 +1,17 @@
 #include "margins.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "pool.hpp"
+#include "propsynth/error.hpp"
 
 namespace propsynth::synth {
 namespace {
+
+constexpr std::size_t largest_pool = 1'100'000;
 
 smc::Settings stricter(smc::Settings claim, double share_of_failures) {
   claim.probability = 1 - share_of_failures * (1 - claim.probability);
@@ -22,9 +27,13 @@ bool fitting_accepts(const smc::Settings& claim, std::size_t samples, std::size_
 std::size_t pool_size(const smc::Settings& claim, std::size_t bounds) {
   const double usual = std::max(1000.0, 50.0 * static_cast<double>(bounds));
   const double wanted = usual * std::max(1.0, 0.1 / (1 - claim.probability));
-  auto samples = block_size * static_cast<std::size_t>(std::ceil(wanted / block_size));
-  while (!fitting_accepts(claim, samples, 2)) samples *= 2;  // A high threshold needs more evidence.
-  return samples;
+  // A high threshold needs more evidence still.
+  for (auto samples = block_size * static_cast<std::size_t>(std::ceil(wanted / block_size)); samples <= largest_pool;
+       samples *= 2) {
+    if (fitting_accepts(claim, samples, 2)) return samples;
+  }
+  throw InputError(fmt::format("a probability of {} at threshold {} needs over {} samples to fit to; lower one of them",
+                               claim.probability, claim.threshold, largest_pool));
 }
 
 std::size_t most_failures(const smc::Settings& claim, std::size_t samples) {

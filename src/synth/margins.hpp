@@ -9,6 +9,7 @@
 namespace propsynth::synth {
 
 /// A multiple of the pool's block size. Each fitted bound costs about one sample's worth of true probability.
+/// Throws InputError for a claim that needs over a million or so.
 std::size_t pool_size(const smc::Settings& claim, std::size_t bounds);
 
 /// How many of a pool's samples may fail, for the test at the fitting level to still accept.

@@ -1,11 +1,16 @@
 #include "sampling.hpp"
 
+#include <fmt/format.h>
+
 #include <numeric>
+
+#include "propsynth/error.hpp"
 
 namespace propsynth::synth {
 namespace {
 
 constexpr std::size_t most_pool_bytes = std::size_t{640} << 20U;
+constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 /// Of one sample as the engine delivers it, which is every column at the times of every grid.
 constexpr std::size_t most_sample_bytes = std::size_t{2} << 20U;
 
@@ -61,6 +66,10 @@ std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std:
   std::size_t times = 0;
   for (const std::size_t i : order) {
     const model::Grid& grid = probes[i].grid;
+    if (grid.points * samples * sizeof(float) > most_bytes_of_one_pool) {
+      throw InputError(fmt::format("{} samples of {} points are too many to fit to; lower --points or --probability",
+                                   samples, grid.points));
+    }
     pooled_points += grid.points;
     if (!result.empty() && probes[result.back().back()].grid != grid) times += grid.points;
     if (result.empty() || pooled_points * samples * sizeof(float) > most_pool_bytes ||

@@ -26,6 +26,7 @@ smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t
                     const Receiver& receive);
 
 /// Splits the probes into groups, by index, that each fit in memory with pools of this many samples.
+/// Throws InputError if a single pool would take gigabytes.
 std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std::size_t samples);
 
 }  // namespace propsynth::synth

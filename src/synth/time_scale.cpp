@@ -11,6 +11,8 @@ constexpr double noise = 1e-5;        // Of a curve's size.
 constexpr double quiet = 0.03;        // Movement under this share of the range so far counts as rest.
 constexpr double quiet_for = 20;      // A rest ends a stage if it lasts to this many times its start.
 constexpr double least_shown = 0.42;  // Of all that a curve will ever move.
+constexpr double peak_depth = 0.05;   // A peak is seen if a point comes within this share of the range of its top.
+constexpr std::array<std::size_t, 4> point_counts{201, 401, 1001, 2001};
 
 /// A curve on uneven times.
 class Course {
@@ -148,6 +150,15 @@ double width_at(const Course& course, std::size_t top, double depth) {
   return crossing(after, after + 1) - crossing(before, before - 1);
 }
 
+/// One spike that the finest grid resolves is worth more than several that it hits or misses by chance.
+void resolve_first_spike(const Course& course, TimeScale& scale) {
+  const Turns turns = find_turns(course.values(), least_shown * course.range(), 1);
+  if (turns.at.empty()) return;
+  const double width = width_at(course, turns.at[0], peak_depth * course.range());
+  const double longest = std::max(1.5 * point_counts.back() * width, 2 * course.time(turns.at[0]));
+  for (double* horizon : {&scale.shortest, &scale.ideal, &scale.longest}) *horizon = std::min(*horizon, longest);
+}
+
 }  // namespace
 
 TimeScale time_scale(Curve times, Curve values, double faint_share, double faint_range) {
@@ -156,28 +167,28 @@ TimeScale time_scale(Curve times, Curve values, double faint_share, double faint
   const double size = hull(course.values()).magnitude();
   if (course.range() <= noise * size) return {};
   TimeScale scale = time_scale(course);
+  resolve_first_spike(course, scale);
   if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
   return scale;
 }
 
 std::size_t points_needed(Curve times, Curve values, double horizon) {
-  constexpr std::array<std::size_t, 4> choices{201, 401, 1001, 2001};
   const Course course(times, values);
-  if (course.size() < 3) return choices.front();
+  if (course.size() < 3) return point_counts.front();
   const Curve shown = course.values().first(course.index(horizon) + 1);
   const Interval levels = hull(shown);
-  if (levels.width() <= 0.02 * levels.magnitude()) return choices.front();
+  if (levels.width() <= 0.02 * levels.magnitude()) return point_counts.front();
 
-  std::size_t points = choices.front();
+  std::size_t points = point_counts.front();
   for (const double level : {levels.low, levels.high}) {
     if (std::min(std::abs(level - shown.front()), std::abs(level - shown.back())) <= 0.1 * levels.width()) continue;
     const double intervals =
-        horizon / width_at(course, std::ranges::find(shown, level) - shown.begin(), 0.05 * levels.width());
+        horizon / width_at(course, std::ranges::find(shown, level) - shown.begin(), peak_depth * levels.width());
     // More points are no help with a spike that the finest grid would miss as well.
-    if (intervals > 5.0 * choices.back()) continue;
+    if (intervals > 5.0 * point_counts.back()) continue;
     const auto* enough =
-        std::ranges::find_if(choices, [&](std::size_t n) { return static_cast<double>(n) > intervals; });
-    points = std::max(points, enough == choices.end() ? choices.back() : *enough);
+        std::ranges::find_if(point_counts, [&](std::size_t n) { return static_cast<double>(n) > intervals; });
+    points = std::max(points, enough == point_counts.end() ? point_counts.back() : *enough);
   }
   return points;
 }

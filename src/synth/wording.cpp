@@ -32,10 +32,10 @@ std::string duration(double time, std::string_view unit) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> symbols{
       {{"second", "s"}, {"minute", "min"}, {"hour", "h"}}};
   for (const auto& [name, symbol] : symbols) {
-    if (unit == name) return fmt::format("{:.6g} {}", time, symbol);
+    if (unit == name) return fmt::format("{:.12g} {}", time, symbol);
   }
-  if (unit.find(' ') != std::string_view::npos) return fmt::format("{:.6g} × {}", time, unit);
-  return fmt::format("{:.6g} {}{}", time, unit.empty() ? "time unit" : unit, time == 1 ? "" : "s");
+  if (unit.find(' ') != std::string_view::npos) return fmt::format("{:.12g} × {}", time, unit);
+  return fmt::format("{:.12g} {}{}", time, unit.empty() ? "time unit" : unit, time == 1 ? "" : "s");
 }
 
 std::string describe(const Template& from, const Bounds& bounds, const Subject& subject) {

@@ -53,6 +53,20 @@ TEST(Horizon, PassesOverASmallFirstStage) {
   EXPECT_THAT(grid_for(staged).time, between(4e4, 1e5));
 }
 
+TEST(Horizon, DoesNotSqueezeAnEarlyPeakToShareAHorizon) {
+  const auto peak = [](double t, double a, double) { return a * t / std::pow(1 + t / 2, 2.5); };
+  const Population population({{"peak", peak}, {"slow", rise(40)}});
+  EXPECT_THAT(choose_grids(population, std::vector<std::string>{"peak", "slow"})[0].time, between(30, 100));
+}
+
+TEST(Horizon, ShowsOneSpikeIfNoGridCouldResolveSeveral) {
+  const auto beats = [](double t, double a, double) {
+    return a * std::exp(-std::pow((std::fmod(t, 10) - 1) / 0.004, 2));
+  };
+  const model::Grid grid = grid_for(beats, 0.001);
+  EXPECT_THAT(grid.time, between(2, 9));
+}
+
 TEST(Horizon, DoesNotSqueezeTheBulkForATail) {
   const auto tailed = [](double t, double a, double b) { return rise(1)(t, a, b) + 0.1 * rise(40)(t, a, b); };
   EXPECT_THAT(grid_for(tailed).time, between(10, 80));

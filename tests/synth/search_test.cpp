@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "logic/random_formula.hpp"
+#include "propsynth/error.hpp"
 #include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/print.hpp"
 #include "synth/anneal.hpp"
@@ -81,6 +82,7 @@ TEST(Margins, ScaleWithTheClaim) {
   EXPECT_GE(pool_size({}, 40), 2000);
   EXPECT_GE(pool_size({.probability = 0.99}, 12), 10'000);
   EXPECT_DOUBLE_EQ(certification({.probability = 0.99}).probability, 0.996);
+  EXPECT_THROW(pool_size({.probability = 1 - 1e-15}, 12), InputError);
   // The odds of P >= 0.98 pass 100 while a binomial(1025, 0.02) is at most f with probability under 1/101:
   // that is 0.0078 for f = 10 and 0.0159 for f = 11.
   EXPECT_EQ(most_failures({}, 1024), 10);
@@ -99,6 +101,7 @@ TEST(Chunks, BoundMemoryAndCoverEverySpecies) {
   std::vector<std::size_t> all(probes.size());
   std::iota(all.begin(), all.end(), 0);
   EXPECT_TRUE(std::ranges::is_permutation(seen, all));
+  EXPECT_THROW(chunks(probes, 1'000'000), InputError);
 }
 
 }  // namespace
