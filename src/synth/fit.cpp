@@ -62,7 +62,7 @@ class Search {
     adopt_constraints(*bounds);
     if (!holes_.empty()) {
       bounds =
-          anneal(*this, *bounds, {.moves = moves_per_hole * holes_.size(), .hottest = 0.15, .coldest = 0.005}, random);
+          anneal(*this, *bounds, {.moves = moves_per_hole * holes_.size(), .hottest = 0.1, .coldest = 0.005}, random);
     }
     tighten(*bounds, 7);
     for (std::size_t i = 0; i < bounds->bands.size(); ++i) {
@@ -78,14 +78,24 @@ class Search {
 
   bool feasible(const Bounds& bounds) { return within_horizon(bounds) && test_.accepts(bounds); }
 
-  /// Half of all moves trade one bound against another, since good states lie along the edge of the feasible ones.
-  Bounds neighbour(Bounds bounds, Random& random) const {
+  /// Good states lie along the edge of the feasible ones, so half of all moves give way on one bound to gain on
+  /// another.
+  Bounds neighbour(Bounds bounds, Random& random) {
     const auto any_hole = [&] { return holes_[random() % holes_.size()]; };
-    const auto any_size = [&] { return 0.002 * std::pow(150.0, uniform(random)); };
-    const bool trade = random() % 2 == 0;
-    if (trade) shift(bounds, any_hole(), -any_size());
+    const auto any_size = [&] { return 0.002 * std::pow(100.0, uniform(random)); };
     const Hole hole = any_hole();
-    shift(bounds, hole, (trade || random() % 4 != 0 ? 1 : -1) * any_size());
+    if (random() % 2 == 0) {
+      shift(bounds, hole, (random() % 4 != 0 ? 1 : -1) * any_size());
+      return bounds;
+    }
+    shift(bounds, hole, -any_size());
+    const Hole other = any_hole();
+    if (other.kind != Hole::Kind::time) {
+      shift(bounds, other, any_size());
+    } else if (hole.kind != other.kind || hole.index != other.index) {
+      // A slightly wider band can clear an overshoot and be reached far sooner, which no blind step would find.
+      tighten_time(bounds, other);
+    }
     return bounds;
   }
 
@@ -149,18 +159,32 @@ class Search {
     return std::abs(edge - before) / scales_.range;
   }
 
-  /// Pushes each bound in turn as far as it will go, by bisection.
+  /// Takes the shift if the result is feasible.
+  bool try_shift(Bounds& bounds, Hole hole, double share) {
+    Bounds trial = bounds;
+    if (shift(trial, hole, share) == 0 || !feasible(trial)) return false;
+    bounds = std::move(trial);
+    return true;
+  }
+
+  /// Gallops, since most often not even one step is to be had.
+  void tighten_time(Bounds& bounds, Hole hole) {
+    const double step = 0.999 / static_cast<double>(scales_.steps);
+    int doublings = 0;
+    while (try_shift(bounds, hole, std::ldexp(step, doublings))) ++doublings;
+    while (doublings-- > 0) try_shift(bounds, hole, std::ldexp(step, doublings));
+  }
+
+  /// Pushes each bound in turn as far as it will go.
   void tighten(Bounds& bounds, int halvings) {
     for (const Hole hole : holes_) {
-      double share = HUGE_VAL;
-      const int tries = hole.kind == Hole::Kind::time ? std::ilogb(scales_.steps) + 2 : halvings;
-      for (int attempt = 0; attempt < tries; ++attempt) {
-        Bounds trial = bounds;
-        share = shift(trial, hole, share);
-        if (share == 0) break;
-        if (feasible(trial)) bounds = std::move(trial);
-        share /= 2;
+      if (hole.kind == Hole::Kind::time) {
+        tighten_time(bounds, hole);
+        continue;
       }
+      Bounds furthest = bounds;
+      const double room = shift(furthest, hole, HUGE_VAL);
+      for (int halving = 0; halving < halvings; ++halving) try_shift(bounds, hole, std::ldexp(room, -halving));
     }
   }
 

@@ -66,6 +66,18 @@ void choose_turns(std::span<const Curve> curves, Profile& profile) {
   }
 }
 
+/// How far nearly all curves get from their start, if in one direction and by similar amounts. The middle curve shows
+/// nothing of spikes that come at a different time in each sample.
+double common_excursion(std::span<const Curve> curves) {
+  double largest = 0;
+  for (const auto& excursions : {measure_each(curves, [](Curve curve) { return hull(curve).high - curve.front(); }),
+                                 measure_each(curves, [](Curve curve) { return curve.front() - hull(curve).low; })}) {
+    const double small = quantile(excursions, 0.15);
+    if (small > 0.4 * quantile(excursions, 0.85)) largest = std::max(largest, small);
+  }
+  return largest;
+}
+
 Landmark choose_extreme(std::span<const Curve> curves, double range) {
   const double peak = median(
       measure_each(curves, [](Curve curve) { return hull(curve).high - std::max(curve.front(), curve.back()); }));
@@ -103,12 +115,11 @@ Profile make_profile(std::span<const Curve> curves) {
   const Curve typical = curves[std::ranges::min_element(distances) - distances.begin()];
   const double initial_spread = hull(measure_each(curves, [](Curve curve) { return curve.front(); })).width();
   const double amplitude = median(measure_each(curves, [](Curve curve) { return hull(curve).width(); }));
-  // Spikes that come at different times in each sample leave no trace in the middle curve.
-  const double movement = std::max(hull(middle).width(), amplitude / 4);
 
   Profile profile{.typical = {typical.begin(), typical.end()}, .size = all.magnitude()};
   const double typical_size = hull(typical).magnitude();
-  profile.moves = movement > std::max({initial_spread, 0.75 * widest_spread, least_movement * typical_size});
+  const double blur = std::max(initial_spread, least_movement * typical_size);
+  profile.moves = hull(middle).width() > std::max(blur, 0.75 * widest_spread) || common_excursion(curves) > blur;
   profile.range = profile.moves ? std::max(amplitude, 0.02 * typical_size) : std::max(all.width(), 0.1 * profile.size);
   profile.turns = count_turns(curves, least_prominence, 0.5);
   profile.large_turns = count_turns(curves, large_prominence, 0.5);

@@ -7,7 +7,8 @@
 namespace propsynth::synth {
 namespace {
 
-constexpr double noise = 1e-5;        // Of a curve's size.
+constexpr double noise = 1e-5;  // Of a curve's size.
+constexpr double rounding_error = 1e-15;
 constexpr double quiet = 0.03;        // Movement under this share of the range so far counts as rest.
 constexpr double quiet_for = 20;      // A rest ends a stage if it lasts to this many times its start.
 constexpr double least_shown = 0.42;  // Of all that a curve will ever move.
@@ -111,7 +112,12 @@ TimeScale for_some_periods(const Course& course, const Turns& turns) {
 TimeScale while_growing(const Course& course) {
   // Past a few doublings, all but the end of an exponential looks flat.
   std::size_t last = course.size() - 1;
-  while (last > 1 && course.covered(last) > 30 * course.covered(course.index(course.time(last) / 2))) --last;
+  const auto is_explosive = [&](double time) {
+    const auto covered_by = [&](double share) { return course.covered(course.index(share * time)); };
+    const double growth = covered_by(1) / covered_by(0.5);
+    return growth > 30 && growth > 2 * covered_by(0.5) / covered_by(0.25);  // A power of time has equal ratios.
+  };
+  while (last > 1 && is_explosive(course.time(last))) --last;
   const double longest = course.time(last);
   const double start = std::abs(course.values()[0]);
   const double shortest = std::min(2 * course.time_to_cover(0.2 * start), longest);
@@ -129,9 +135,10 @@ TimeScale time_scale(const Course& course) {
   if (turns.at.size() >= (settles ? 14 : 4)) return for_some_periods(course, turns);
 
   // A first stage is enough if it shows a fair part of the whole, or if the rest never ends.
+  const double least_stage = std::max(0.2 * std::abs(course.values()[0]), rounding_error * course.range());
   const double earliest = settles
                               ? std::max(course.time_to_cover(least_shown * course.range()), last_sudden_move(course))
-                              : course.time_to_cover(0.2 * std::abs(course.values()[0]));
+                              : course.time_to_cover(least_stage);
   const std::optional<double> rest = first_rest(course, earliest, settles ? course.end() : course.end() / quiet_for);
   return rest ? until_rest(course, *rest) : while_growing(course);
 }

@@ -76,6 +76,11 @@ TEST(Horizon, ShowsOnlyTheFirstDoublingsOfAnExponential) {
   EXPECT_THAT(grid_for([](double t, double a, double) { return a * std::exp(t / 1000); }).time, between(1000, 8000));
 }
 
+TEST(Horizon, TakesNeitherRoundingErrorNorAHighPowerForATimeScale) {
+  EXPECT_EQ(grid_for([](double t, double, double) { return t > 1e-3 ? t * t : t > 0 ? 1e-24 : 0; }).time, 100);
+  EXPECT_EQ(grid_for([](double t, double, double) { return std::pow(t, 6); }).time, 100);
+}
+
 TEST(Horizon, FollowsTheSamplesWhenTheNominalModelRests) {
   const auto relaxing = [](double t, double a, double) { return 1 + (a - 1) * std::exp(-t / 2000); };
   EXPECT_THAT(grid_for(relaxing).time, between(8000, 20'000));

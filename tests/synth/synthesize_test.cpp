@@ -131,6 +131,13 @@ TEST(Synthesis, PassesOverATemplateWhoseWordingWouldBeFalse) {
   EXPECT_EQ(synthesis.properties.at(0).votes.at(0).shape, "sustained");
 }
 
+TEST(Synthesis, TellsAPulseOfUncertainTimingFromAReturnToEquilibrium) {
+  const auto pulse = [](double t, double, double b) { return std::abs(t - 10 - 100 * (b - 1)) < 2.5 ? 1.0 : 0.0; };
+  EXPECT_EQ(synthesize_one(pulse, "transient").properties.at(0).template_id, "transient");
+  const auto relaxing = [](double t, double a, double) { return 1 + (a - 1) * t * std::exp(-t / 4); };
+  EXPECT_EQ(synthesize_one(relaxing, "transient").properties.at(0).template_id, "steady");
+}
+
 TEST(Synthesis, FitsAUsersOwnSkeleton) {
   Options options = options_for({"x"}, {"ramp"});
   options.templates.push_back(parse_template(R"json({
