@@ -21,7 +21,5 @@ find_package(Boost 1.74 REQUIRED)
 
 # A part uses only parts listed before it.
 foreach(part expr model io sim logic properties smc classify synth analysis report cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${part}/CMakeLists.txt)
-    add_subdirectory(src/${part})
-  endif()
+  add_subdirectory(src/${part})
 endforeach()

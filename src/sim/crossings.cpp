@@ -1,5 +1,7 @@
 #include "crossings.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "recording.hpp"
@@ -10,6 +12,9 @@ namespace {
 using expr::Pack;
 
 constexpr int most_turns = 16;
+constexpr int newton_rounds = 12;
+/// Near time 0 it takes a thousand halvings to reach adjacent numbers; this many go far below any tolerance.
+constexpr int most_rounds = 110;
 
 struct Trend {
   Expr value;
@@ -19,8 +24,8 @@ struct Trend {
 std::vector<Trend> guards_at(Recording& recording, const System& system, Slot time) {
   expr::Rewriter read = recording.reader(recording.at(time), recording.state_at(recording.at(time)));
   std::vector<Expr> values;
-  values.reserve(system.guards.size());
-  for (const Expr& guard : system.guards) values.push_back(read(guard));
+  values.reserve(system.switches.size());
+  for (const Switch& which : system.switches) values.push_back(read(which.guard));
   std::vector<Trend> trends;
   for (const expr::Gradient& gradient : expr::gradients(values, [&](Slot slot) { return slot == time; })) {
     trends.push_back({values[trends.size()], gradient.empty() ? Expr() : gradient.front().value});
@@ -34,13 +39,24 @@ expr::Kernel CrossingFinder::compile(const System& system, expr::Backend backend
   Recording recording(system, backend);
   const Expr query = recording.at(slot::query);
   expr::Rewriter read = recording.reader(query, recording.state_at(query));
-  Expr crossed;
-  for (const Switch& which : system.switches) crossed += less(0, abs(read(which.value) - recording.at(which.mode)));
-  recording.store(slot::crossed, crossed);
-
-  // A guard can cross zero and come back within one step, but only by turning round while it is near.
   const std::vector<Trend> before = guards_at(recording, system, slot::from);
   const std::vector<Trend> after = guards_at(recording, system, slot::query);
+
+  Expr crossed;
+  Expr first_behind = HUGE_VAL;
+  Expr first_ahead = HUGE_VAL;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const Switch& which = system.switches[i];
+    const Expr flipped = less(0, abs(read(which.value) - recording.at(which.mode)));
+    const Expr root = query - after[i].value / after[i].slope;
+    crossed += flipped;
+    first_behind = min(select(flipped, root, HUGE_VAL), first_behind);
+    first_ahead = min(select(less(root, query), HUGE_VAL, root), first_ahead);
+  }
+  recording.store(slot::crossed, crossed);
+  recording.store(slot::root, select(crossed, first_behind, first_ahead));
+
+  // A guard can cross zero and come back within one step, but only by turning round while it is near.
   Expr turned;
   for (std::size_t i = 0; i < before.size(); ++i) {
     if (before[i].slope.same(after[i].slope)) continue;
@@ -63,19 +79,25 @@ Lanes CrossingFinder::look(Lanes among, const Pack& times) {
   return seen & among;
 }
 
-void CrossingFinder::bisect(Lanes among, Pack& high) {
-  Pack low = (*memory_)[slot::from];
-  // Near time 0 there are a thousand halvings between adjacent numbers; this many is far below any tolerance.
-  for (int halving = 0; halving < 100; ++halving) {
-    Pack middle = high;
+/// Starts from a look at `high`. Newton's method only proposes where to look; the switches themselves decide.
+void CrossingFinder::narrow(Lanes among, Pack& high) {
+  const expr::Memory& memory = *memory_;
+  Pack low = memory[slot::from];
+  for (int round = 0; round < most_rounds; ++round) {
+    Pack next = high;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      middle[lane] = std::midpoint(low[lane], high[lane]);
-      if (middle[lane] == low[lane] || middle[lane] == high[lane]) among &= ~(1U << lane);
+      const double least = std::nextafter(low[lane], HUGE_VAL);
+      const double most = std::nextafter(high[lane], 0.0);
+      if (least > most) among &= ~(1U << lane);
+      if (!has(among, lane)) continue;
+      const double root = memory[slot::root][lane];
+      const bool promising = round < newton_rounds && root >= low[lane] && root <= high[lane];
+      next[lane] = std::clamp(promising ? root : std::midpoint(low[lane], high[lane]), least, most);
     }
     if (among == 0) return;
-    const Lanes seen = look(among, middle);
+    const Lanes seen = look(among, next);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (has(among, lane)) (has(seen, lane) ? high : low)[lane] = middle[lane];
+      if (has(among, lane)) (has(seen, lane) ? high : low)[lane] = next[lane];
     }
   }
 }
@@ -88,7 +110,7 @@ Lanes CrossingFinder::find(Lanes stepped, Pack& until) {
     const Lanes suspect = look(stepped & ~found, until);
     if (suspect == 0) break;
     Pack first = until;
-    bisect(suspect, first);
+    narrow(suspect, first);
     look(suspect, first);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (!has(suspect, lane)) continue;

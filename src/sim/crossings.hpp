@@ -7,7 +7,7 @@ namespace propsynth::sim {
 /// Finds where, within a step, a switch first flips.
 class CrossingFinder {
  public:
-  /// Writes `slot::crossed` and `slot::turned`.
+  /// Writes `slot::crossed`, `slot::turned` and `slot::root`.
   static expr::Kernel compile(const System& system, expr::Backend backend);
 
   CrossingFinder(const expr::Kernel& kernel, expr::Memory& memory) : memory_(&memory), watch_(kernel, memory) {}
@@ -18,7 +18,7 @@ class CrossingFinder {
 
  private:
   Lanes look(Lanes among, const expr::Pack& times);
-  void bisect(Lanes among, expr::Pack& high);
+  void narrow(Lanes among, expr::Pack& high);
 
   expr::Memory* memory_;
   expr::Frame watch_;

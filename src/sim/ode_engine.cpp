@@ -17,7 +17,7 @@ constexpr double exploring_rtol = 1e-6;
 
 /// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
 std::size_t batch_size(const Request& request) {
-  constexpr std::size_t cached_values = 32'768;
+  constexpr std::size_t cached_values = 262'144;
   const std::size_t packs =
       cached_values / (lanes * std::max<std::size_t>(request.columns.size() * request.times.size(), 1));
   return std::clamp(lanes * packs, lanes, std::size_t{32});

@@ -133,8 +133,8 @@ void Population::set_inputs(const Setup& setup) {
     if (!converted || !setup.set.empty()) start_nominal();
   }
 
-  std::vector<Expr> used = system.guards;
-  for (const State& state : system.states) used.insert(used.end(), {state.rate, system.at(state.value)});
+  std::vector<Expr> used = system.dynamics();
+  for (const State& state : system.states) used.push_back(system.at(state.value));
   std::set<Slot> read;
   for (const Expr& part : expr::parts_of(used)) {
     if (part.op() == expr::Op::variable) read.insert(part.index());

@@ -40,8 +40,7 @@ class Holder {
     const auto [known, is_new] = modes_.try_emplace(value.id());
     if (is_new) {
       known->second = system_.take_slots(2);
-      system_.switches.push_back({known->second, value, is_sign});
-      system_.guards.push_back(guard);
+      system_.switches.push_back({known->second, value, guard, is_sign});
     }
     return system_.at(known->second);
   }
@@ -51,8 +50,8 @@ class Holder {
 
   Expr rounding(const Expr& x) {
     const Expr mode = mode_for(apply(Op::floor, x), 0);
-    system_.guards.push_back(x - mode);
-    system_.guards.push_back(x - mode - 1);
+    // The distance to the nearer end of the mode's interval.
+    std::ranges::find(system_.switches, mode.index(), &Switch::mode)->guard = x - mode - less(0.5, x - mode);
     return mode;
   }
 
@@ -114,11 +113,9 @@ void hold_switches(System& system) {
 }
 
 void add_time_probes(System& system) {
-  std::vector<Expr> roots = system.guards;
-  for (const State& state : system.states) roots.push_back(state.rate);
   Motion motion(system);
   std::set<expr::NodeId> added;
-  for (const Expr& part : expr::parts_of(roots)) {
+  for (const Expr& part : expr::parts_of(system.dynamics())) {
     const auto rate = motion.only_with_time(part) ? probe_rate(part) : std::nullopt;
     if (!rate || !added.insert(rate->id()).second) continue;
     const Slot slot = system.take_slots(State::slots);

@@ -11,6 +11,14 @@ std::vector<std::optional<std::size_t>> System::state_numbers() const {
   return numbers;
 }
 
+std::vector<Expr> System::dynamics() const {
+  std::vector<Expr> roots;
+  roots.reserve(states.size() + switches.size());
+  for (const State& state : states) roots.push_back(state.rate);
+  for (const Switch& which : switches) roots.push_back(which.guard);
+  return roots;
+}
+
 System make_system(const model::Model& model, const std::set<std::size_t>& adjustable) {
   System system = lower(model, adjustable);
   hold_switches(system);

@@ -30,6 +30,7 @@ enum : Slot {
   growth,   ///< The factor that the next step may grow by.
   crossed,  ///< Whether a switch has flipped by `query`.
   turned,   ///< Whether a guard came near zero and turned back between `from` and `query`.
+  root,     ///< Where Newton's method from `query` puts the first flip.
   lag,      ///< The shortest delay.
   first_free,
 };
@@ -61,6 +62,7 @@ struct State {
 struct Switch {
   Slot mode;
   Expr value;            ///< What the mode should be.
+  Expr guard;            ///< Zero where it flips, and smooth there.
   bool is_sign = false;  ///< -1, 0 or 1, for an equality.
 
   [[nodiscard]] Slot wanted() const { return mode + 1; }
@@ -90,7 +92,6 @@ struct System {
   std::vector<State> states;
   std::vector<expr::Gradient> jacobian;  ///< By state, with respect to time and the states' slots.
   std::vector<Switch> switches;
-  std::vector<Expr> guards;  ///< Smooth; a switch flips only where one of them is zero.
   std::vector<model::Event> events;
   std::set<Slot> remembered;  ///< The slots whose past is read.
   std::vector<Expr> lags;
@@ -100,6 +101,8 @@ struct System {
     return invariant.size() - count;
   }
   [[nodiscard]] Expr at(Slot slot) const { return graph->variable(slot); }
+  /// The rates and the guards: all that integration evaluates.
+  [[nodiscard]] std::vector<Expr> dynamics() const;
   /// For each slot, the number of the state whose value it holds, if any.
   [[nodiscard]] std::vector<std::optional<std::size_t>> state_numbers() const;
 };

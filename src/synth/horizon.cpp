@@ -47,7 +47,7 @@ double safe_horizon(const Paths& paths) {
   double horizon = farthest;
   for (const sim::Path& path : paths) {
     if (!started(path) || path.end == sim::Path::End::horizon) continue;
-    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? 0.8 : 2));
+    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? 0.8 : 1));
   }
   return round_time_down(horizon);
 }

@@ -9,10 +9,10 @@
 namespace propsynth::synth {
 namespace {
 
-constexpr std::size_t most_pool_bytes = std::size_t{640} << 20U;
+constexpr std::size_t most_pool_bytes = std::size_t{1} << 30U;
 constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 /// Of one sample as the engine delivers it, which is every column at the times of every grid.
-constexpr std::size_t most_sample_bytes = std::size_t{2} << 20U;
+constexpr std::size_t most_sample_bytes = std::size_t{8} << 20U;
 
 }  // namespace
 

@@ -95,7 +95,7 @@ TEST(Chunks, BoundMemoryAndCoverEverySpecies) {
   for (const std::vector<std::size_t>& chunk : chunks(probes, 1024)) {
     std::size_t points = 0;
     for (const std::size_t i : chunk) points += probes[i].grid.points;
-    EXPECT_LT(points * 1024 * sizeof(float), 700e6);
+    EXPECT_LT(points * 1024 * sizeof(float), 1.1e9);
     seen.insert(seen.end(), chunk.begin(), chunk.end());
   }
   std::vector<std::size_t> all(probes.size());
