@@ -23,3 +23,6 @@ find_package(Boost 1.74 REQUIRED)
 foreach(part expr model io sim logic properties smc classify synth analysis report cli)
   add_subdirectory(src/${part})
 endforeach()
+
+add_executable(classify_once EXCLUDE_FROM_ALL scripts/benchmarking/classify_once.cpp)
+target_link_libraries(classify_once PRIVATE propsynth_classify)

@@ -6,7 +6,7 @@
 namespace propsynth::io::limits {
 
 constexpr std::size_t megabyte = std::size_t{1} << 20U;
-constexpr std::size_t file_bytes = 256 * megabyte;
+constexpr std::size_t file_megabytes = 256;
 constexpr std::size_t unpacked_bytes = 256 * megabyte;
 constexpr std::size_t nesting = 1'000;
 constexpr std::size_t operands = 10'000;

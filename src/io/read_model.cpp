@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "limits.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
 #include "repair.hpp"
 #include "sbml_model.hpp"
 #include "sedml.hpp"
@@ -46,7 +48,7 @@ struct Choice {
 };
 
 Experiment experiment_in(const fs::path& file) {
-  auto experiment = Experiment::read(Xml(read_bytes(file), file.string()));
+  auto experiment = Experiment::read(Xml(read_bytes(file, limits::file_megabytes), file.string()));
   if (!experiment) throw InputError(fmt::format("{}: no task in it is a time course", file.string()));
   return std::move(*experiment);
 }

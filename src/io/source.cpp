@@ -4,15 +4,12 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 #include <libxml/uri.h>
-#include <openssl/sha.h>
 
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 
 #include "limits.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
 
 namespace propsynth::io {
 namespace {
@@ -41,31 +38,8 @@ std::string_view without_scheme(std::string_view uri) {
 
 }  // namespace
 
-std::string read_bytes(const fs::path& file) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"), std::fclose);
-  std::string bytes;
-  Buffer buffer;
-  while (const std::size_t count = stream ? std::fread(buffer.data(), 1, buffer.size(), stream.get()) : 0) {
-    bytes.append(buffer.data(), count);
-    if (bytes.size() > limits::file_bytes) {
-      throw InputError(fmt::format("{}: the file is larger than the limit of {} MB", file.string(),
-                                   limits::file_bytes / limits::megabyte));
-    }
-  }
-  if (!stream || std::ferror(stream.get()) != 0) {
-    throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), std::strerror(errno)));
-  }
-  return bytes;
-}
-
-std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
 Source::Source(fs::path file) : file_(std::move(file)) {
-  const std::string bytes = read_bytes(file_);
+  const std::string bytes = read_bytes(file_, limits::file_megabytes);
   if (bytes.empty()) throw InputError(fmt::format("{}: the file is empty", file_.string()));
   digest_ = sha256(bytes);
 
@@ -100,7 +74,7 @@ std::string Source::read(const fs::path& path) const {
   if (const auto member = members_.find(path); member != members_.end()) return member->second;
   if (is_archive_) throw InputError(fmt::format("{}: the archive has no file '{}'", file_.string(), path.string()));
   if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(fmt::format("{}: not a file", path.string()));
-  return read_bytes(path);
+  return read_bytes(path, limits::file_megabytes);
 }
 
 std::string Source::label(const fs::path& path) const {

@@ -7,11 +7,6 @@
 
 namespace propsynth::io {
 
-/// The whole of a file. Throws InputError if it cannot be read or is over the size limit.
-std::string read_bytes(const std::filesystem::path& file);
-
-std::string sha256(std::string_view bytes);
-
 /// The files that a model may consist of: the members of an archive, or else a file and its neighbours on disk.
 class Source {
  public:

@@ -1,14 +1,47 @@
-#include "field.hpp"
+#include "propsynth/properties/field.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <tuple>
 
 #include "propsynth/error.hpp"
 
 namespace propsynth::properties {
+
+namespace {
+
+constexpr int most_json_nesting = 64;
+
+/// Also refuses a repeated key, as a bad merge leaves, of which the parser would keep only the last.
+nlohmann::json parse_json(std::string_view text) {
+  using Event = nlohmann::json::parse_event_t;
+  std::vector<std::set<std::string>> keys;
+  const auto inspect = [&](int depth, Event event, const nlohmann::json& value) {
+    if (depth > most_json_nesting) throw InputError(fmt::format("nested more than {} deep", most_json_nesting));
+    if (event == Event::object_start) keys.emplace_back();
+    if (event == Event::object_end) keys.pop_back();
+    if (event == Event::key && !keys.back().insert(value.get<std::string>()).second) {
+      throw InputError(fmt::format("the key {:.60} appears twice in one object", value.dump()));
+    }
+    return event == Event::object_start || event == Event::array_start || event == Event::key;
+  };
+  try {
+    // With a callback the parser takes time quadratic in what it keeps, so the first pass keeps nothing.
+    std::ignore = nlohmann::json::parse(text, inspect);
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view message = error.what();
+    throw InputError(fmt::format("not valid JSON in UTF-8: {:.300}", message.substr(message.find("] ") + 2)));
+  }
+}
+
+}  // namespace
+
+Field Field::parse(std::string_view json) { return {std::make_shared<nlohmann::json>(parse_json(json)), ""}; }
 
 std::optional<Field> Field::find(const std::string& key) const {
   expect(is_object(), "an object");
@@ -33,7 +66,8 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
 std::vector<Field> Field::elements() const {
   expect(value_->is_array(), "an array");
   std::vector<Field> result;
-  for (const auto& element : *value_) result.emplace_back(element, fmt::format("{}[{}]", place_, result.size()));
+  for (const auto& element : *value_)
+    result.push_back({{value_, &element}, fmt::format("{}[{}]", place_, result.size())});
   return result;
 }
 
@@ -80,7 +114,7 @@ void Field::expect(bool met, std::string_view what) const {
 }
 
 Field Field::member(const std::string& key, const nlohmann::json& value) const {
-  return {value, place_.empty() ? key : place_ + '.' + key};
+  return {{value_, &value}, place_.empty() ? key : place_ + '.' + key};
 }
 
 }  // namespace propsynth::properties

@@ -1,46 +1,18 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
-#include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <functional>
 #include <set>
-#include <tuple>
 
-#include "field.hpp"
 #include "propsynth/error_context.hpp"
+#include "propsynth/io/files.hpp"
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/properties/field.hpp"
 #include "propsynth/properties/file.hpp"
 
 namespace propsynth::properties {
 namespace {
 
-constexpr std::size_t most_file_bytes = std::size_t{64} << 20U;
-constexpr int most_json_nesting = 64;
-
-/// Also refuses a repeated key, as a bad merge leaves, of which the parser would keep only the last.
-nlohmann::json parse_json(std::string_view text) {
-  using Event = nlohmann::json::parse_event_t;
-  std::vector<std::set<std::string>> keys;
-  const auto inspect = [&](int depth, Event event, const nlohmann::json& value) {
-    if (depth > most_json_nesting) throw InputError(fmt::format("nested more than {} deep", most_json_nesting));
-    if (event == Event::object_start) keys.emplace_back();
-    if (event == Event::object_end) keys.pop_back();
-    if (event == Event::key && !keys.back().insert(value.get<std::string>()).second) {
-      throw InputError(fmt::format("the key {:.60} appears twice in one object", value.dump()));
-    }
-    return event == Event::object_start || event == Event::array_start || event == Event::key;
-  };
-  try {
-    // With a callback the parser takes time quadratic in what it keeps, so the first pass keeps nothing.
-    std::ignore = nlohmann::json::parse(text, inspect);
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError(fmt::format("not valid JSON in UTF-8: {:.300}", message.substr(message.find("] ") + 2)));
-  }
-}
+constexpr std::size_t most_megabytes = 64;
 
 std::string optional_text(const Field& parent, const std::string& key) {
   const std::optional<Field> field = parent.find(key);
@@ -173,22 +145,11 @@ Document read_document(const Field& root) {
 }  // namespace
 
 Document from_json(std::string_view text, const std::string& source) {
-  return in_context(source, [&] { return read_document(Field(parse_json(text), "")); });
+  return in_context(source, [&] { return read_document(Field::parse(text)); });
 }
 
 Document read(const std::filesystem::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  std::string text;
-  std::array<char, 1U << 16U> block{};
-  while (stream && text.size() <= most_file_bytes) {
-    stream.read(block.data(), block.size());
-    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-  }
-  if (text.size() > most_file_bytes) {
-    throw InputError(fmt::format("{}: larger than {} MiB", file.string(), most_file_bytes >> 20U));
-  }
-  if (!stream.eof()) throw InputError(fmt::format("{}: cannot read: {}", file.string(), std::strerror(errno)));
-  return from_json(text, file.string());
+  return from_json(io::read_text(file, most_megabytes), file.string());
 }
 
 }  // namespace propsynth::properties

@@ -1,15 +1,14 @@
 #include "propsynth/synth/template.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <sstream>
 
-#include "../properties/field.hpp"
-#include "propsynth/error.hpp"
+#include "propsynth/error_context.hpp"
+#include "propsynth/properties/field.hpp"
 #include "skeleton.hpp"
 #include "wording.hpp"
 
@@ -151,14 +150,7 @@ Template read_template(const Field& root) {
 }  // namespace
 
 Template parse_template(std::string_view json, const std::string& source) {
-  try {
-    return read_template(Field(nlohmann::json::parse(json), ""));
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view what = error.what();
-    throw InputError(fmt::format("{}: not valid JSON: {}", source, what.substr(what.find(' ') + 1)));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", source, error.what()));
-  }
+  return in_context(source, [&] { return read_template(Field::parse(json)); });
 }
 
 }  // namespace propsynth::synth

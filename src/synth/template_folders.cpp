@@ -1,10 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
+
 #include <iterator>
 
 #include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
 #include "propsynth/synth/template.hpp"
 
 namespace propsynth::synth {
@@ -12,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_bytes = 1'000'000;
+constexpr std::size_t most_megabytes = 1;
 
 bool is_template_file(const fs::path& file) {
   std::string extension = file.extension().string();
@@ -30,17 +31,6 @@ std::vector<fs::path> template_files(const fs::path& folder) {
   return files;
 }
 
-Template read_template(const fs::path& file) {
-  std::error_code error;
-  const std::uintmax_t bytes = fs::file_size(file, error);
-  if (error) throw InputError(fmt::format("{}: cannot read: {}", file.string(), error.message()));
-  if (bytes > most_bytes)
-    throw InputError(fmt::format("{}: a template has at most {} bytes", file.string(), most_bytes));
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(fmt::format("{}: cannot be opened", file.string()));
-  return parse_template(std::string(std::istreambuf_iterator<char>(stream), {}), file.string());
-}
-
 bool has_id(const std::vector<Template>& templates, const std::string& id) {
   return std::ranges::find(templates, id, &Template::id) != templates.end();
 }
@@ -54,7 +44,7 @@ std::vector<Template> read_templates(std::span<const fs::path> folders) {
   for (const fs::path& folder : folders) {
     std::vector<Template> own;
     for (const fs::path& file : template_files(folder)) {
-      Template next = read_template(file);
+      Template next = parse_template(io::read_text(file, most_megabytes), file.string());
       if (has_id(own, next.id)) {
         throw InputError(fmt::format("{}: another template in this folder has the id \"{}\"", file.string(), next.id));
       }

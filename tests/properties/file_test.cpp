@@ -135,8 +135,9 @@ TEST(PropertiesFile, ErrorsNameThePlaceAndTheCause) {
 }
 
 TEST(PropertiesFile, UnreadableFilesAreNamed) {
-  EXPECT_EQ(support::input_error([] { read("absent.json"); }), "absent.json: cannot read: No such file or directory");
-  EXPECT_EQ(support::input_error([] { read("."); }), ".: cannot read: Is a directory");
+  EXPECT_EQ(support::input_error([] { read("absent.json"); }),
+            "absent.json: cannot read the file: No such file or directory");
+  EXPECT_EQ(support::input_error([] { read("."); }), ".: cannot read the file: Is a directory");
 }
 
 }  // namespace

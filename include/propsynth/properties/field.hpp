@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,7 +18,8 @@ namespace propsynth::properties {
 /// A JSON value that knows where it is. Asking it for what it is not throws an InputError that names the place.
 class Field {
  public:
-  Field(const nlohmann::json& value, std::string place) : value_(&value), place_(std::move(place)) {}
+  /// The root of a document.
+  static Field parse(std::string_view json);
 
   /// A member that is null counts as missing.
   [[nodiscard]] std::optional<Field> find(const std::string& key) const;
@@ -36,11 +38,14 @@ class Field {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
+  Field(std::shared_ptr<const nlohmann::json> value, std::string place)
+      : value_(std::move(value)), place_(std::move(place)) {}
+
   void expect(bool met, std::string_view what) const;
   [[nodiscard]] Field member(const std::string& key, const nlohmann::json& value) const;
 
-  const nlohmann::json* value_;
-  std::string place_;  ///< Empty for the root.
+  std::shared_ptr<const nlohmann::json> value_;  ///< Keeps the whole document alive.
+  std::string place_;                            ///< Empty for the root.
 };
 
 }  // namespace propsynth::properties

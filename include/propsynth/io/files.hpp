@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace propsynth::io {
+
+/// The whole of a file. Throws InputError if it cannot be read or is over the limit.
+std::string read_bytes(const std::filesystem::path& file, std::size_t most_megabytes);
+
+/// As `read_bytes`, in UTF-8 and without a byte order mark. The file is UTF-8 unless such a mark says otherwise.
+std::string read_text(const std::filesystem::path& file, std::size_t most_megabytes);
+
+/// In hexadecimal.
+std::string sha256(std::string_view bytes);
+
+}  // namespace propsynth::io
