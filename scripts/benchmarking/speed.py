@@ -41,7 +41,7 @@ def seconds_per_call(run: Callable[[], object]) -> float:
 
 
 def time_roadrunner(model: Path, horizon: float) -> tuple[Cost, list[str], Table, Table]:
-    """The bare loop of reset, set and simulate, with the quicker of CVODE's two methods; then a default and a tight run."""
+    """The bare loop of reset, set and simulate, with CVODE's quicker method; then a default and a tight run."""
     runner = roadrunner_model(model)
     ids = roadrunner_species(runner)
     table = roadrunner_run(runner, ids, horizon, None)
@@ -63,7 +63,12 @@ def time_roadrunner(model: Path, horizon: float) -> tuple[Cost, list[str], Table
         seconds = min(seconds, seconds_per_call(run))
     for tolerances in TIGHT:
         with suppress(SimulationError):
-            return Cost(seconds, megabytes), ids, table, roadrunner_run(roadrunner_model(model), ids, horizon, tolerances)
+            return (
+                Cost(seconds, megabytes),
+                ids,
+                table,
+                roadrunner_run(roadrunner_model(model), ids, horizon, tolerances),
+            )
     raise SimulationError("no tight run")
 
 
@@ -85,7 +90,7 @@ def measure(program: Path, case: Case) -> tuple[float, float | None]:
     horizon = PUBLISHED.get(case.number) or float(propsynth(program, case.file)[1][-1, 0])
     measured = isolated(time_roadrunner, case.file, horizon)
     if measured is None:
-        raise SimulationError("libRoadRunner cannot simulate it")
+        raise SimulationError("libRoadRunner fails on it, or on its varied samples")
     roadrunner, ids, default, exact = measured
     copasi = isolated(time_copasi, case.file, horizon)
 
@@ -110,7 +115,9 @@ def main() -> None:
     options = parser.parse_args()
     print(
         "| Model | Species | Has | Horizon | Our µs | × libRoadRunner | × COPASI "
-        "| Our error | libRoadRunner's | References differ | MB: ours / libRoadRunner / COPASI |\n" + "| --- " * 11 + "|"
+        "| Our error | libRoadRunner's | References differ | MB: ours / libRoadRunner / COPASI |\n"
+        + "| --- " * 11
+        + "|"
     )
     ratios = []
     for case in select(options.models):

@@ -50,8 +50,7 @@ Status execute(const SimulateCommand& command) {
   const sim::Request request{.purpose = is_nominal(command) ? sim::Purpose::nominal : sim::Purpose::check,
                              .first = command.sample.value_or(0),
                              .count = command.sample ? 1 : command.samples.value_or(1),
-                             .times = grid_for(job, given, console).times(),
-                             .columns = job.columns()};
+                             .views = {{grid_for(job, given, console).times(), job.columns()}}};
   const report::Sink sink = [&](std::string_view text) { output.write(text); };
   if (is_nominal(command)) {
     report::write_run(job.engine(), request, sink);

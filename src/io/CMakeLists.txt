@@ -1,11 +1,17 @@
+find_package(BZip2 REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(LibXml2 REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+find_library(NETTLE_LIBRARY nettle REQUIRED)
 find_path(SBML_INCLUDE_DIR sbml/SBMLTypes.h REQUIRED)
-find_library(SBML_LIBRARY sbml REQUIRED)
+# Binding the shared library's symbols takes a fifth of a whole check.
+find_library(SBML_LIBRARY NAMES sbml-static sbml REQUIRED)
+
+add_library(sbml INTERFACE IMPORTED GLOBAL)
+target_include_directories(sbml INTERFACE ${SBML_INCLUDE_DIR})
+target_link_libraries(sbml INTERFACE ${SBML_LIBRARY} LibXml2::LibXml2 BZip2::BZip2 ZLIB::ZLIB)
 
 add_part(io USES propsynth_model
-  PRIVATE ${SBML_LIBRARY} ICU::uc LibArchive::LibArchive LibXml2::LibXml2 OpenSSL::Crypto Boost::headers
-  TESTS_USE LibArchive::LibArchive ${SBML_LIBRARY} Boost::headers)
-target_include_directories(propsynth_io SYSTEM PRIVATE ${SBML_INCLUDE_DIR})
+  PRIVATE sbml ${NETTLE_LIBRARY} ICU::uc LibArchive::LibArchive LibXml2::LibXml2 Boost::headers
+  TESTS_USE sbml LibArchive::LibArchive Boost::headers)

@@ -1,7 +1,7 @@
 #include "propsynth/io/files.hpp"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
+#include <nettle/sha2.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
@@ -45,8 +45,11 @@ std::string read_text(const std::filesystem::path& file, std::size_t most_megaby
 }
 
 std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  sha256_ctx context{};
+  sha256_init(&context);
+  sha256_update(&context, bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+  std::array<std::uint8_t, SHA256_DIGEST_SIZE> digest{};
+  sha256_digest(&context, digest.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

@@ -156,7 +156,7 @@ bool all_equal(Row row, std::size_t count, bool truth) {
 
 struct Evaluator {
   const model::Trajectories& batch;
-  std::span<const std::size_t> points;  ///< Empty if the observations are the batch's first points.
+
   Rows<Word> truths;
   Rows<double> numbers;
   std::size_t sample = 0;
@@ -224,12 +224,7 @@ struct Evaluator {
     const std::span<double> row = numbers.at(level, stretch.count);
     switch (value.kind) {
       case Term::Kind::number: std::ranges::fill(row, value.number); break;
-      case Term::Kind::quantity: {
-        const std::span<const double> curve = batch.curve(sample, value.column);
-        if (points.empty()) return curve.subspan(stretch.start, stretch.count);
-        for (std::size_t k = 0; k < row.size(); ++k) row[k] = curve[points[stretch.start + k]];
-        break;
-      }
+      case Term::Kind::quantity: return batch.curve(sample, value.column).subspan(stretch.start, stretch.count);
       case Term::Kind::negation:
         std::ranges::transform(evaluate(value.operands[0], stretch, level), row.begin(), std::negate{});
         break;
@@ -281,35 +276,32 @@ std::size_t observations_needed(const Formula& formula, double spacing) {
 
 struct Monitor::Program {
   Node root;
-  std::vector<std::size_t> points;  ///< Empty if they are consecutive from 0.
-  std::optional<std::size_t> last_point;
+  std::size_t last_point;
   std::size_t longest;
   std::size_t truth_rows;
   std::size_t number_rows;
 };
 
 Monitor::Monitor(const Formula& formula, double spacing, std::span<const std::string> columns,
-                 std::vector<std::size_t> points) {
+                 std::size_t observations) {
   Binder binder{.columns = columns, .spacing = spacing};
   Node root = binder.bind(formula, {}, 1);
-  const auto last_point = points.empty() ? std::nullopt : std::optional(points.back());
-  if (last_point == points.size() - 1) points = {};
   // An until needs a spare row, and a comparison one for its left side.
-  program_ = std::make_shared<Program>(Program{std::move(root), std::move(points), last_point, binder.longest,
-                                               binder.formula_depth + 1, binder.term_depth + 1});
+  program_ = std::make_shared<Program>(
+      Program{std::move(root), observations - 1, binder.longest, binder.formula_depth + 1, binder.term_depth + 1});
 }
 
 std::vector<std::uint8_t> Monitor::outcomes(const model::Trajectories& batch) const {
   const Program& program = *program_;
   Evaluator evaluator{.batch = batch,
-                      .points = program.points,
+
                       .truths = {program.truth_rows, bits::words_for(program.longest)},
                       .numbers = {program.number_rows, program.longest}};
-  const std::size_t last_point = program.last_point.value_or(batch.points - 1);
+
   std::vector<std::uint8_t> result(batch.samples);
   for (std::size_t sample = 0; sample < batch.samples; ++sample) {
     evaluator.sample = sample;
-    if (!failed_by(batch, sample, last_point)) result[sample] = evaluator.evaluate(program.root, 0)[0] & 1U;
+    if (!failed_by(batch, sample, program.last_point)) result[sample] = evaluator.evaluate(program.root, 0)[0] & 1U;
   }
   return result;
 }

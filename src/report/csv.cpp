@@ -26,7 +26,7 @@ std::string header(std::string_view start, const sim::Request& request,
                    std::initializer_list<std::string_view> suffixes = {""}) {
   std::ostringstream text;
   text << start;
-  for (const std::string& column : request.columns) {
+  for (const std::string& column : request.views.front().columns) {
     for (const std::string_view suffix : suffixes) {
       const std::string name = column + std::string(suffix);
       if (name.find_first_of(",\"\r\n") == std::string::npos) {
@@ -41,8 +41,8 @@ std::string header(std::string_view start, const sim::Request& request,
 
 std::vector<std::string> time_fields(const sim::Request& request) {
   std::vector<std::string> fields;
-  fields.reserve(request.times.size());
-  for (const double time : request.times) fields.push_back(fmt::to_string(time));
+  fields.reserve(request.views.front().times.size());
+  for (const double time : request.views.front().times) fields.push_back(fmt::to_string(time));
   return fields;
 }
 
@@ -65,7 +65,8 @@ std::string rows(const model::Trajectories& batch, std::span<const std::string> 
 }  // namespace
 
 void write_run(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
-  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+  engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
+    const model::Trajectories& batch = views.front();
     return [&] {
       if (batch.failed(0)) throw AnalysisError("the model fails to integrate: " + batch.failures[0]);
       sink(header("time", request));
@@ -78,7 +79,8 @@ void write_run(const sim::Engine& engine, const sim::Request& request, const Sin
 smc::Census write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
   const std::vector<std::string> times = time_fields(request);
   smc::Census census;
-  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+  engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
+    const model::Trajectories& batch = views.front();
     return [&, text = rows(batch, times, true)] {
       if (census.samples == 0) sink(header("sample,time", request));
       census.add(batch);
@@ -90,10 +92,11 @@ smc::Census write_samples(const sim::Engine& engine, const sim::Request& request
 }
 
 smc::Census write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
-  const std::size_t points = request.times.size();
-  Moments total(request.columns.size() * points);
+  const std::size_t points = request.views.front().times.size();
+  Moments total(request.views.front().columns.size() * points);
   smc::Census census;
-  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+  engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
+    const model::Trajectories& batch = views.front();
     return [&, moments = Moments(batch)] {
       census.add(batch);
       total.merge(moments);
@@ -103,8 +106,8 @@ smc::Census write_summary(const sim::Engine& engine, const sim::Request& request
 
   std::string text = header("time", request, {"-mean", "-sd"});
   for (std::size_t point = 0; point < points; ++point) {
-    text += fmt::to_string(request.times[point]);
-    for (std::size_t column = 0; column < request.columns.size(); ++column) {
+    text += fmt::to_string(request.views.front().times[point]);
+    for (std::size_t column = 0; column < request.views.front().columns.size(); ++column) {
       append(text, total.mean(column * points + point));
       append(text, total.standard_deviation(column * points + point));
     }

@@ -1,7 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 add_part(sim USES propsynth_model PRIVATE Boost::headers Eigen3::Eigen TBB::tbb
-  TESTS_USE propsynth_io ${SBML_LIBRARY} Boost::headers TBB::tbb)
+  TESTS_USE propsynth_io sbml Boost::headers TBB::tbb)
 
 # The uBLAS of Boost 1.74, which rosenbrock4 needs, does not compile as C++20.
 set_source_files_properties(${PROJECT_SOURCE_DIR}/tests/sim/rosenbrock4_reference.cpp PROPERTIES

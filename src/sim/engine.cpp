@@ -3,10 +3,12 @@
 namespace propsynth::sim {
 
 model::Trajectories collect(const Engine& engine, const Request& request) {
-  model::Trajectories all{.first = request.first, .columns = request.columns.size(), .points = request.times.size()};
+  const View& view = request.views.front();
+  model::Trajectories all{.first = request.first, .columns = view.columns.size(), .points = view.times.size()};
   all.values.reserve(request.count * all.columns * all.points);
-  engine.run(request, [&](const model::Trajectories& batch) {
+  engine.run(request, [&](const Batch& views) {
     return [&] {
+      const model::Trajectories& batch = views.front();
       all.samples += batch.samples;
       all.redrawn += batch.redrawn;
       all.values.insert(all.values.end(), batch.values.begin(), batch.values.end());

@@ -18,16 +18,22 @@ constexpr double exploring_rtol = 1e-6;
 /// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
 std::size_t batch_size(const Request& request) {
   constexpr std::size_t cached_values = 262'144;
-  const std::size_t packs =
-      cached_values / (lanes * std::max<std::size_t>(request.columns.size() * request.times.size(), 1));
-  return std::clamp(lanes * packs, lanes, std::size_t{32});
+  std::size_t values = 1;
+  for (const View& view : request.views) values += view.columns.size() * view.times.size();
+  return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
+}
+
+std::set<double> horizons_of(const Request& request) {
+  std::set<double> horizons;
+  for (const View& view : request.views) horizons.insert(view.times.back());
+  return horizons;
 }
 
 /// What one batch in flight needs.
 struct Berth {
   Samples samples;
   std::unique_ptr<Simulator> simulator;
-  model::Trajectories batch;
+  Batch batch;
   InOrder in_order;
 };
 
@@ -43,20 +49,20 @@ class OdeEngine::Implementation {
   [[nodiscard]] const Population& population() const { return population_; }
 
   void run_nominal(const Request& request, const Observer& observer) const {
-    const Columns columns(compiled_, request.columns);
-    model::Trajectories latest;
-    model::Trajectories best;
+    const std::vector<CompiledView> views = compile_views(compiled_, request.views);
+    Batch latest;
+    Batch best;
     const auto attempt = [&](const Plan& plan) {
-      return Simulator(compiled_, population_, plan, columns, request.times)
+      return Simulator(compiled_, population_, plan, views)
           .run({Purpose::nominal, request.first, request.count}, latest);
     };
-    planner_.refine(planner_.careful(request.times.back()), attempt, [&] { std::swap(best, latest); });
+    planner_.refine(planner_.careful(*horizons_of(request).rbegin()), attempt, [&] { std::swap(best, latest); });
     if (const InOrder in_order = observer(best)) in_order();
   }
 
   void run_samples(const Request& request, const Observer& observer) const {
-    const Columns columns(compiled_, request.columns);
-    const Plan& plan = plan_for(request.times.back());
+    const std::vector<CompiledView> views = compile_views(compiled_, request.views);
+    const Plan& plan = plan_for(horizons_of(request));
     const std::size_t size = batch_size(request);
     const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
     // Batches finish in order, so by the time a berth comes round again it is free.
@@ -76,8 +82,7 @@ class OdeEngine::Implementation {
     };
     const auto simulate = [&](Berth* berth) {
       if (stopped) return berth;
-      if (!berth->simulator)
-        berth->simulator = std::make_unique<Simulator>(compiled_, population_, plan, columns, request.times);
+      if (!berth->simulator) berth->simulator = std::make_unique<Simulator>(compiled_, population_, plan, views);
       berth->simulator->run(berth->samples, berth->batch);
       berth->in_order = observer(berth->batch);
       return berth;
@@ -125,17 +130,18 @@ class OdeEngine::Implementation {
   }
 
  private:
-  const Plan& plan_for(double horizon) const {
+  const Plan& plan_for(const std::set<double>& horizons) const {
     const std::lock_guard lock(plans_mutex_);
-    const auto known = plans_.find(horizon);
-    return known != plans_.end() ? known->second : plans_.emplace(horizon, planner_.economical(horizon)).first->second;
+    const auto known = plans_.find(horizons);
+    return known != plans_.end() ? known->second
+                                 : plans_.emplace(horizons, planner_.economical(horizons)).first->second;
   }
 
   CompiledModel compiled_;
   Population population_;
   Planner planner_;
   mutable std::mutex plans_mutex_;
-  mutable std::map<double, Plan> plans_;
+  mutable std::map<std::set<double>, Plan> plans_;
 };
 
 OdeEngine::OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend)
@@ -144,7 +150,7 @@ OdeEngine::OdeEngine(const model::Model& model, const Setup& setup, expr::Backen
 OdeEngine::~OdeEngine() = default;
 
 void OdeEngine::run(const Request& request, const Observer& observer) const {
-  if (request.count == 0 || request.times.empty()) return;
+  if (request.count == 0 || request.views.empty()) return;
   if (request.purpose == Purpose::nominal) return implementation_->run_nominal(request, observer);
   implementation_->run_samples(request, observer);
 }

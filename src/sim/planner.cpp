@@ -21,14 +21,15 @@ constexpr double careful_depth = 1e-4;
 constexpr double pilot_error = 3e-5;
 constexpr std::size_t pilots = 4;
 
-/// Evenly spread, then ever closer to 0, and never on the round numbers at which events jump.
+/// The first observation of the finest grid, that of the usual one, and then evenly spread times that are never the
+/// round numbers at which events jump.
 std::vector<double> pilot_times(double horizon) {
-  std::vector<double> times{0, horizon};
+  std::vector<double> times{0, horizon / 2000, horizon / 200};
   for (int k = 1; k < 128; ++k) times.push_back(horizon * (k - 1 / std::numbers::pi) / 128);
-  for (int k = 8; k < 24; ++k) times.push_back(std::ldexp(horizon / std::numbers::sqrt3, -k));
-  std::ranges::sort(times);
+  times.push_back(horizon);
   return times;
 }
+constexpr std::size_t earliest_observation = 1;
 
 std::vector<std::string> pilot_columns(const CompiledModel& compiled) {
   std::vector<std::string> ids;
@@ -39,14 +40,36 @@ std::vector<std::string> pilot_columns(const CompiledModel& compiled) {
   return ids;
 }
 
+std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const std::set<double>& horizons) {
+  const Columns columns(compiled, pilot_columns(compiled));
+  std::vector<CompiledView> views;
+  views.reserve(horizons.size());
+  for (const double horizon : horizons) views.push_back({columns, pilot_times(horizon)});
+  return views;
+}
+
+/// As a share of the curve's size. An early spike that the usual grid misses must not excuse errors after it.
+double error_of(std::span<const double> found, std::span<const double> exact) {
+  double size = 0;
+  for (std::size_t k = 0; k < exact.size(); ++k) {
+    if (k != earliest_observation && std::isfinite(exact[k])) size = std::max(size, std::abs(exact[k]));
+  }
+  double error = 0;
+  for (std::size_t k = 0; k < exact.size() && size > 0; ++k) {
+    if (!std::isfinite(exact[k])) continue;
+    if (!std::isfinite(found[k])) return HUGE_VAL;
+    error = std::max(error, std::abs(found[k] - exact[k]) / std::max(size, std::abs(exact[k])));
+  }
+  return error;
+}
+
 /// Four samples, run carefully once and then with whichever cheaper plans are tried.
 class Trial {
  public:
-  Trial(const CompiledModel& compiled, const Population& population, const Planner& planner, double horizon)
-      : compiled_(compiled),
-        population_(population),
-        times_(pilot_times(horizon)),
-        columns_(compiled, pilot_columns(compiled)) {
+  Trial(const CompiledModel& compiled, const Population& population, const Planner& planner,
+        const std::set<double>& horizons)
+      : compiled_(compiled), population_(population), views_(pilot_views(compiled, horizons)) {
+    const double horizon = *horizons.rbegin();
     Effort latest;
     careful_ = planner.refine(
         planner.careful(horizon), [&](const Plan& plan) { return latest = run(plan, true); },
@@ -56,7 +79,7 @@ class Trial {
         });
     if (effort_.out_of_steps == pilots) {
       throw AnalysisError(fmt::format("{}: the model cannot be integrated to time {:g}: {}", compiled.model.file,
-                                      horizon, reference_.failures[0]));
+                                      horizon, reference_[0].failures[0]));
     }
   }
 
@@ -80,7 +103,10 @@ class Trial {
 
   /// Tightens the tolerance until the pilots are accurate.
   std::optional<Candidate> tune(const Stepper& stepper, std::size_t most_steps) {
-    Plan plan{.stepper = &stepper, .rtol = loosest_rtol, .first_step = 1e-3 * times_.back(), .most_steps = most_steps};
+    Plan plan{.stepper = &stepper,
+              .rtol = loosest_rtol,
+              .first_step = 1e-3 * views_[0].times.back(),
+              .most_steps = most_steps};
     while (plan.rtol > 2 * careful_.rtol) {
       plan.atol = atol_for(plan.rtol);
       auto candidate = measure(plan);
@@ -94,7 +120,7 @@ class Trial {
 
  private:
   Effort run(const Plan& plan, bool retries) {
-    Simulator simulator(compiled_, population_, plan, columns_, times_);
+    Simulator simulator(compiled_, population_, plan, views_);
     if (!retries) simulator.forbid_retries();
     return simulator.run({Purpose::pilot, 0, pilots}, result_);
   }
@@ -111,18 +137,11 @@ class Trial {
 
   [[nodiscard]] double worst_error() const {
     double worst = 0;
-    for (std::size_t sample = 0; sample < pilots; ++sample) {
-      for (std::size_t column = 0; column < columns_.count && !reference_.failed(sample); ++column) {
-        const auto exact = reference_.curve(sample, column);
-        const auto found = result_.curve(sample, column);
-        double size = 0;
-        double error = 0;
-        for (std::size_t k = 0; k < exact.size(); ++k) {
-          if (!std::isfinite(exact[k])) continue;
-          size = std::max(size, std::abs(exact[k]));
-          error = std::isfinite(found[k]) ? std::max(error, std::abs(found[k] - exact[k])) : HUGE_VAL;
-        }
-        if (size > 0) worst = std::max(worst, error / size);
+    for (std::size_t view = 0; view < views_.size(); ++view) {
+      const model::Trajectories& exact = reference_[view];
+      for (std::size_t sample = 0; sample < pilots; ++sample) {
+        for (std::size_t column = 0; column < exact.columns && !exact.failed(sample); ++column)
+          worst = std::max(worst, error_of(result_[view].curve(sample, column), exact.curve(sample, column)));
       }
     }
     return worst;
@@ -130,12 +149,11 @@ class Trial {
 
   const CompiledModel& compiled_;
   const Population& population_;
-  std::vector<double> times_;
-  Columns columns_;
+  std::vector<CompiledView> views_;
   Plan careful_;
   Effort effort_;
-  model::Trajectories reference_;
-  model::Trajectories result_;
+  Batch reference_;
+  Batch result_;
 };
 
 }  // namespace
@@ -189,8 +207,8 @@ Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attemp
   return other;
 }
 
-Plan Planner::economical(double horizon) const {
-  Trial trial(*compiled_, *population_, *this, horizon);
+Plan Planner::economical(const std::set<double>& horizons) const {
+  Trial trial(*compiled_, *population_, *this, horizons);
   const bool is_fixed = rtol_ || atol_;
   Trial::Candidate best = trial.careful();
   if (!trial.all_failed()) {

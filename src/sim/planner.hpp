@@ -19,9 +19,10 @@ class Planner {
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
   Plan refine(Plan plan, const std::function<Effort(const Plan&)>& attempt, const std::function<void()>& keep) const;
 
-  /// For many samples: the cheapest stepper and tolerance with which a few pilots match their careful run.
+  /// For many samples: the cheapest stepper and tolerance with which a few pilots match their careful run,
+  /// as seen on each of the horizons.
   /// Throws AnalysisError if no pilot reaches the horizon within the step limit.
-  [[nodiscard]] Plan economical(double horizon) const;
+  [[nodiscard]] Plan economical(const std::set<double>& horizons) const;
 
  private:
   const CompiledModel* compiled_;

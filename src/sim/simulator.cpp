@@ -23,56 +23,46 @@ std::size_t step_limit(const Stepper& stepper) {
   return std::max<std::size_t>(instructions / (stepper.cost + 2'000), 20'000);
 }
 
-Simulator::Simulator(const CompiledModel& compiled, const Population& population, Plan plan, const Columns& columns,
-                     std::span<const double> times)
+Simulator::Simulator(const CompiledModel& compiled, const Population& population, Plan plan,
+                     std::span<const CompiledView> views)
     : compiled_(compiled),
       population_(population),
       plan_(std::move(plan)),
-      columns_(columns),
-      times_(times),
+      views_(views),
       integrator_(compiled, population, plan_),
-      watcher_(columns, integrator_.memory(), times) {}
+      watcher_(views, integrator_.memory()) {
+  for (const CompiledView& view : views) horizon_ = std::max(horizon_, view.times.back());
+}
 
-Effort Simulator::run(const Samples& samples, model::Trajectories& out) {
-  out.first = samples.first;
-  out.samples = samples.count;
-  out.columns = columns_.count;
-  out.points = times_.size();
-  out.values.resize(out.samples * out.columns * out.points);
-  out.failures.resize(out.samples);
-  out.redrawn = 0;
-
+Effort Simulator::run(const Samples& samples, Batch& out) {
+  out.resize(views_.size());
+  for (std::size_t i = 0; i < views_.size(); ++i) {
+    out[i].reset(samples.first, samples.count, views_[i].columns.count, views_[i].times.size());
+  }
   Effort effort;
   for (std::size_t done = 0; done < samples.count; done += lanes) {
     const Samples pack{samples.purpose, samples.first + done, std::min(lanes, samples.count - done)};
-    std::array<Outcome, lanes> outcomes = run_pack(pack, out.values.data() + done * out.columns * out.points, effort);
-    for (std::size_t lane = 0; lane < pack.count; ++lane) {
-      out.failures[done + lane] = std::move(outcomes[lane].failure);
-      out.redrawn += outcomes[lane].redrawn ? 1 : 0;
+    const std::array<Outcome, lanes> outcomes = run_pack(pack, out, effort);
+    for (model::Trajectories& view : out) {
+      for (std::size_t lane = 0; lane < pack.count; ++lane) {
+        view.failures[done + lane] = outcomes[lane].failure;
+        view.redrawn += outcomes[lane].redrawn ? 1 : 0;
+      }
     }
   }
   return effort;
 }
 
-std::array<Outcome, lanes> Simulator::run_pack(const Samples& samples, double* out, Effort& effort) {
-  watcher_.write_to(out);
-  std::array<Outcome, lanes> outcomes = integrator_.run(samples, times_.back(), watcher_);
-  const std::size_t size = columns_.count * times_.size();
+std::array<Outcome, lanes> Simulator::run_pack(const Samples& samples, Batch& out, Effort& effort) {
+  watcher_.write_to(out, samples.first - out.front().first);
+  std::array<Outcome, lanes> outcomes = integrator_.run(samples, horizon_, watcher_);
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     if (outcomes[lane].end != End::horizon) watcher_.abandon(lane);
     if (Simulator* fallback = fallback_for(outcomes[lane])) {
-      std::vector<double> values(size);
-      Effort with_retry = effort;
-      const Outcome retried =
-          fallback->run_pack({samples.purpose, samples.first + lane, 1}, values.data(), with_retry)[0];
-      if (retried.end == End::horizon || plan_.stepper != &*compiled_.stiff) {
-        std::ranges::copy(values, out + lane * size);
-        outcomes[lane] = retried;
-        effort = with_retry;
-        continue;
-      }
+      outcomes[lane] = fallback->run_pack({samples.purpose, samples.first + lane, 1}, out, effort)[0];
+    } else {
+      effort.add(outcomes[lane], compiled_.system, integrator_.memory(), lane);
     }
-    effort.add(outcomes[lane], compiled_.system, integrator_.memory(), lane);
   }
   return outcomes;
 }
@@ -86,7 +76,7 @@ Simulator* Simulator::fallback_for(const Outcome& outcome) {
     Plan plan = plan_;
     plan.stepper = is_stiff ? &*compiled_.pivoted : &*compiled_.stiff;
     plan.most_steps = std::min(plan.most_steps, step_limit(*plan.stepper));
-    fallback_ = std::make_unique<Simulator>(compiled_, population_, std::move(plan), columns_, times_);
+    fallback_ = std::make_unique<Simulator>(compiled_, population_, std::move(plan), views_);
     if (is_stiff) fallback_->forbid_retries();
   }
   return fallback_.get();

@@ -26,26 +26,26 @@ std::size_t step_limit(const Stepper& stepper);
 /// stepper, and then with pivoting.
 class Simulator {
  public:
-  Simulator(const CompiledModel& compiled, const Population& population, Plan plan, const Columns& columns,
-            std::span<const double> times);
+  Simulator(const CompiledModel& compiled, const Population& population, Plan plan,
+            std::span<const CompiledView> views);
 
   /// Reuses the memory of `out`.
-  Effort run(const Samples& samples, model::Trajectories& out);
+  Effort run(const Samples& samples, Batch& out);
 
   /// Makes every failure final.
   void forbid_retries() { retries_ = false; }
 
  private:
-  std::array<Outcome, lanes> run_pack(const Samples& samples, double* out, Effort& effort);
+  std::array<Outcome, lanes> run_pack(const Samples& samples, Batch& out, Effort& effort);
   Simulator* fallback_for(const Outcome& outcome);
 
   const CompiledModel& compiled_;
   const Population& population_;
   Plan plan_;
-  const Columns& columns_;
-  std::span<const double> times_;
+  std::span<const CompiledView> views_;
+  double horizon_ = 0;
   Integrator integrator_;
-  GridWatcher watcher_;
+  ViewsWatcher watcher_;
   bool retries_ = true;
   std::unique_ptr<Simulator> fallback_;
 };

@@ -46,9 +46,16 @@ Columns::Columns(const CompiledModel& compiled, std::span<const std::string> nam
       now(column_kernel(compiled, names, first, slot::time)),
       within(column_kernel(compiled, names, first, slot::query)) {}
 
+std::vector<CompiledView> compile_views(const CompiledModel& compiled, std::span<const View> views) {
+  std::vector<CompiledView> result;
+  result.reserve(views.size());
+  for (const View& view : views) result.push_back({Columns(compiled, view.columns), view.times});
+  return result;
+}
+
 ColumnWatcher::ColumnWatcher(const Columns& columns, expr::Memory& memory)
     : columns_(columns), memory_(memory), now_(columns.now, memory), within_(columns.within, memory) {
-  memory.slots.resize(columns.first + columns.count + 1);
+  memory.slots.resize(std::max(memory.slots.size(), columns.first + columns.count + 1));
 }
 
 void ColumnWatcher::prepare() {
@@ -100,6 +107,31 @@ void GridWatcher::interval(Lanes stepped, const expr::Pack& until) {
       if (has(stepped, lane)) keep(lane);
     }
   }
+}
+
+ViewsWatcher::ViewsWatcher(std::span<const CompiledView> views, expr::Memory& memory) {
+  for (const CompiledView& view : views) grids_.emplace_back(view, memory);
+}
+
+void ViewsWatcher::write_to(Batch& batch, std::size_t sample) {
+  for (std::size_t i = 0; i < batch.size(); ++i)
+    grids_[i].write_to(batch[i].values.data() + sample * batch[i].columns * batch[i].points);
+}
+
+void ViewsWatcher::abandon(std::size_t lane) {
+  for (GridWatcher& grid : grids_) grid.abandon(lane);
+}
+
+void ViewsWatcher::prepare() {
+  for (GridWatcher& grid : grids_) grid.prepare();
+}
+
+void ViewsWatcher::instant(std::size_t lane) {
+  for (GridWatcher& grid : grids_) grid.instant(lane);
+}
+
+void ViewsWatcher::interval(Lanes stepped, const expr::Pack& until) {
+  for (GridWatcher& grid : grids_) grid.interval(stepped, until);
 }
 
 PathWatcher::PathWatcher(const Columns& columns, expr::Memory& memory, Path& path)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,7 +9,7 @@
 
 namespace propsynth::sim {
 
-/// The kernels that compute some columns. They write to slots after the system's own.
+/// The kernels that compute some columns. They write to slots after the system's own, which all columns share.
 struct Columns {
   Columns(const CompiledModel& compiled, std::span<const std::string> names);
 
@@ -33,11 +34,19 @@ class ColumnWatcher : public Watcher {
   expr::Frame within_;
 };
 
+/// A view, ready to be observed.
+struct CompiledView {
+  Columns columns;
+  std::vector<double> times;
+};
+
+std::vector<CompiledView> compile_views(const CompiledModel& compiled, std::span<const View> views);
+
 /// Observes at fixed times. An observation at the time of an event sees its effect.
 class GridWatcher final : public ColumnWatcher {
  public:
-  GridWatcher(const Columns& columns, expr::Memory& memory, std::span<const double> times)
-      : ColumnWatcher(columns, memory), times_(times) {}
+  GridWatcher(const CompiledView& view, expr::Memory& memory)
+      : ColumnWatcher(view.columns, memory), times_(view.times) {}
 
   /// Where the next samples go, laid out as in `model::Trajectories`.
   void write_to(double* first_sample) { out_ = first_sample; }
@@ -55,6 +64,23 @@ class GridWatcher final : public ColumnWatcher {
   std::span<const double> times_;
   double* out_ = nullptr;
   std::array<std::size_t, lanes> next_{};
+};
+
+/// Observes several views.
+class ViewsWatcher final : public Watcher {
+ public:
+  ViewsWatcher(std::span<const CompiledView> views, expr::Memory& memory);
+
+  /// The first lane goes to this sample of the batch, and the others after it.
+  void write_to(Batch& batch, std::size_t sample);
+  void abandon(std::size_t lane);
+
+  void prepare() override;
+  void instant(std::size_t lane) override;
+  void interval(Lanes stepped, const expr::Pack& until) override;
+
+ private:
+  std::deque<GridWatcher> grids_;
 };
 
 /// Observes the first lane after every step.

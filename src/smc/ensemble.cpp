@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
+
 #include <utility>
 
 #include "propsynth/logic/monitor.hpp"
@@ -10,59 +10,23 @@
 namespace propsynth::smc {
 namespace {
 
-template <class T>
-void sort_and_deduplicate(std::vector<T>& values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
-
 std::size_t observations(const Claim& claim) {
   return std::max(claim.grid.points, logic::observations_needed(claim.formula, claim.grid.spacing()));
 }
 
-/// The observation times of all claims, and where each grid's own lie among them.
-class Schedule {
- public:
-  explicit Schedule(std::span<const Claim> claims) {
-    for (const Claim& claim : claims) {
-      std::vector<std::size_t>& points = points_[key(claim.grid)];
-      points.resize(std::max(points.size(), observations(claim)));
-    }
-    for (const auto& [grid, points] : points_) {
-      const std::vector<double> own = times_of(grid, points.size());
-      times_.insert(times_.end(), own.begin(), own.end());
-    }
-    sort_and_deduplicate(times_);
-    for (auto& [grid, points] : points_) {
-      std::ranges::transform(times_of(grid, points.size()), points.begin(), [this](double time) {
-        return static_cast<std::size_t>(std::ranges::lower_bound(times_, time) - times_.begin());
-      });
-    }
+/// The view of a grid, made long and wide enough for one more claim on it.
+std::size_t widen_view(std::vector<model::Grid>& grids, std::vector<sim::View>& views, const Claim& claim) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(grids, claim.grid) - grids.begin());
+  if (index == grids.size()) {
+    grids.push_back(claim.grid);
+    views.emplace_back();
   }
-
-  [[nodiscard]] const std::vector<double>& times() const { return times_; }
-
-  [[nodiscard]] std::vector<std::size_t> points(const Claim& claim) const {
-    const auto own = std::span(points_.at(key(claim.grid))).first(observations(claim));
-    return {own.begin(), own.end()};
+  sim::View& view = views[index];
+  if (observations(claim) > view.times.size()) view.times = claim.grid.times(observations(claim));
+  for (std::string& column : logic::columns(claim.formula)) {
+    if (std::ranges::count(view.columns, column) == 0) view.columns.push_back(std::move(column));
   }
-
- private:
-  using Key = std::pair<double, std::size_t>;
-  static Key key(const model::Grid& grid) { return {grid.time, grid.points}; }
-  static std::vector<double> times_of(Key grid, std::size_t count) {
-    return model::Grid{grid.first, grid.second}.times(count);
-  }
-
-  std::vector<double> times_;
-  std::map<Key, std::vector<std::size_t>> points_;
-};
-
-std::vector<std::string> columns_of(std::span<const Claim> claims) {
-  std::vector<std::string> all;
-  for (const Claim& claim : claims) std::ranges::move(logic::columns(claim.formula), std::back_inserter(all));
-  sort_and_deduplicate(all);
-  return all;
+  return index;
 }
 
 }  // namespace
@@ -80,12 +44,15 @@ void Census::add(const model::Trajectories& batch) {
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                      std::span<const Claim> claims) {
   if (claims.empty()) return {};
-  const Schedule schedule(claims);
-  sim::Request request{.purpose = purpose, .first = first, .times = schedule.times(), .columns = columns_of(claims)};
+  sim::Request request{.purpose = purpose, .first = first};
+  std::vector<model::Grid> grids;
+  std::vector<std::size_t> view_of;
   std::vector<logic::Monitor> monitors;
   std::vector<SequentialTest> tests;
   for (const Claim& claim : claims) {
-    monitors.emplace_back(claim.formula, claim.grid.spacing(), request.columns, schedule.points(claim));
+    view_of.push_back(widen_view(grids, request.views, claim));
+    monitors.emplace_back(claim.formula, claim.grid.spacing(), request.views[view_of.back()].columns,
+                          observations(claim));
     tests.emplace_back(claim.test);
     request.count = std::max(request.count, claim.test.sample_limit());
   }
@@ -93,13 +60,13 @@ Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint6
   Findings findings;
   // Lets later batches skip a monitor. A stale value only wastes work, since a finished test ignores outcomes.
   std::vector<std::atomic<bool>> done(claims.size());
-  engine.run(request, [&](const model::Trajectories& batch) -> sim::InOrder {
+  engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
     std::vector<std::vector<std::uint8_t>> outcomes(claims.size());
     for (std::size_t i = 0; i < claims.size(); ++i) {
-      if (!done[i].load(std::memory_order_relaxed)) outcomes[i] = monitors[i].outcomes(batch);
+      if (!done[i].load(std::memory_order_relaxed)) outcomes[i] = monitors[i].outcomes(batch[view_of[i]]);
     }
     return [&, outcomes = std::move(outcomes)] {
-      findings.census.add(batch);
+      findings.census.add(batch.front());
       for (std::size_t i = 0; i < claims.size(); ++i) {
         for (const std::uint8_t outcome : outcomes[i]) tests[i].add(outcome != 0);
         done[i].store(tests[i].done(), std::memory_order_relaxed);

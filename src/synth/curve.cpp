@@ -20,6 +20,21 @@ double quantile(std::vector<double> values, double share) {
   return *nth;
 }
 
+bool survives_thinning(Curve curve, std::size_t stride) {
+  const double range = hull(curve).width();
+  for (std::size_t k = 0; k + stride < curve.size(); k += stride) {
+    const double step = std::abs(curve[k + stride] - curve[k]);
+    if (step > 0.5 * range || hull(curve.subspan(k, stride + 1)).width() > step + 0.002 * range) return false;
+  }
+  return true;
+}
+
+std::vector<double> thinned(Curve curve, std::size_t stride) {
+  std::vector<double> result;
+  for (std::size_t k = 0; k < curve.size(); k += stride) result.push_back(curve[k]);
+  return result;
+}
+
 Turns find_turns(Curve curve, double prominence, std::size_t most) {
   Turns turns;
   std::size_t k = 0;

@@ -34,6 +34,10 @@ std::size_t finite_length(Curve curve);
 double quantile(std::vector<double> values, double share);
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
+/// Whether every `stride`th value shows all that the curve does: no extreme between them, and no large jump.
+bool survives_thinning(Curve curve, std::size_t stride);
+std::vector<double> thinned(Curve curve, std::size_t stride);
+
 /// Peaks and troughs, which alternate.
 struct Turns {
   std::vector<std::size_t> at;

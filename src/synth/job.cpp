@@ -40,8 +40,20 @@ bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t m
   finished_ = length == 0 || options_->grid.time.has_value();
   if (finished_) return false;
   probe_.grid.time = round_time_down(0.8 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  probe_.grid.points = points_;
   profile_.reset();
   return false;
+}
+
+void Job::thin(std::vector<std::vector<double>>& pilot) {
+  const std::size_t steps = points_ - 1;
+  for (const std::size_t fewer : {200, 400, 1000, 2000}) {
+    const auto survives = [&](Curve curve) { return survives_thinning(curve, steps / fewer); };
+    if (steps % fewer != 0 || !std::ranges::all_of(pilot, survives)) continue;
+    for (std::vector<double>& curve : pilot) curve = thinned(curve, steps / fewer);
+    probe_.grid.points = fewer + 1;
+    return;
+  }
 }
 
 void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure) {
@@ -51,6 +63,7 @@ void Job::study(std::vector<std::vector<double>> pilot, const std::string& failu
   // So few cannot tell whether a rare failure is too common. The pool will.
   if (!enough_complete(lengths, pilot.size() / 4, failure)) return;
   std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
+  thin(pilot);
   profile_ = make_profile(std::vector<Curve>(pilot.begin(), pilot.end()));
   pilot.resize(std::min(pilot.size(), classified_curves));
   unranked_ = std::move(pilot);
@@ -103,7 +116,7 @@ std::optional<smc::Claim> Job::propose(const Pool& pool, const std::string& fail
   }
 
   smc::Claim claim{.formula = fill(*proposed_, best->bounds, probe_.column, probe_.grid),
-                   .grid = probe_.grid,
+                   .grid = grid(),
                    .test = certification(claimed())};
   const Subject subject{.species = probe_.column,
                         .grid = probe_.grid,

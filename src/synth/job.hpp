@@ -14,9 +14,13 @@ namespace propsynth::synth {
 /// The search for one species' property. Each round it is shown a pool, proposes a claim, and hears the verdict.
 class Job {
  public:
-  Job(Probe probe, const Options& options) : probe_(std::move(probe)), options_(&options) {}
+  Job(Probe probe, const Options& options)
+      : probe_(std::move(probe)), points_(probe_.grid.points), options_(&options) {}
 
+  /// What bounds are fitted on. Its grid is `grid()`, or every few of its points if the curves are smooth on those.
   [[nodiscard]] const Probe& probe() const { return probe_; }
+  /// What claims are certified on.
+  [[nodiscard]] model::Grid grid() const { return {probe_.grid.time, points_}; }
   [[nodiscard]] bool finished() const { return finished_; }
   /// Missing until a pilot has been studied on the current grid.
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
@@ -35,9 +39,11 @@ class Job {
  private:
   [[nodiscard]] smc::Settings claimed() const;
   bool enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures, const std::string& failure);
+  void thin(std::vector<std::vector<double>>& pilot);
   void rank_templates();
 
   Probe probe_;
+  std::size_t points_;
   const Options* options_;
   std::optional<Profile> profile_;
   std::vector<std::vector<double>> unranked_;  ///< Curves that wait for the classifier.

@@ -128,7 +128,7 @@ class Pipeline {
 model::Grid commonest_grid(const std::vector<Job>& jobs) {
   model::Grid best;
   std::map<std::pair<double, std::size_t>, std::size_t> users;
-  for (const Job& job : jobs) ++users[{-job.probe().grid.time, job.probe().grid.points}];
+  for (const Job& job : jobs) ++users[{-job.grid().time, job.grid().points}];
   const auto most = std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; });
   if (most != users.end()) best = {.time = -most->first.first, .points = most->first.second};
   return best;
@@ -137,7 +137,8 @@ model::Grid commonest_grid(const std::vector<Job>& jobs) {
 Synthesis gather(const std::vector<Job>& jobs, smc::Census census) {
   Synthesis result{.grid = commonest_grid(jobs), .census = std::move(census)};
   for (const Job& job : jobs) {
-    const auto& [species, grid] = job.probe();
+    const std::string& species = job.probe().column;
+    const model::Grid grid = job.grid();
     const Profile profile = job.profile().value_or(Profile{});
     result.sketches.push_back({.species = species, .grid = grid, .curve = profile.typical, .moves = profile.moves});
     if (!job.property()) {

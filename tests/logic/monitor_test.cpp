@@ -78,9 +78,9 @@ model::Trajectories one_curve(const std::vector<double>& values, const std::stri
   return {.samples = 1, .columns = 1, .points = values.size(), .values = values, .failures = {failure}};
 }
 
-bool holds(std::string_view text, const model::Trajectories& batch, double spacing = 1,
-           const std::vector<std::size_t>& points = {}) {
-  return Monitor(parse(text), spacing, std::vector<std::string>{"x"}, points).outcomes(batch)[0] == 1;
+bool holds(std::string_view text, const model::Trajectories& batch, double spacing = 1, std::size_t observations = 0) {
+  return Monitor(parse(text), spacing, std::vector<std::string>{"x"}, observations > 0 ? observations : batch.points)
+             .outcomes(batch)[0] == 1;
 }
 
 TEST(Monitor, AgreesWithTheNaiveMonitorOnRandomFormulas) {
@@ -89,12 +89,7 @@ TEST(Monitor, AgreesWithTheNaiveMonitorOnRandomFormulas) {
   for (int trial = 0; trial < 3000; ++trial) {
     const Formula formula = random.formula(3);
     const std::size_t count = observations_needed(formula, 1);
-    // On odd trials the batch also has points that belong to another grid.
-    const std::size_t stride = 1 + trial % 2;
-    std::vector<std::size_t> points(count);
-    for (std::size_t k = 0; k < count; ++k) points[k] = k * stride;
-
-    model::Trajectories batch{.samples = 2, .columns = 3, .points = count * stride, .failures = {"", ""}};
+    model::Trajectories batch{.samples = 2, .columns = 3, .points = count, .failures = {"", ""}};
     std::vector<NaiveMonitor> naive(2);
     for (NaiveMonitor& sample : naive) {
       for (const std::string& column : RandomFormulas::columns) {
@@ -104,11 +99,10 @@ TEST(Monitor, AgreesWithTheNaiveMonitorOnRandomFormulas) {
           if (random.below(persistence) == 0) x = random.below(30) == 0 ? std::nan("") : random.below(6) - 1;
           sample.curves[column].push_back(x);
           batch.values.push_back(x);
-          if (stride == 2) batch.values.push_back(99);
         }
       }
     }
-    const auto outcomes = Monitor(formula, 1, RandomFormulas::columns, points).outcomes(batch);
+    const auto outcomes = Monitor(formula, 1, RandomFormulas::columns, count).outcomes(batch);
     ASSERT_THAT(outcomes, ElementsAre(naive[0].holds(formula, 0), naive[1].holds(formula, 0))) << print(formula);
     satisfied += outcomes[0];
   }
@@ -138,8 +132,8 @@ TEST(Monitor, ForgivesRoundingErrorInWindows) {
 TEST(Monitor, AFailedSampleSatisfiesNothingUnlessItFailsAfterTheHorizon) {
   const auto batch = one_curve({1, 1, std::nan("")}, "it blew up");
   EXPECT_FALSE(holds("true", batch));
-  EXPECT_FALSE(holds("!(x > 5)", batch, 1, {0, 1, 2}));
-  EXPECT_TRUE(holds("!(x > 5)", batch, 1, {0, 1}));
+  EXPECT_FALSE(holds("!(x > 5)", batch, 1, 3));
+  EXPECT_TRUE(holds("!(x > 5)", batch, 1, 2));
 }
 
 TEST(Monitor, RefusesAWindowOfTooManyObservations) {

@@ -38,7 +38,7 @@ TEST(Engine, ASampleIsTheSameInAnyLaneOnAnyThreadAndBackend) {
   for (const Sbml& sbml : {robertson().variable("x", 1, "-x"), dosed_oscillator()}) {
     const model::Model model = sbml.read();
     const OdeEngine engine(model, {});
-    Request request{.count = 75, .times = model::Grid{20, 11}.times(), .columns = {"x"}};
+    Request request{.count = 75, .views = {{model::Grid{20, 11}.times(), {"x"}}}};
     const auto all = collect(engine, request);
     for (const int threads : {1, 3})
       EXPECT_EQ(tbb::task_arena(threads).execute([&] { return collect(engine, request); }).values, all.values);
@@ -75,7 +75,8 @@ TEST(Engine, NamesTheVariableThatFails) {
 TEST(Engine, StopsWhenTheObserverSaysSo) {
   const OdeEngine engine(robertson().read(), {});
   std::uint64_t seen = 0;
-  engine.run({.count = 1'000'000'000, .times = {1}, .columns = {"A"}}, [&](const model::Trajectories& batch) {
+  engine.run({.count = 1'000'000'000, .views = {{{1}, {"A"}}}}, [&](const Batch& views) {
+    const model::Trajectories& batch = views.front();
     return [&] {
       EXPECT_EQ(batch.first, seen);
       seen += batch.samples;
@@ -91,6 +92,27 @@ TEST(Engine, ExploresEveryTimeScale) {
   EXPECT_NEAR(std::ranges::max(path.curves[0]), 3.6487e-5, 1e-8);
   EXPECT_EQ(OdeEngine(dosed_oscillator().read(), {}).explore({.horizon = 1e11, .most_steps = 500}).end,
             Path::End::step_limit);
+}
+
+TEST(Engine, OneIntegrationServesEveryView) {
+  const OdeEngine engine(Sbml().variable("x", 1, "-x").parameter("k", 7).read(), {.vary = 0});
+  const Request request{.count = 5, .views = {{{0, 1}, {"k", "x"}}, {{0.5, 2}, {"x", "k"}}}};
+  engine.run(request, [](const Batch& batch) -> InOrder {
+    const auto near = [](double value) { return ::testing::DoubleNear(value, 1e-4); };
+    EXPECT_THAT(batch[0].curve(4, 0), ::testing::ElementsAre(7, 7));
+    EXPECT_THAT(batch[0].curve(4, 1), ::testing::ElementsAre(1, near(std::exp(-1))));
+    EXPECT_THAT(batch[1].curve(4, 0), ::testing::ElementsAre(near(std::exp(-0.5)), near(std::exp(-2))));
+    EXPECT_THAT(batch[1].curve(4, 1), ::testing::ElementsAre(7, 7));
+    return {};
+  });
+}
+
+TEST(Engine, ASpikeBeforeTheFirstObservationExcusesNoErrorAfterIt) {
+  const Sbml spike = Sbml().variable("u", 1, "-u").variable("x", 0, "u - 2 * x");
+  const model::Grid grid{1500, 201};
+  const auto run = samples(spike, 4, {"x"}, grid.times(), {.vary = 0});
+  const double exact = std::exp(-grid.at(1)) - std::exp(-2 * grid.at(1));
+  EXPECT_NEAR(run.curve(0, 0)[1], exact, 1e-4 * exact);
 }
 
 }  // namespace

@@ -70,8 +70,7 @@ TEST(Population, DrawsDependOnTheIdAndNotOnTheRestOfTheFile) {
   EXPECT_EQ(samples(Sbml().species("B", 1).species("A", 1), 9, {"A"}, {0}).values, alone.values);
   EXPECT_NE(samples(Sbml().species("A", 1), 9, {"A"}, {0}, {.seed = 2}).values, alone.values);
   const OdeEngine engine(Sbml().species("A", 1).read(), {});
-  EXPECT_NE(collect(engine, {.purpose = Purpose::fit, .count = 9, .times = {0}, .columns = {"A"}}).values,
-            alone.values);
+  EXPECT_NE(collect(engine, {.purpose = Purpose::fit, .count = 9, .views = {{{0}, {"A"}}}}).values, alone.values);
 }
 
 TEST(Population, RedrawsImpossibleCells) {

@@ -16,7 +16,7 @@ using ::testing::ThrowsMessage;
 
 inline model::Trajectories nominal(const Sbml& sbml, const std::vector<std::string>& columns,
                                    const std::vector<double>& times, const Setup& setup = {}) {
-  return collect(OdeEngine(sbml.read(), setup), {.purpose = Purpose::nominal, .times = times, .columns = columns});
+  return collect(OdeEngine(sbml.read(), setup), {.purpose = Purpose::nominal, .views = {{times, columns}}});
 }
 
 inline double at(const Sbml& sbml, const std::string& column, double time, const Setup& setup = {}) {
@@ -27,7 +27,7 @@ inline double at(const Sbml& sbml, const std::string& column, double time, const
 
 inline model::Trajectories samples(const Sbml& sbml, std::uint64_t count, const std::vector<std::string>& columns,
                                    const std::vector<double>& times, const Setup& setup = {}) {
-  return collect(OdeEngine(sbml.read(), setup), {.count = count, .times = times, .columns = columns});
+  return collect(OdeEngine(sbml.read(), setup), {.count = count, .views = {{times, columns}}});
 }
 
 /// Robertson's kinetics, the classic stiff problem.

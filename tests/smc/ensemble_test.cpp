@@ -29,8 +29,9 @@ TEST(Ensemble, OneRunServesEveryGridAndExtendsPastAHorizon) {
   EXPECT_THAT(findings.evidence, ElementsAre(weigh({}, 64, 64), weigh({}, 64, 64), weigh({}, 64, 0)));
   ASSERT_EQ(engine.requests.size(), 1U);
   EXPECT_EQ(engine.requests[0].purpose, sim::Purpose::certify);
-  EXPECT_THAT(engine.requests[0].times, ElementsAre(0, 1, 1.5, 2, 3, 4));
-  EXPECT_THAT(engine.requests[0].columns, ElementsAre("n", "t"));
+  EXPECT_THAT(engine.requests[0].views,
+              ElementsAre(testing::FieldsAre(ElementsAre(0, 1, 2, 3, 4), ElementsAre("t", "n")),
+                          testing::FieldsAre(ElementsAre(0, 1.5, 3), ElementsAre("t"))));
   EXPECT_EQ(findings.census.samples, 64U);
 }
 

@@ -20,9 +20,13 @@ struct FakeEngine final : sim::Engine {
 
   void run(const sim::Request& request, const sim::Observer& observer) const override {
     requests.push_back(request);
+    double horizon = 0;
+    for (const sim::View& view : request.views) horizon = std::max(horizon, view.times.back());
     for (std::uint64_t done = 0; done < request.count; done += batch_size) {
       const auto samples = std::min<std::uint64_t>(batch_size, request.count - done);
-      const model::Trajectories batch = simulate(request, request.first + done, samples);
+      sim::Batch batch;
+      for (const sim::View& view : request.views)
+        batch.push_back(simulate(view, horizon, request.first + done, samples));
       if (!observer(batch)()) return;
     }
   }
@@ -43,14 +47,14 @@ struct FakeEngine final : sim::Engine {
   mutable std::vector<sim::Request> requests;
 
  private:
-  [[nodiscard]] model::Trajectories simulate(const sim::Request& request, std::uint64_t first,
+  [[nodiscard]] model::Trajectories simulate(const sim::View& view, double horizon, std::uint64_t first,
                                              std::size_t samples) const {
     model::Trajectories batch{
-        .first = first, .samples = samples, .columns = request.columns.size(), .points = request.times.size()};
+        .first = first, .samples = samples, .columns = view.columns.size(), .points = view.times.size()};
     for (std::uint64_t sample = first; sample < first + samples; ++sample) {
-      batch.failures.emplace_back(fails_at(sample) <= request.times.back() ? "it blew up" : "");
-      for (const std::string& column : request.columns) {
-        for (const double time : request.times) {
+      batch.failures.emplace_back(fails_at(sample) <= horizon ? "it blew up" : "");
+      for (const std::string& column : view.columns) {
+        for (const double time : view.times) {
           batch.values.push_back(time < fails_at(sample) ? curve(sample, column, time) : std::nan(""));
         }
       }

@@ -27,12 +27,14 @@ struct Population final : sim::Engine {
 
   void run(const sim::Request& request, const sim::Observer& observer) const override {
     for (std::uint64_t done = 0; done < request.count; done += 2 * batch_size) {
-      model::Trajectories batches[2];
+      sim::Batch batches[2];
       sim::InOrder steps[2];
       tbb::parallel_for(0, 2, [&](int i) {
         const std::uint64_t offset = done + i * batch_size;
         if (offset >= request.count) return;
-        batches[i] = simulate(request, request.first + offset, std::min(batch_size, request.count - offset));
+        for (const sim::View& view : request.views)
+          batches[i].push_back(
+              simulate(view, request.purpose, request.first + offset, std::min(batch_size, request.count - offset)));
         steps[i] = observer(batches[i]);
       });
       if (!steps[0]() || (steps[1] && !steps[1]())) return;
@@ -56,19 +58,19 @@ struct Population final : sim::Engine {
     return path;
   }
 
-  [[nodiscard]] model::Trajectories simulate(const sim::Request& request, std::uint64_t first,
+  [[nodiscard]] model::Trajectories simulate(const sim::View& view, sim::Purpose purpose, std::uint64_t first,
                                              std::size_t samples) const {
     model::Trajectories batch{
-        .first = first, .samples = samples, .columns = request.columns.size(), .points = request.times.size()};
+        .first = first, .samples = samples, .columns = view.columns.size(), .points = view.times.size()};
     for (std::uint64_t sample = first; sample < first + samples; ++sample) {
-      const double a = draw(request.purpose, sample, 0);
-      const double b = draw(request.purpose, sample, 1);
+      const double a = draw(purpose, sample, 0);
+      const double b = draw(purpose, sample, 1);
       const double end = fails_at(a);
-      batch.failures.emplace_back(end <= request.times.back() ? "it blew up" : "");
-      for (const std::string& column : request.columns) {
+      batch.failures.emplace_back(end <= view.times.back() ? "it blew up" : "");
+      for (const std::string& column : view.columns) {
         const Form& form = forms.at(column);
-        const double scale = request.purpose == sim::Purpose::certify && sample < misleading_samples ? 2 : 1;
-        for (const double t : request.times) batch.values.push_back(t < end ? scale * form(t, a, b) : std::nan(""));
+        const double scale = purpose == sim::Purpose::certify && sample < misleading_samples ? 2 : 1;
+        for (const double t : view.times) batch.values.push_back(t < end ? scale * form(t, a, b) : std::nan(""));
       }
     }
     return batch;

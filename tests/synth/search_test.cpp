@@ -39,7 +39,7 @@ TEST(PoolMonitor, AgreesWithTheMonitorOnRandomFormulas) {
     logic::Formula formula = formulas.formula(3);
     if (trial % 3 == 0) formula = logic::until(logic::band(-1, "A", formulas.below(6)), {trial % 4 * 1.5, 9}, formula);
     if (logic::observations_needed(formula, 1) > grid.points) continue;
-    const std::vector<std::uint8_t> expected = logic::Monitor(formula, 1, columns).outcomes(batch);
+    const std::vector<std::uint8_t> expected = logic::Monitor(formula, 1, columns, grid.points).outcomes(batch);
     const std::vector<Word> words = monitor.satisfied(formula);
     for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
       ASSERT_EQ(words[sample / block_size] >> sample % block_size & 1U, expected[sample]) << logic::print(formula);

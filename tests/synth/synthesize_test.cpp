@@ -50,9 +50,9 @@ Synthesis synthesize_one(const Population::Form& form, const std::string& shape)
 
 /// On samples that synthesis never saw.
 double probability(const std::string& formula, const Population::Form& form, const model::Grid& grid) {
-  const sim::Request request{.times = grid.times(), .columns = {"x"}};
-  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), request.columns)
-                            .outcomes(Population({{"x", form}}).simulate(request, 0, 500));
+  const sim::View view{grid.times(), {"x"}};
+  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), view.columns, grid.points)
+                            .outcomes(Population({{"x", form}}).simulate(view, sim::Purpose::check, 0, 500));
   return static_cast<double>(std::ranges::count(outcomes, 1)) / 500;
 }
 

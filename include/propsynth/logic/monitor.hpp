@@ -28,12 +28,11 @@ std::size_t observations_needed(const Formula& formula, double spacing);
 /// Decides a formula on evenly spaced observations, 64 of them to a machine word. Safe on several threads at once.
 class Monitor {
  public:
-  /// `columns` names the columns of the batches to come. `points` says which of their points are the formula's
-  /// observations, in order and at least `observations_needed` of them; by default all are.
-  Monitor(const Formula& formula, double spacing, std::span<const std::string> columns,
-          std::vector<std::size_t> points = {});
+  /// `columns` names the columns of the batches to come, which have `observations` points or more, and at least
+  /// `observations_needed`.
+  Monitor(const Formula& formula, double spacing, std::span<const std::string> columns, std::size_t observations);
 
-  /// For each sample, 1 if it satisfies the formula and 0 if not. A sample that fails before the last of `points`
+  /// For each sample, 1 if it satisfies the formula and 0 if not. A sample that fails before the last of `observations`
   /// satisfies nothing. Allocates once a batch, never for a sample.
   [[nodiscard]] std::vector<std::uint8_t> outcomes(const model::Trajectories& batch) const;
 

@@ -39,6 +39,17 @@ struct Trajectories {
   /// How many of the samples were drawn again because they started with a negative species.
   std::size_t redrawn = 0;
 
+  /// Makes room for other samples, keeping the memory.
+  void reset(std::uint64_t first_sample, std::size_t sample_count, std::size_t column_count, std::size_t point_count) {
+    first = first_sample;
+    samples = sample_count;
+    columns = column_count;
+    points = point_count;
+    values.resize(samples * columns * points);
+    failures.assign(samples, "");
+    redrawn = 0;
+  }
+
   [[nodiscard]] bool failed(std::size_t sample) const { return !failures[sample].empty(); }
   [[nodiscard]] std::span<const double> curve(std::size_t sample, std::size_t column) const {
     return {values.data() + (sample * columns + column) * points, points};

@@ -12,20 +12,28 @@ namespace propsynth::sim {
 /// Each purpose has its own independent draws. `nominal` is the unperturbed model; `simulate` shows `check`'s draws.
 enum class Purpose : std::uint8_t { nominal, pilot, fit, certify, check };
 
+/// Some quantities at some times.
+struct View {
+  std::vector<double> times;         ///< Increasing, from 0 or later; need not be evenly spaced.
+  std::vector<std::string> columns;  ///< Names that `model::observable` takes.
+};
+
 struct Request {
   Purpose purpose = Purpose::check;
   std::uint64_t first = 0;
   std::uint64_t count = 1;
-  std::vector<double> times;         ///< Increasing, from 0 or later; need not be evenly spaced.
-  std::vector<std::string> columns;  ///< Names that `model::observable` takes.
+  std::vector<View> views;  ///< One or more, all served by one integration.
 };
+
+/// Consecutive samples, once for each view.
+using Batch = std::vector<model::Trajectories>;
 
 /// The part of an observer's work that must happen in sample order. Returns false to stop the run.
 using InOrder = std::function<bool()>;
 
 /// Sees each batch of a run once, on any thread and alongside other batches. What it returns is then called one batch
 /// at a time, in sample order, while the batch is still alive. Batches never depend on the number of threads.
-using Observer = std::function<InOrder(const model::Trajectories&)>;
+using Observer = std::function<InOrder(const Batch&)>;
 
 struct Exploration {
   Purpose purpose = Purpose::nominal;
@@ -55,7 +63,7 @@ class Engine {
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
 };
 
-/// All of a run's samples in one piece.
+/// All of a run's samples in one piece, in its first view.
 model::Trajectories collect(const Engine& engine, const Request& request);
 
 }  // namespace propsynth::sim
