@@ -2,6 +2,7 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -25,8 +26,8 @@ def roadrunner_twice(model: Path, horizon: float) -> tuple[list[str], Table, Tab
     return ids, table, run(load(model), ids, horizon, (1e-9, 1e-18))
 
 
-def copasi_once(model: Path, horizon: float, ids: list[str]) -> Table:
-    copasi = Copasi(model, horizon, (1e-10, 1e-20))
+def copasi_once(model: Path, horizon: float, ids: list[str], tolerances: tuple[float, float]) -> Table:
+    copasi = Copasi(model, horizon, tolerances)
     copasi.run()
     return copasi.table(ids)
 
@@ -59,13 +60,12 @@ def compare(program: Path, model: Path) -> tuple[str, str]:
     if (errors(looser, exact)[apart] > LIMIT / 10).all():
         return "libRoadRunner's own answer changes with its tolerance (chaos or noise)", detail
     concentrations = (word for name in ids for word in ("--species", f"concentration({name})"))
-    third = isolated(copasi_once, model, horizon, ids, seconds=30)
-    try:
+    with suppress(SimulationError):  # They may be parameters.
         ours = propsynth(program, *job, *concentrations)[1][:, 1:]
-    except SimulationError:
-        pass  # They are parameters.
-    if third is not None and (errors(ours, third)[apart] <= LIMIT).all():
-        return "COPASI agrees with propsynth", detail
+    for tolerances in ((1e-10, 1e-20), (1e-8, 1e-12)):
+        third = isolated(copasi_once, model, horizon, ids, tolerances, seconds=30)
+        if third is not None and (errors(ours, third)[apart] <= LIMIT).all():
+            return "COPASI agrees with propsynth", detail
     return "unexplained", detail
 
 

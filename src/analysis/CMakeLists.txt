@@ -1,1 +1,1 @@
-add_part(analysis USES propsynth_smc propsynth_properties PRIVATE propsynth_model propsynth_synth)
+add_part(analysis USES propsynth_synth propsynth_model)

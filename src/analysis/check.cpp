@@ -3,8 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <mutex>
 #include <set>
 
+#include "explain.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/parse.hpp"
@@ -39,6 +44,92 @@ bool falls_between_observations(const logic::Formula& formula, double spacing) {
          });
 }
 
+/// Keeps what a result needs of one claim's samples, which arrive in any order.
+class Notebook {
+ public:
+  void see(const smc::Claim& claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
+           const std::string& failure, std::string_view time_unit) {
+    if (sample < margins_.size()) margins_[sample] = failure.empty() ? logic::margin(claim.formula, signal) : -HUGE_VAL;
+    if (satisfied) return;
+    const std::lock_guard lock(mutex_);
+    if (first_failure_ && *first_failure_ < sample) return;
+    first_failure_ = sample;
+    message_ =
+        !failure.empty() ? "the sample fails to integrate: " + failure : explain(claim.formula, signal, time_unit);
+  }
+
+  void complete(Result& result) {
+    const std::span seen = std::span(margins_).first(std::min<std::size_t>(margins_.size(), result.evidence.samples));
+    std::ranges::sort(seen);
+    if (!seen.empty() && std::isfinite(seen[seen.size() / 2])) result.margin = seen[seen.size() / 2];
+    if (result.holds() || result.evidence.satisfied == result.evidence.samples) return;
+    result.counterexample = first_failure_;
+    result.message = message_;
+  }
+
+ private:
+  std::array<double, 9> margins_{};
+  std::mutex mutex_;
+  std::optional<std::uint64_t> first_failure_;
+  std::string message_;
+};
+
+std::string absence_in(const logic::Formula& formula, const CheckOptions& options) {
+  for (const std::string& column : options.absence ? logic::columns(formula) : std::vector<std::string>()) {
+    if (std::string why = options.absence(column); !why.empty()) return why;
+  }
+  return "";
+}
+
+/// Gives the setup a grid, and then each claim.
+void settle_grids(const sim::Engine& engine, const CheckOptions& options, std::span<smc::Claim> claims,
+                  std::span<Result* const> results, Check& check) {
+  properties::Setup& setup = check.setup;
+  if (options.time) setup.time = options.time;
+  if (options.points) setup.points = *options.points;
+  check.horizon_chosen = !setup.time;
+  if (!setup.time) {
+    const bool points_given = options.points || setup.points != model::Grid{}.points;
+    const model::Grid grid = choose_grid(engine, claims, points_given ? std::optional(setup.points) : std::nullopt);
+    setup.time = grid.time;
+    setup.points = grid.points;
+  }
+  for (Result& result : check.results) {
+    result.grid = {options.time.value_or(result.property.time.value_or(*setup.time)),
+                   options.points.value_or(result.property.points.value_or(setup.points))};
+  }
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const std::string& id = results[i]->property.id;
+    claims[i].grid = results[i]->grid;
+    const double spacing = claims[i].grid.spacing();
+    in_context(id, [&] { logic::observations_needed(claims[i].formula, spacing); });
+    if (falls_between_observations(claims[i].formula, spacing)) {
+      check.warnings.push_back(fmt::format(
+          "{}: a window falls between observations, which are {:g} apart; use more points or a shorter horizon", id,
+          spacing));
+    }
+  }
+}
+
+void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
+               Check& check) {
+  std::vector<Notebook> notebooks(claims.size());
+  const auto witness = [&](std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
+                           const std::string& failure) {
+    notebooks[claim].see(claims[claim], sample, satisfied, signal, failure, check.setup.time_unit);
+  };
+  smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, 0, claims, witness);
+  std::map<std::pair<std::uint64_t, std::uint64_t>, smc::Estimate> estimates;  // Most counts are the same.
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const smc::Evidence& evidence = results[i]->evidence = findings.evidence[i];
+    const auto [known, is_new] = estimates.try_emplace({evidence.samples, evidence.satisfied});
+    if (is_new) known->second = smc::estimate(claims[i].test.prior, evidence.samples, evidence.satisfied);
+    results[i]->estimate = known->second;
+    notebooks[i].complete(*results[i]);
+  }
+  check.census = std::move(findings.census);
+}
+
 }  // namespace
 
 std::size_t Check::count(properties::Verdict verdict) const {
@@ -48,44 +139,24 @@ std::size_t Check::count(properties::Verdict verdict) const {
 
 Check check(const sim::Engine& engine, const properties::Document& document, const CheckOptions& options) {
   if (document.properties.empty()) throw InputError("there are no properties to check");
-  Check result{.model = document.model, .setup = document.setup};
-  properties::Setup& setup = result.setup;
+  Check check{.model = document.model, .setup = document.setup};
   const smc::Settings test{
-      .probability = setup.probability, .threshold = setup.threshold, .fixed_samples = options.samples};
+      .probability = check.setup.probability, .threshold = check.setup.threshold, .fixed_samples = options.samples};
   std::vector<smc::Claim> claims;
+  std::vector<Result*> tested;
+  check.results.reserve(document.properties.size());
   for (const properties::Property& property : document.properties) {
-    claims.push_back({.formula = logic::parse(property.formula), .test = test});
+    logic::Formula formula = logic::parse(property.formula);
+    Result& result = check.results.emplace_back(Result{.property = property,
+                                                       .evidence = {.verdict = properties::Verdict::violated},
+                                                       .message = absence_in(formula, options)});
+    if (!result.message.empty()) continue;
+    claims.push_back({.formula = std::move(formula), .test = test});
+    tested.push_back(&result);
   }
-
-  if (options.time) setup.time = options.time;
-  if (options.points) setup.points = *options.points;
-  result.horizon_chosen = !setup.time;
-  if (result.horizon_chosen) {
-    const bool points_given = options.points || setup.points != model::Grid{}.points;
-    const model::Grid grid = choose_grid(engine, claims, points_given ? std::optional(setup.points) : std::nullopt);
-    setup.time = grid.time;
-    setup.points = grid.points;
-  }
-
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    const properties::Property& property = document.properties[i];
-    const model::Grid grid{options.time.value_or(property.time.value_or(*setup.time)),
-                           options.points.value_or(property.points.value_or(setup.points))};
-    claims[i].grid = grid;
-    result.results.push_back({.id = property.id, .formula = property.formula, .grid = grid});
-    in_context(property.id, [&] { logic::observations_needed(claims[i].formula, grid.spacing()); });
-    if (falls_between_observations(claims[i].formula, grid.spacing())) {
-      result.warnings.push_back(
-          fmt::format("{}: a window falls between observations, which are {:g} apart; use more points or a shorter "
-                      "horizon",
-                      property.id, grid.spacing()));
-    }
-  }
-
-  smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, 0, claims);
-  for (std::size_t i = 0; i < claims.size(); ++i) result.results[i].evidence = findings.evidence[i];
-  result.census = std::move(findings.census);
-  return result;
+  settle_grids(engine, options, claims, tested, check);
+  run_tests(engine, claims, tested, check);
+  return check;
 }
 
 }  // namespace propsynth::analysis

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "propsynth/error_context.hpp"
@@ -28,6 +29,23 @@ void keep_about(std::vector<Property>& properties, std::span<const std::string> 
     return std::ranges::none_of(logic::columns(logic::parse(property.formula)),
                                 [&](const std::string& column) { return wanted.contains(column); });
   });
+}
+
+void keep_kinds(std::vector<Property>& properties, std::span<const std::string> kinds) {
+  std::erase_if(properties, [&](const Property& property) {
+    return std::ranges::count(kinds, property.kind.empty() ? "user" : property.kind) == 0;
+  });
+}
+
+std::function<std::string(const std::string&)> absence_from(const model::Model& model) {
+  return [&model, known = std::map<std::string, std::string>()](const std::string& column) mutable {
+    if (model::find_observable(model, column)) return std::string();
+    std::string& text = known[column];
+    if (text.empty())
+      text = fmt::format("the model has no quantity '{0}'{1} (if it was renamed, give --rename {0}=NEW)", column,
+                         model::near_misses(model, column));
+    return text;
+  };
 }
 
 void require_quantities(const model::Model& model, std::span<const Property> properties) {

@@ -1,28 +1,73 @@
-#include "propsynth/analysis/check.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 
-#include "commands.hpp"
-#include "job.hpp"
-#include "output.hpp"
 #include "propsynth/analysis/scope.hpp"
-#include "propsynth/error.hpp"
 #include "propsynth/properties/file.hpp"
-#include "propsynth/report/check_report.hpp"
-#include "propsynth/report/text.hpp"
+#include "publisher.hpp"
+#include "synthesis.hpp"
 
 namespace propsynth::cli {
 namespace {
 
-properties::Document read_properties(const CheckCommand& command) {
-  properties::Document stored = command.properties ? properties::read(*command.properties) : properties::Document{};
-  std::ranges::move(analysis::from_formulas(command.formulas), std::back_inserter(stored.properties));
-  if (!stored.properties.empty()) return stored;
-  throw InputError(command.properties ? command.properties->string() + ": nothing to check: it has no properties"
-                                      : "nothing to check: give a properties file or --formula");
+using properties::Document;
+
+Document read_properties(const CheckCommand& command, const Console& console) {
+  if (!command.properties) return {};
+  Document stored = properties::read(*command.properties);
+  const std::string file = command.properties->string();
+  if (!stored.unknown_fields.empty())
+    console.warn(fmt::format("{}: ignoring unknown fields: {}", file, fmt::join(stored.unknown_fields, ", ")));
+  if (stored.properties.empty() && command.formulas.empty())
+    throw InputError(file + ": nothing to check: it has no properties");
+  if (command.update && stored.is_plain_text)
+    throw InputError(file + ": --update needs a properties file, and this is a list of formulas");
+  return stored;
+}
+
+void validate(const CheckCommand& command) {
+  if (!command.properties && command.formulas.empty())
+    throw InputError("nothing to check: give a properties file or --formula");
+  if (command.update &&
+      (!command.formulas.empty() || command.options.time || command.options.points || command.samples))
+    throw InputError(
+        "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points or "
+        "--samples");
+  if (!command.update && (command.synthesis.classifier || !command.synthesis.template_folders.empty()))
+    throw InputError("--templates and --classifier have no use without --update");
+}
+
+/// `columns` is what --species selects, if it was given.
+analysis::Check run_check(const CheckCommand& command, const Job& job, Document document,
+                          std::span<const std::string> columns) {
+  const Options& given = command.options;
+  if (!given.species.empty()) analysis::keep_about(document.properties, columns);
+  if (!command.kinds.empty()) analysis::keep_kinds(document.properties, command.kinds);
+  if (document.properties.empty()) throw InputError("nothing to check: no property is left by --species and --kind");
+  document.model = job.document().model;
+  return analysis::check(job.engine(), document,
+                         {.time = given.time ? document.setup.time : std::nullopt,
+                          .points = given.points,
+                          .samples = command.samples,
+                          .absence = analysis::absence_from(job.model())});
+}
+
+/// Tells whether any property changed. `translated` says that the file is out of date even if none did.
+bool update_file(const CheckCommand& command, const Job& job, Document& document, const analysis::Check& check,
+                 bool translated, const Console& console) {
+  const analysis::Update update = analysis::update(document, check, job.model(), job.engine(), [&] {
+    synth::Options options = start_synthesis(document.setup.recipe, command.synthesis, console);
+    adopt_setup(options, document.setup);
+    return options;
+  });
+  if (!update.empty() || translated) {
+    document.model = job.document().model;
+    Output file(command.properties);
+    file.write(properties::to_json(document));
+    file.commit();
+  }
+  console.summary(report::update_summary(update, command.properties.value().string()));
+  return !update.empty();
 }
 
 }  // namespace
@@ -30,31 +75,28 @@ properties::Document read_properties(const CheckCommand& command) {
 Status execute(const CheckCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  Output output(given.output, {given.model, given.sedml, command.properties});
-  properties::Document stored = read_properties(command);
-  if (!stored.unknown_fields.empty()) {
-    console.warn(fmt::format("{}: ignoring unknown fields: {}", command.properties->string(),
-                             fmt::join(stored.unknown_fields, ", ")));
-  }
-  const Job job(given, console, stored.setup);
+  Publisher publisher(given, command.reports, {command.properties});
+  validate(command);
+  const std::vector<properties::Property> formulas = analysis::from_formulas(command.formulas);
+  Document document = read_properties(command, console);
 
-  properties::Document document = job.document();
-  document.properties = std::move(stored.properties);
-  if (!given.species.empty()) analysis::keep_about(document.properties, job.columns());
-  if (document.properties.empty()) throw InputError("nothing to check: no property reads what --species selects");
-  analysis::require_quantities(job.model(), document.properties);
-  const analysis::Check check = analysis::check(
-      job.engine(), document,
-      {.time = given.time ? document.setup.time : std::nullopt, .points = given.points, .samples = command.samples});
-  output.write(report::check_json(check));
-  output.commit();
+  model::Model model = load_model(given.model, given, console);
+  analysis::rename(document, command.renames, model);
+  const analysis::TimeChange time = analysis::adopt_time_unit(document, model);
+  analysis::require_quantities(model, formulas);
+  document.properties.insert(document.properties.end(), formulas.begin(), formulas.end());
+  const std::vector<std::string> columns =
+      given.species.empty() ? std::vector<std::string>() : select_species(model, given, console);
+  const Job job(std::move(model), given, document.setup);
+  document.setup = job.document().setup;
 
-  console.warn(check.warnings);
-  console.warn(report::census_warnings(check.census));
-  if (check.horizon_chosen) console.chosen({*check.setup.time, check.setup.points}, check.setup.time_unit);
+  analysis::Check check = run_check(command, job, document, columns);
+  const bool translated = !command.renames.empty() || !time.warning.empty();
+  if (command.update && update_file(command, job, document, check, translated, console))
+    check = run_check(command, job, document, columns);
+  if (!time.warning.empty()) check.warnings.push_back(time.warning);
   if (job.engine().varied().empty()) console.note(nothing_varies);
-  console.summary(report::check_summary(check, console.colour()));
-  return check.all_hold() ? Status::done : Status::not_all_hold;
+  return publisher.publish(check, {}, given.model, console);
 }
 
 }  // namespace propsynth::cli

@@ -27,6 +27,7 @@ Examples:
   propsynth model.xml -o properties.json               store what every species does
   propsynth check revised.xml properties.json          does a revision still do it?
   propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
+  propsynth diff old.xml new.xml                       what changed between two revisions?
   propsynth simulate model.xml --time 60 -o run.csv    the curves themselves
 
 Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input; 3 the model cannot be analysed.)";
@@ -38,8 +39,14 @@ constexpr const char* synth_examples = R"(Examples:
 
 constexpr const char* check_examples = R"(Examples:
   propsynth check revised.xml properties.json
+  propsynth check revised.xml properties.json --junit results.xml --markdown summary.md
+  propsynth check revised.xml properties.json --rename Erk=ERK --update
   propsynth check model.xml properties.json --set k1=0.2
   propsynth check model.xml --formula 'G[0,50] (A > 2*B -> F[1,5] (C >= 0.4))' --samples 1000)";
+
+constexpr const char* diff_examples = R"(Examples:
+  propsynth diff old.xml new.xml
+  propsynth diff old.xml new.xml --species Erk --markdown summary.md)";
 
 constexpr const char* simulate_examples = R"(Examples:
   propsynth simulate model.xml --species A --species B --time 60
@@ -140,21 +147,67 @@ void add_shared(Declarations& add, Options& options) {
   add.once("--engine", "ode", require_ode, "Deterministic simulation.");
 }
 
+Take kind(std::vector<std::string>& kinds, bool or_user) {
+  return [&kinds, or_user](Text text) {
+    if (std::ranges::count(properties::kinds, text) == 0 && !(or_user && text == "user"))
+      throw InputError(fmt::format("expected one of {}{}, found '{}'", fmt::join(properties::kinds, ", "),
+                                   or_user ? ", user" : "", text));
+    kinds.push_back(text);
+  };
+}
+
+void add_template_sources(Declarations& add, SynthesisFlags& flags) {
+  add.repeatable("--templates", "DIR", append(flags.template_folders), "Add a folder of your own templates.");
+  add.once("--classifier", "FILE", store(flags.classifier), "Use another TorchScript network.");
+}
+
+void add_synthesis(Declarations& add, SynthesisFlags& flags) {
+  add.heading("Synthesis");
+  add.repeatable("--kind", "K", kind(flags.kinds, false), "Only shape, guard or relation properties.");
+  add.once(
+      "--slack", "X", [&](Text text) { flags.slack = parse_fraction(text); }, "Widen bands and times, as in 20%.");
+  add.once("--template", "ID", store(flags.forced_template), "Fit only this template, without classifying.");
+  add_template_sources(add, flags);
+}
+
+void add_comparison(Declarations& add, std::map<std::string, std::string>& renames, ReportFiles& reports) {
+  const auto rename = [&](Text text) {
+    const auto [old_id, new_id] = parse_assignment(text);
+    insert_once(renames, old_id, std::string(new_id));
+  };
+  add.repeatable("--rename", "OLD=NEW", rename, "A quantity has another id in this revision.");
+  add.once("--junit", "FILE", store(reports.junit), "Also write JUnit XML.");
+  add.once("--markdown", "FILE", store(reports.markdown), "Also write a summary in Markdown.");
+}
+
 void declare(CLI::App& program, SynthCommand& command) {
   Declarations add = add_command(program, "synth", "Write what a model does as certified properties.", synth_examples,
                                  command.options);
-  add.once("--template", "ID", store(command.forced_template), "Fit this template, without classifying.");
-  add.repeatable("--templates", "DIR", append(command.template_folders), "Add a folder of your own templates.");
-  add.once("--classifier", "FILE", store(command.classifier), "Use another TorchScript network.");
+  add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
 }
 
 void declare(CLI::App& program, CheckCommand& command) {
   Declarations add =
       add_command(program, "check", "Test stored properties or formulas on a model.", check_examples, command.options);
-  add.once("PROPERTIES", "", store(command.properties), "A properties file. Its setup replaces the defaults below.");
+  add.once("PROPERTIES", "", store(command.properties),
+           "A properties file, whose setup replaces the defaults below, or a text file of formulas.");
   add.repeatable("--formula", "F", append(command.formulas), "A formula to check.");
+  add.repeatable("--kind", "K", kind(command.kinds, true), "Only shape, guard, relation or user properties.");
   add.once("--samples", "N", count(command.samples, 1, most_samples), "Decide once, on exactly N samples.");
+  add_comparison(add, command.renames, command.reports);
+  add.heading("Accepting a change");
+  add.flag("--update", command.update, "Refit the synthesized properties that fail, and rewrite the file.");
+  add_template_sources(add, command.synthesis);
+  add_shared(add, command.options);
+}
+
+void declare(CLI::App& program, DiffCommand& command) {
+  Declarations add =
+      add_command(program, "diff", "Say how behaviour changed between two revisions.", diff_examples, command.options);
+  add.once("NEW", "", store(command.revised), "The new revision of MODEL.")->required();
+  add_comparison(add, command.renames, command.reports);
+  add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
 }
 
@@ -167,7 +220,7 @@ void declare(CLI::App& program, SimulateCommand& command) {
 }
 
 bool needs_default_command(const std::vector<std::string>& arguments) {
-  constexpr std::array starts{"synth", "check", "simulate", "-h", "--help", "--version"};
+  constexpr std::array starts{"synth", "check", "diff", "simulate", "-h", "--help", "--version"};
   return !arguments.empty() && std::ranges::find(starts, arguments.front()) == starts.end();
 }
 
@@ -181,9 +234,11 @@ Command parse_command_line(std::vector<std::string> arguments) {
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   SynthCommand synth;
   CheckCommand check;
+  DiffCommand diff;
   SimulateCommand simulate;
   declare(program, synth);
   declare(program, check);
+  declare(program, diff);
   declare(program, simulate);
 
   if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
@@ -201,9 +256,10 @@ Command parse_command_line(std::vector<std::string> arguments) {
     const bool maybe_misspelt = implied && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
     throw InputError(
         fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
-                    maybe_misspelt ? " The other commands, which come first, are check and simulate." : ""));
+                    maybe_misspelt ? " The other commands, which come first, are check, diff and simulate." : ""));
   }
   if (name == "check") return check;
+  if (name == "diff") return diff;
   if (name == "simulate") return simulate;
   return synth;
 }

@@ -13,18 +13,45 @@ namespace propsynth::cli {
 
 enum class Status : std::uint8_t { done = 0, not_all_hold = 1, bad_input = 2, cannot_analyse = 3 };
 
-struct SynthCommand {
-  Options options;
+/// The options of every command that fits templates.
+struct SynthesisFlags {
   std::optional<std::filesystem::path> classifier;
   std::vector<std::filesystem::path> template_folders;
-  std::optional<std::string> forced_template;
+  std::string forced_template;
+  std::vector<std::string> kinds;
+  std::optional<double> slack;
+};
+
+/// The other forms that results can be written in.
+struct ReportFiles {
+  std::optional<std::filesystem::path> junit;
+  std::optional<std::filesystem::path> markdown;
+};
+
+struct SynthCommand {
+  Options options;
+  SynthesisFlags synthesis;
 };
 
 struct CheckCommand {
   Options options;
   std::optional<std::filesystem::path> properties;
   std::vector<std::string> formulas;
+  std::vector<std::string> kinds;
   std::optional<std::uint64_t> samples;
+  std::map<std::string, std::string> renames;
+  ReportFiles reports;
+  bool update = false;
+  SynthesisFlags synthesis;  ///< For the update.
+};
+
+/// `options.model` is the old revision.
+struct DiffCommand {
+  Options options;
+  std::optional<std::filesystem::path> revised;
+  std::map<std::string, std::string> renames;
+  ReportFiles reports;
+  SynthesisFlags synthesis;
 };
 
 struct SimulateCommand {
@@ -39,13 +66,14 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SynthCommand, CheckCommand, SimulateCommand, PrintCommand>;
+using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, SimulateCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_command_line(std::vector<std::string> arguments);
 
 Status execute(const SynthCommand& command);
 Status execute(const CheckCommand& command);
+Status execute(const DiffCommand& command);
 Status execute(const SimulateCommand& command);
 
 }  // namespace propsynth::cli

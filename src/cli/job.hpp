@@ -12,21 +12,25 @@
 
 namespace propsynth::cli {
 
-/// What every command starts from: the model, read and compiled as the options say.
+/// Reads a model and says what is worth knowing about its file.
+model::Model load_model(const std::filesystem::path& file, const Options& options, const Console& console);
+
+/// What --species selects. Says what inexact patterns matched.
+std::vector<std::string> select_species(const model::Model& model, const Options& options, const Console& console);
+
+/// What every command starts from: a model, compiled as the options say.
 class Job {
  public:
-  Job(const Options& options, const Console& console, const properties::Setup& stored = {});
+  Job(model::Model model, const Options& options, const properties::Setup& stored = {});
 
   [[nodiscard]] const model::Model& model() const { return model_; }
   [[nodiscard]] const sim::OdeEngine& engine() const { return engine_; }
-  /// What --species selects.
-  [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   /// With no properties yet. Its setup has a time if the options, the stored setup or the model give one.
   [[nodiscard]] properties::Document document() const;
 
  private:
   model::Model model_;
-  std::vector<std::string> columns_;
+
   properties::Setup setup_;
   sim::OdeEngine engine_;
 };

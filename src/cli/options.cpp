@@ -1,18 +1,8 @@
 #include "options.hpp"
 
-#include <fmt/format.h>
-
 #include "propsynth/error.hpp"
 
 namespace propsynth::cli {
-namespace {
-
-template <class Value>
-void insert_once(std::map<std::string, Value>& values, const std::string& id, const Value& value) {
-  if (values.emplace(id, value).first->second != value) throw InputError(fmt::format("{} is given two values", id));
-}
-
-}  // namespace
 
 void Options::add_spread(std::string_view text, std::optional<double>& overall) {
   if (text.find('=') != std::string_view::npos) {

@@ -8,10 +8,17 @@
 #include <string_view>
 #include <vector>
 
+#include "propsynth/error.hpp"
 #include "propsynth/properties/document.hpp"
 #include "values.hpp"
 
 namespace propsynth::cli {
+
+/// Throws InputError if it contradicts an earlier value.
+template <class Value>
+void insert_once(std::map<std::string, Value>& values, const std::string& id, const Value& value) {
+  if (values.emplace(id, value).first->second != value) throw InputError(id + " is given two values");
+}
 
 /// The options that all commands share, as given: what is missing comes from a properties file or a default.
 struct Options {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -18,16 +19,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> unfinished_file = nullptr;
+/// More than any command has outputs.
+std::array<std::atomic<const char*>, 8> unfinished_files{};
 
 void remove_and_end(int signal) {
-  if (const char* file = unfinished_file) unlink(file);
+  for (const char* file : unfinished_files) {
+    if (file != nullptr) unlink(file);
+  }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
+void replace_unfinished(const char* old, const char* replacement) {
+  for (std::atomic<const char*>& file : unfinished_files) {
+    if (const char* expected = old; file.compare_exchange_strong(expected, replacement)) return;
+  }
+}
+
 void remove_on_signal(const fs::path& file) {
-  unfinished_file = file.c_str();
+  replace_unfinished(nullptr, file.c_str());
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, remove_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
@@ -65,7 +75,7 @@ Output::Output(const OptionalPath& path, const std::vector<OptionalPath>& inputs
 Output::~Output() {
   if (descriptor_ >= 0) close(descriptor_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
-  unfinished_file = nullptr;
+  replace_unfinished(temporary_.c_str(), nullptr);
 }
 
 void Output::open(const fs::path& path) {
@@ -103,7 +113,7 @@ void Output::write(std::string_view text) {
 void Output::commit() {
   if (temporary_.empty()) return;
   if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
-  unfinished_file = nullptr;
+  replace_unfinished(temporary_.c_str(), nullptr);
   temporary_.clear();
 }
 

@@ -28,11 +28,12 @@ void validate(const SimulateCommand& command, const Console& console) {
   }
 }
 
-model::Grid grid_for(const Job& job, const Options& given, const Console& console) {
+model::Grid grid_for(const Job& job, std::span<const std::string> columns, const Options& given,
+                     const Console& console) {
   const properties::Setup setup = job.document().setup;
   // A given horizon keeps the plain grid, whose size a script can count on.
   if (setup.time) return {*setup.time, given.points.value_or(setup.points)};
-  const model::Grid grid = synth::choose_grid(job.engine(), job.columns(), {.points = given.points});
+  const model::Grid grid = synth::choose_grid(job.engine(), columns, {.points = given.points});
   console.chosen(grid, setup.time_unit);
   return grid;
 }
@@ -44,13 +45,14 @@ Status execute(const SimulateCommand& command) {
   const Console console(given.quiet);
   validate(command, console);
   Output output(given.output, {given.model, given.sedml});
-  const Job job(given, console);
-  if (job.columns().empty()) console.note("Nothing in the model can change; --species names what else to print.");
+  const Job job(load_model(given.model, given, console), given);
+  const std::vector<std::string> columns = select_species(job.model(), given, console);
+  if (columns.empty()) console.note("Nothing in the model can change; --species names what else to print.");
 
   const sim::Request request{.purpose = is_nominal(command) ? sim::Purpose::nominal : sim::Purpose::check,
                              .first = command.sample.value_or(0),
                              .count = command.sample ? 1 : command.samples.value_or(1),
-                             .views = {{grid_for(job, given, console).times(), job.columns()}}};
+                             .views = {{grid_for(job, columns, given, console).times(), columns}}};
   const report::Sink sink = [&](std::string_view text) { output.write(text); };
   if (is_nominal(command)) {
     report::write_run(job.engine(), request, sink);

@@ -87,7 +87,7 @@ model::Model read_model(const fs::path& file, const ReadOptions& options) {
   model.file = file.filename().string();
   model.sha256 = source.digest();
   repair(model);
-  model.notes.insert(model.notes.end(), choice.notes.begin(), choice.notes.end());
+  model.warnings.insert(model.warnings.end(), choice.notes.begin(), choice.notes.end());
   if (choice.experiment) {
     model.horizon = choice.experiment->horizon();
     model.notes.push_back(choice.experiment->summary());

@@ -21,7 +21,7 @@ void start_unvalued_at_zero(model::Model& model) {
     ids.push_back(quantity.id);
   }
   if (!ids.empty())
-    model.notes.push_back(fmt::format("no initial value is given for {}, so 0 is used", fmt::join(ids, ", ")));
+    model.warnings.push_back(fmt::format("no initial value is given for {}, so 0 is used", fmt::join(ids, ", ")));
 }
 
 /// Some editors mark every reaction as fast, even one whose rate ignores its own species and so can never come to rest.
@@ -39,7 +39,7 @@ void drop_impossible_fast_marks(model::Model& model) {
   };
   const auto restless = std::ranges::find_if(model.reactions, cannot_rest);
   if (restless == model.reactions.end()) return;
-  model.notes.push_back(
+  model.warnings.push_back(
       fmt::format("reaction {} is marked fast but has no equilibrium, so all reactions run at their stated rates",
                   model.quantities[restless->quantity].id));
   for (model::Reaction& reaction : model.reactions) reaction.fast = false;

@@ -222,15 +222,15 @@ class Translator {
                                       model_.reactions.size()));
     }
     if (!lawless_.empty()) {
-      model_.notes.push_back(fmt::format("{} of the reactions, such as {}, have no rate law and so no effect",
-                                         lawless_.size(), lawless_.front()));
+      model_.warnings.push_back(fmt::format("{} of the reactions, such as {}, have no rate law and so no effect",
+                                            lawless_.size(), lawless_.front()));
     }
     if (sbml_.getNumConstraints() > 0) {
-      model_.notes.emplace_back("the model's <constraint> elements do not affect a simulation, and are not checked");
+      model_.warnings.emplace_back("the model's <constraint> elements do not affect a simulation, and are not checked");
     }
     if (!math_.random_functions().empty()) {
-      model_.notes.push_back(fmt::format("no random numbers are drawn for {}: the formula in the file is used",
-                                         fmt::join(math_.random_functions(), ", ")));
+      model_.warnings.push_back(fmt::format("no random numbers are drawn for {}: the formula in the file is used",
+                                            fmt::join(math_.random_functions(), ", ")));
     }
   }
 

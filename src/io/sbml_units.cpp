@@ -10,18 +10,9 @@
 namespace propsynth::io {
 namespace {
 
-struct Named {
-  const char* name;
-  double size;
-};
+using model::durations;
+using Named = model::NamedSize;
 
-constexpr std::array<Named, 7> durations{{{"millisecond", 1e-3},
-                                          {"second", 1},
-                                          {"minute", 60},
-                                          {"hour", 3600},
-                                          {"day", 86400},
-                                          {"week", 604800},
-                                          {"year", 31536000}}};
 constexpr std::array<Named, 7> prefixes{
     {{"", 1}, {"k", 1e3}, {"m", 1e-3}, {"u", 1e-6}, {"n", 1e-9}, {"p", 1e-12}, {"f", 1e-15}}};
 

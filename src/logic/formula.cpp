@@ -60,6 +60,26 @@ Formula until(Formula hold, Window window, Formula goal) {
   return result;
 }
 
+std::optional<Band> as_band(const Formula& formula) {
+  if (formula.kind != Formula::Kind::comparison) return std::nullopt;
+  Band band;
+  for (std::size_t i = 0; i < formula.relations.size(); ++i) {
+    const Relation relation = formula.relations[i];
+    const bool ascending = relation == Relation::less || relation == Relation::less_equal;
+    const Term& smaller = formula.terms[ascending ? i : i + 1];
+    const Term& larger = formula.terms[ascending ? i + 1 : i];
+    const bool from_below = smaller.kind == Term::Kind::number;
+    const Term& subject = from_below ? larger : smaller;
+    if (subject.kind != Term::Kind::quantity || (!from_below && larger.kind != Term::Kind::number)) return std::nullopt;
+    if (i > 0 && subject.column != band.column) return std::nullopt;
+    band.column = subject.column;
+    if (from_below) band.low = std::max(band.low, smaller.number);
+    if (!from_below) band.high = std::min(band.high, larger.number);
+    band.strict |= relation == Relation::less || relation == Relation::greater;
+  }
+  return band;
+}
+
 std::vector<std::string> columns(const Formula& formula) {
   ColumnList list;
   list.add(formula);

@@ -9,6 +9,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "arithmetic.hpp"
 #include "bits.hpp"
 #include "propsynth/error.hpp"
 
@@ -22,7 +23,7 @@ using Kind = Formula::Kind;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The observations at which a value is wanted. The root is wanted only at the first; windows widen it from there.
-struct Stretch {
+struct Wanted {
   std::size_t start = 0;
   std::size_t count = 1;
 };
@@ -36,23 +37,23 @@ struct Value {
   std::vector<Value> operands;
 };
 
-struct Band {
+struct Limits {
   double low = -infinity;
   double high = infinity;
 };
 
 struct Node {
   Kind kind;
-  Stretch stretch;
+  Wanted stretch;
   Steps window;
   std::vector<Value> values;
   std::vector<Relation> relations;
-  std::optional<Band> band;  ///< If set, the comparison is that its one value lies in it.
+  std::optional<Limits> band;  ///< If set, the comparison is that its one value lies in it.
   std::vector<Node> operands;
 };
 
 /// Narrows a band by `x relation bound`, or by `bound relation x`.
-void narrow(Band& band, Relation relation, double bound, bool bound_is_left) {
+void narrow(Limits& band, Relation relation, double bound, bool bound_is_left) {
   const bool strict = relation == Relation::less || relation == Relation::greater;
   const bool ascending = relation == Relation::less || relation == Relation::less_equal;
   if (ascending == bound_is_left) {
@@ -69,7 +70,7 @@ void recognise_band(Node& node) {
   const std::size_t subject = is_number(values[0]) ? 1 : 0;
   const bool has_right = subject + 1 < values.size();
   if (values.size() > subject + 2 || (has_right && !is_number(values.back()))) return;
-  Band band;
+  Limits band;
   if (subject == 1) narrow(band, node.relations.front(), values.front().number, true);
   if (has_right) narrow(band, node.relations.back(), values.back().number, false);
   node.band = band;
@@ -96,7 +97,7 @@ struct Binder {
     return value;
   }
 
-  Node bind(const Formula& formula, Stretch stretch, std::size_t depth) {
+  Node bind(const Formula& formula, Wanted stretch, std::size_t depth) {
     longest = std::max(longest, stretch.count);
     formula_depth = std::max(formula_depth, depth);
     const Steps window = to_steps(formula.window, spacing);
@@ -105,8 +106,8 @@ struct Binder {
     Node node{.kind = formula.kind, .stretch = stretch, .window = window, .relations = formula.relations};
     for (const Term& term : formula.terms) node.values.push_back(bind(term, 1));
     if (formula.kind == Kind::comparison) recognise_band(node);
-    const Stretch within{stretch.start + window.first, stretch.count + window.last - window.first};
-    const Stretch leading_up{stretch.start, stretch.count + window.last};
+    const Wanted within{stretch.start + window.first, stretch.count + window.last - window.first};
+    const Wanted leading_up{stretch.start, stretch.count + window.last};
     for (const Formula& operand : formula.operands) {
       const bool is_hold = formula.kind == Kind::until && node.operands.empty();
       node.operands.push_back(bind(operand, is_hold ? leading_up : within, depth + 1));
@@ -133,17 +134,6 @@ bool related(Relation relation, double a, double b) {
     case Relation::less_equal: return a <= b;
     case Relation::greater: return a > b;
     default: return a >= b;
-  }
-}
-
-void combine(char op, std::span<const double> left, std::span<const double> right, std::span<double> result) {
-  const auto apply = [&](auto function) { std::ranges::transform(left, right, result.begin(), function); };
-  switch (op) {
-    case '+': return apply(std::plus{});
-    case '-': return apply(std::minus{});
-    case '*': return apply(std::multiplies{});
-    case '/': return apply(std::divides{});
-    default: return apply([](double base, double exponent) { return std::pow(base, exponent); });
   }
 }
 
@@ -220,7 +210,7 @@ struct Evaluator {
   }
 
   /// The result is the row at `level`, or a part of the batch itself.
-  std::span<const double> evaluate(const Value& value, Stretch stretch, std::size_t level) {
+  std::span<const double> evaluate(const Value& value, Wanted stretch, std::size_t level) {
     const std::span<double> row = numbers.at(level, stretch.count);
     switch (value.kind) {
       case Term::Kind::number: std::ranges::fill(row, value.number); break;

@@ -128,6 +128,12 @@ std::string print(const Formula& formula) {
   return std::move(printer.text);
 }
 
+std::string print(const Term& term) {
+  Printer printer;
+  printer.operand(term, additive);
+  return std::move(printer.text);
+}
+
 std::string print_name(std::string_view column) {
   const bool plain = is_identifier(column) && !is_reserved(column);
   if (plain || is_call(column, "amount(") || is_call(column, "concentration(")) return std::string(column);

@@ -49,16 +49,7 @@ Names ids_where(const Model& model, Predicate matches) {
 }
 
 std::string suggestions(const Model& model, std::string_view wanted) {
-  const std::string text = boost::to_lower_copy(std::string(wanted));
-  const auto distance = [&](const Quantity& quantity) {
-    if (boost::iends_with(quantity.id, "." + text)) return std::size_t{0};
-    return std::min(edit_distance(text, boost::to_lower_copy(quantity.id)),
-                    edit_distance(text, boost::to_lower_copy(quantity.name)) + (quantity.name.empty() ? 1 : 0));
-  };
-  for (std::size_t allowed = 0; allowed <= std::min<std::size_t>((text.size() + 1) / 3, 3); ++allowed) {
-    const Names near = ids_where(model, [&](const Quantity& quantity) { return distance(quantity) <= allowed; });
-    if (!near.empty()) return fmt::format("; did you mean {}?", listed(near));
-  }
+  if (std::string near = near_misses(model, wanted); !near.empty()) return near;
   const Names changing = changing_quantities(model);
   return changing.empty() ? "" : fmt::format("; it has {}", listed(changing));
 }
@@ -121,6 +112,20 @@ std::optional<Observable> find_observable(const Model& model, std::string_view c
   return std::nullopt;
 }
 
+std::string near_misses(const Model& model, std::string_view wanted) {
+  const std::string text = boost::to_lower_copy(std::string(wanted));
+  const auto distance = [&](const Quantity& quantity) {
+    if (boost::iends_with(quantity.id, "." + text)) return std::size_t{0};
+    return std::min(edit_distance(text, boost::to_lower_copy(quantity.id)),
+                    edit_distance(text, boost::to_lower_copy(quantity.name)) + (quantity.name.empty() ? 1 : 0));
+  };
+  for (std::size_t allowed = 0; allowed <= std::min<std::size_t>((text.size() + 1) / 3, 3); ++allowed) {
+    const Names near = ids_where(model, [&](const Quantity& quantity) { return distance(quantity) <= allowed; });
+    if (!near.empty()) return fmt::format("; did you mean {}?", listed(near));
+  }
+  return "";
+}
+
 Observable observable(const Model& model, std::string_view column) {
   if (const auto found = find_observable(model, column)) return *found;
   throw InputError(fmt::format("{}: the model has no quantity '{}'{}", model.file, column, suggestions(model, column)));
@@ -153,6 +158,26 @@ Selection select(const Model& model, std::span<const std::string> patterns) {
     std::erase_if(selection.notes, [](const std::string& note) { return boost::contains(note, "would add"); });
   }
   return selection;
+}
+
+std::vector<std::string> select_available(const Model& model, std::span<const std::string> patterns) {
+  Names matching;
+  for (const std::string& given : patterns) {
+    const std::string pattern = boost::trim_copy(given);
+    if (!exact_matches(model, pattern).empty() || !partial_matches(model, pattern).empty()) matching.push_back(pattern);
+  }
+  return matching.empty() && !patterns.empty() ? Names() : select(model, matching).columns;
+}
+
+std::string display_name(const Model& model, std::string_view column) {
+  const std::optional<Observable> found = find_observable(model, column);
+  if (!found) return "";
+  const Quantity& quantity = model.quantities[found->quantity];
+  const auto essence = [](std::string text) {
+    std::erase_if(text, [](unsigned char c) { return c == '_' || c == '-' || c == ' '; });
+    return boost::to_lower_copy(text);
+  };
+  return essence(quantity.name) == essence(quantity.id) ? "" : quantity.name;
 }
 
 }  // namespace propsynth::model

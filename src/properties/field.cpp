@@ -103,6 +103,19 @@ std::uint64_t Field::count() const {
   return value_->is_number_unsigned() ? value_->get<std::uint64_t>() : static_cast<std::uint64_t>(number(exact));
 }
 
+bool Field::flag() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+std::string Field::json_other_than(std::initializer_list<std::string_view> keys) const {
+  nlohmann::json others;
+  for (const auto& item : value_->items()) {
+    if (std::ranges::find(keys, item.key()) == keys.end()) others[item.key()] = item.value();
+  }
+  return others.is_null() ? "" : others.dump();
+}
+
 void Field::fail(std::string_view cause) const {
   throw InputError(place_.empty() ? std::string(cause) : fmt::format("{}: {}", place_, cause));
 }

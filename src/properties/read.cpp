@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <boost/algorithm/string/predicate.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <set>
 
@@ -42,10 +44,28 @@ sim::Spread read_spread(const Field& field) {
   return range;
 }
 
+std::string read_kind(const Field& field) {
+  if (std::ranges::count(kinds, field.text()) == 0)
+    field.fail(fmt::format("expected one of {}", fmt::join(kinds, ", ")));
+  return field.text();
+}
+
+Recipe read_recipe(const Field& field) {
+  field.allow_only({"species", "kinds", "template", "slack", "time_given", "points_given", "analysed"});
+  Recipe recipe{.species = list(field, "species", &Field::text),
+                .kinds = list(field, "kinds", read_kind),
+                .template_id = optional_text(field, "template"),
+                .analysed = list(field, "analysed", &Field::text)};
+  read_number(field, "slack", limits::spread, recipe.slack);
+  if (const auto given = field.find("time_given")) recipe.time_given = given->flag();
+  if (const auto given = field.find("points_given")) recipe.points_given = given->flag();
+  return recipe;
+}
+
 Setup read_setup(const Field& field) {
   // A misspelt setting would silently check something else.
   field.allow_only({"time", "points", "time_unit", "seed", "probability", "threshold", "vary", "vary_parameters",
-                    "spreads", "set", "rtol", "atol", "varied_parameters"});
+                    "spreads", "set", "rtol", "atol", "varied_parameters", "synthesis"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
   sim::Setup& population = setup.population;
@@ -64,6 +84,7 @@ Setup read_setup(const Field& field) {
   if (const auto set = field.find("set")) {
     for (const auto& [id, value] : set->members()) population.set[id] = value.number(limits::finite);
   }
+  if (const auto recipe = field.find("synthesis")) setup.recipe = read_recipe(*recipe);
   return setup;
 }
 
@@ -97,21 +118,27 @@ std::string read_formula(const Field& field) {
   return text;
 }
 
-void note_unknown(const Field& field, std::vector<std::string>& places, std::initializer_list<std::string_view> known) {
-  for (const Field& other : field.members_other_than(known)) places.push_back(other.place());
+/// Returns them too, so that they can be written back.
+std::string note_unknown(const Field& field, std::vector<std::string>& places,
+                         std::initializer_list<std::string_view> known) {
+  for (const Field& other : field.members_other_than(known)) {
+    if (other.place() != "$schema") places.push_back(other.place());
+  }
+  return field.json_other_than(known);
 }
 
 Property read_property(const Field& field, std::vector<std::string>& unknown_fields) {
-  note_unknown(
-      field, unknown_fields,
-      {"id", "species", "kind", "template", "formula", "description", "time", "points", "classifier", "evidence"});
   Property property{.id = field.at("id").text(),
                     .species = list(field, "species", &Field::text),
                     .kind = optional_text(field, "kind"),
                     .template_id = optional_text(field, "template"),
                     .formula = read_formula(field.at("formula")),
                     .description = optional_text(field, "description"),
-                    .votes = list(field, "classifier", read_vote)};
+                    .votes = list(field, "classifier", read_vote),
+                    .hash = optional_text(field, "hash"),
+                    .extra = note_unknown(field, unknown_fields,
+                                          {"id", "species", "kind", "template", "formula", "description", "time",
+                                           "points", "classifier", "evidence", "hash"})};
   read_number(field, "time", limits::positive, property.time);
   read_number(field, "points", limits::points, property.points);
   if (const auto evidence = field.find("evidence")) property.evidence = read_evidence(*evidence);
@@ -129,7 +156,7 @@ Document read_document(const Field& root) {
   if (root.find("results")) root.fail("this is the output of a check, not a properties file");
 
   Document document{.skipped = list(root, "skipped", read_skipped)};
-  note_unknown(root, document.unknown_fields, {"$schema", "format", "model", "setup", "properties", "skipped"});
+  document.extra = note_unknown(root, document.unknown_fields, {"format", "model", "setup", "properties", "skipped"});
   if (const auto model = root.find("model")) {
     document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
   }
@@ -149,7 +176,12 @@ Document from_json(std::string_view text, const std::string& source) {
 }
 
 Document read(const std::filesystem::path& file) {
-  return from_json(io::read_text(file, most_megabytes), file.string());
+  const std::string text = io::read_text(file, most_megabytes);
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  // No formula starts with a bracket.
+  const bool is_json = boost::iequals(file.extension().string(), ".json") ||
+                       (start != std::string::npos && (text[start] == '{' || text[start] == '['));
+  return is_json ? from_json(text, file.string()) : from_lines(text, file.string());
 }
 
 }  // namespace propsynth::properties

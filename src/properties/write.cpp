@@ -1,5 +1,7 @@
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "propsynth/properties/file.hpp"
@@ -33,7 +35,43 @@ Json property_json(const Property& property) {
         {{"template", vote.shape}, {"votes", vote.votes}, {"confidence", number(vote.confidence)}});
   }
   if (property.evidence) json["evidence"] = *property.evidence;
+  put_unless_empty(json, "hash", property.hash);
+  if (!property.extra.empty()) json.update(Json::parse(property.extra));
   return json;
+}
+
+Json recipe_json(const Recipe& recipe) {
+  Json json = Json::object();
+  put_unless_empty(json, "species", recipe.species);
+  put_unless_empty(json, "kinds", recipe.kinds);
+  put_unless_empty(json, "template", recipe.template_id);
+  if (recipe.slack > 0) json["slack"] = recipe.slack;
+  if (recipe.time_given) json["time_given"] = true;
+  if (recipe.points_given) json["points_given"] = true;
+  put_unless_empty(json, "analysed", recipe.analysed);
+  return json;
+}
+
+std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+/// Small groups of plain values share a line, which keeps a file short enough to review.
+void append(std::string& text, const Json& json, std::size_t depth) {
+  if (!json.is_structured() || json.empty()) {
+    text += one_line(json);
+    return;
+  }
+  const bool inline_it =
+      (depth > 2 || json.is_array()) && json.size() <= 8 && std::ranges::none_of(json, &Json::is_structured);
+  const std::string indent = inline_it ? "" : '\n' + std::string(2 * depth + 2, ' ');
+  text += json.is_array() ? '[' : '{';
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (item != json.begin()) text += inline_it ? ", " : ",";
+    text += indent;
+    if (json.is_object()) text += one_line(item.key()) + ": ";
+    append(text, *item, depth + 1);
+  }
+  if (!inline_it) text.append(indent, 0, indent.size() - 2);
+  text += json.is_array() ? ']' : '}';
 }
 
 }  // namespace
@@ -43,7 +81,15 @@ Json number(double value) {
   return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
-std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+Json rounded(double value, int digits) {
+  return std::isfinite(value) ? number(std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr)) : Json();
+}
+
+std::string dump(const Json& json) {
+  std::string text;
+  append(text, json, 0);
+  return text + '\n';
+}
 
 void to_json(Json& json, const ModelReference& model) {
   json = {{"id", model.id}, {"file", model.file}, {"sha256", model.sha256}};
@@ -79,10 +125,12 @@ std::string to_json(const Document& document) {
             {"setup", document.setup},
             {"properties", Json::array()},
             {"skipped", Json::array()}};
+  put_unless_empty(json["setup"], "synthesis", recipe_json(document.setup.recipe));
   for (const Property& property : document.properties) json["properties"].push_back(property_json(property));
   for (const Skipped& skipped : document.skipped) {
     json["skipped"].push_back({{"species", skipped.species}, {"reason", skipped.reason}});
   }
+  if (!document.extra.empty()) json.update(Json::parse(document.extra));
   return dump(json);
 }
 

@@ -1,27 +1,59 @@
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "phrases.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/properties/json.hpp"
 #include "propsynth/report/check_report.hpp"
 
 namespace propsynth::report {
+namespace {
 
 using properties::Json;
+using properties::rounded;
 
-std::string check_json(const analysis::Check& check) {
+Json result_json(const Findings& findings, const analysis::Result& result) {
+  const properties::Setup& setup = findings.check.setup;
+  Json json{{"id", result.property.id}, {"formula", result.property.formula}};
+  if (result.grid.time != setup.time) json["time"] = properties::number(result.grid.time);
+  if (result.grid.points != setup.points) json["points"] = result.grid.points;
+  json.update(result.evidence);
+  if (result.evidence.samples > 0) {
+    json["probability"] = rounded(result.estimate.mean, 5);
+    json["interval"] = {rounded(result.estimate.low, 5), rounded(result.estimate.high, 5)};
+    json["margin"] = rounded(result.margin.value_or(NAN), 3);
+  }
+  if (!result.message.empty()) json["message"] = result.message;
+  if (result.counterexample)
+    json["counterexample"] = {{"sample", *result.counterexample},
+                              {"command", replay_command(findings.check, result, findings.model)}};
+  return json;
+}
+
+Json change_json(const analysis::Change& change) {
+  Json json{{"species", change.species}};
+  if (!change.name.empty()) json["name"] = change.name;
+  json["status"] = name(change.status);
+  json["size"] = rounded(change.size, 3);
+  if (!change.description.empty()) json["description"] = change.description;
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  json["shape"] = {{"old", or_null(change.shape_before)}, {"new", or_null(change.shape_after)}};
+  for (const analysis::Difference& difference : change.differences)
+    json[difference.trait] = {{"old", rounded(difference.before, 4)}, {"new", rounded(difference.after, 4)}};
+  return json;
+}
+
+}  // namespace
+
+std::string check_json(const Findings& findings) {
+  const analysis::Check& check = findings.check;
   const smc::Census& census = check.census;
   Json json{{"format", properties::format},
             {"model", check.model},
             {"setup", check.setup},
-            {"ensemble", {{"samples", census.samples}, {"failed", census.failed}, {"redrawn", census.redrawn}}},
-            {"results", Json::array()}};
-  for (const analysis::Result& result : check.results) {
-    Json entry{{"id", result.id}, {"formula", result.formula}};
-    if (result.grid.time != check.setup.time) entry["time"] = properties::number(result.grid.time);
-    if (result.grid.points != check.setup.points) entry["points"] = result.grid.points;
-    entry.update(result.evidence);
-    json["results"].push_back(std::move(entry));
-  }
+            {"ensemble", {{"samples", census.samples}, {"failed", census.failed}, {"redrawn", census.redrawn}}}};
+  for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));
+  for (const analysis::Result& result : check.results) json["results"].push_back(result_json(findings, result));
   return properties::dump(json);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "phrases.hpp"
 #include "propsynth/report/check_report.hpp"
 #include "propsynth/report/text.hpp"
 
@@ -9,37 +10,83 @@ namespace propsynth::report {
 namespace {
 
 using properties::Verdict;
+using Status = analysis::Change::Status;
+
+constexpr std::size_t widest_aligned = 40;
+constexpr std::size_t most_listed = 12;  // With more properties than this, those that hold are only counted.
 
 Colour colour_of(Verdict verdict) {
   return verdict == Verdict::holds ? Colour::green : verdict == Verdict::violated ? Colour::red : Colour::yellow;
 }
 
-std::string result_lines(const analysis::Result& result, std::size_t id_width, bool colour) {
-  const properties::Evidence& evidence = result.evidence;
-  const std::string verdict = fmt::format("{:<9}", name(evidence.verdict));
-  std::string text = fmt::format("{}  {:<{}}  {} of {} samples", paint(verdict, colour_of(evidence.verdict), colour),
-                                 printable(result.id), id_width, evidence.satisfied, evidence.samples);
-  if (evidence.samples < smc::fewest_samples) text += fmt::format(" (a verdict needs {})", smc::fewest_samples);
-  if (evidence.verdict != Verdict::holds) text += fmt::format("\n{:11}{}", "", printable(result.formula));
-  return text + '\n';
+std::string result_lines(const Findings& findings, bool colour) {
+  const analysis::Check& check = findings.check;
+  std::vector<const analysis::Result*> shown;
+  std::size_t width = 1;
+  for (const analysis::Result& result : check.results) {
+    if (result.holds() && (check.results.size() > most_listed || !findings.changes.empty())) continue;
+    // A diff has said what became of each species.
+    if (!findings.changes.empty() && (result.property.species.size() == 1 || result.evidence.samples == 0)) continue;
+    shown.push_back(&result);
+    width = std::max(width, std::min(result.property.id.size(), widest_aligned));
+  }
+  std::string text;
+  std::string replay;
+  for (const analysis::Result* result : shown) {
+    const Verdict verdict = result->evidence.verdict;
+    text += fmt::format("{}  {:<{}}  {}", paint(fmt::format("{:<9}", name(verdict)), colour_of(verdict), colour),
+                        printable(result->property.id), width, tally(*result));
+    if (result->evidence.satisfied > 0)
+      text += fmt::format(", P {:.3f} to {:.3f}", result->estimate.low, result->estimate.high);
+    if (!result->holds() && result->property.description.empty())
+      text += fmt::format("\n{:11}{}", "", printable(result->property.formula));
+    if (!result->message.empty()) text += fmt::format("\n{:11}{}", "", printable(result->message));
+    text += '\n';
+    if (replay.empty() && result->counterexample && findings.changes.empty())
+      replay = printable(
+          fmt::format("To see {} fail: {}\n", result->property.id, replay_command(check, *result, findings.model)));
+  }
+  return text + replay;
+}
+
+std::string change_lines(std::span<const analysis::Change> changes, bool colour) {
+  std::size_t width = 1;
+  for (const analysis::Change& change : changes) {
+    if (change.status != Status::unchanged)
+      width = std::max(width, std::min(label(change.species, change.name).size(), widest_aligned));
+  }
+  std::string text;
+  for (const analysis::Change& change : changes) {
+    if (change.status == Status::unchanged) continue;
+    text += fmt::format("{}  {:<{}}  {}\n",
+                        paint(fmt::format("{:<9}", name(change.status)),
+                              change.status == Status::added ? Colour::green : Colour::red, colour),
+                        printable(label(change.species, change.name)), width, printable(change.description));
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string check_summary(const analysis::Check& check, bool colour) {
-  constexpr std::size_t widest_aligned_id = 40;
-  std::size_t id_width = 1;
-  for (const analysis::Result& result : check.results) {
-    id_width = std::max(id_width, std::min(result.id.size(), widest_aligned_id));
-  }
-  std::string text;
-  for (const analysis::Result& result : check.results) text += result_lines(result, id_width, colour);
-  text += fmt::format("{} of {} hold with probability {} or more", check.count(Verdict::holds), check.results.size(),
-                      check.setup.probability);
-  for (const Verdict verdict : {Verdict::violated, Verdict::undecided}) {
-    if (const std::size_t count = check.count(verdict)) text += fmt::format("; {} {}", count, name(verdict));
-  }
-  return text + ".\n";
+std::string check_summary(const Findings& findings, bool colour) {
+  return fmt::format("{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
+                     findings.changes.empty() ? "" : totals(findings.changes) + " Of the old properties, ",
+                     totals(findings.check));
+}
+
+std::string update_summary(const analysis::Update& update, const std::string& file) {
+  if (update.empty()) return printable(fmt::format("No property of {} needs refitting.\n", file));
+  std::string text = fmt::format("Updated {}:\n", file);
+  const auto list = [&](std::string_view verb, std::span<const std::string> ids) {
+    if (ids.empty()) return;
+    text +=
+        fmt::format("  {} {}: {}{}\n", verb, ids.size(), fmt::join(ids.first(std::min(ids.size(), most_listed)), ", "),
+                    ids.size() > most_listed ? ", …" : "");
+  };
+  list("refitted", update.refitted);
+  list("added", update.added);
+  list("removed", update.removed);
+  return printable(text);
 }
 
 }  // namespace propsynth::report

@@ -1,6 +1,7 @@
 #include "propsynth/report/text.hpp"
 
 #include <fmt/format.h>
+#include <boost/locale/encoding_utf.hpp>
 
 namespace propsynth::report {
 
@@ -10,7 +11,7 @@ std::string paint(std::string_view text, Colour colour, bool enabled) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const char c : text) {
+  for (const char c : boost::locale::conv::utf_to_utf<char>(text.begin(), text.end())) {
     const auto byte = static_cast<unsigned char>(c);
     if (result.ends_with('\xC2') && byte >= 0x80 && byte < 0xA0) {  // U+0080 to U+009F are controls too.
       result.back() = '?';

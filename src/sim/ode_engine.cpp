@@ -14,6 +14,8 @@ namespace propsynth::sim {
 namespace {
 
 constexpr double exploring_rtol = 1e-6;
+/// A population that all but dies out and grows back carries the error of its lowest point into the next peak.
+constexpr double nominal_depth = 1e-6;
 
 /// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
 std::size_t batch_size(const Request& request) {
@@ -56,7 +58,8 @@ class OdeEngine::Implementation {
       return Simulator(compiled_, population_, plan, views)
           .run({Purpose::nominal, request.first, request.count}, latest);
     };
-    planner_.refine(planner_.careful(*horizons_of(request).rbegin()), attempt, [&] { std::swap(best, latest); });
+    planner_.refine(planner_.careful(*horizons_of(request).rbegin(), nominal_depth), attempt,
+                    [&] { std::swap(best, latest); });
     if (const InOrder in_order = observer(best)) in_order();
   }
 

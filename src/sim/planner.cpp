@@ -14,8 +14,6 @@ namespace {
 
 constexpr double careful_rtol = 1e-8;
 constexpr double loosest_rtol = 1e-4;
-/// A careful run keeps its relative accuracy down to this fraction of a variable's scale.
-constexpr double careful_depth = 1e-4;
 /// The error allowed to the pilots, as a fraction of each variable's size. It leaves room, below the promised 1e-4,
 /// for samples that are harder than they are.
 constexpr double pilot_error = 3e-5;
@@ -161,7 +159,7 @@ class Trial {
 Planner::Planner(const CompiledModel& compiled, const Population& population, const Setup& setup)
     : compiled_(&compiled), population_(&population), rtol_(setup.rtol), atol_(setup.atol) {}
 
-Plan Planner::careful(double horizon) const {
+Plan Planner::careful(double horizon, double depth) const {
   const Stepper& stepper = *compiled_->stiff;
   Plan plan{.stepper = &stepper,
             .rtol = rtol_.value_or(careful_rtol),
@@ -175,7 +173,7 @@ Plan Planner::careful(double horizon) const {
   }
   smallest = std::clamp(smallest, 1e-30, 1.0);
   for (double& atol : plan.atol)
-    atol = atol_.value_or(plan.rtol * careful_depth * (atol > smallest && std::isfinite(atol) ? atol : smallest));
+    atol = atol_.value_or(plan.rtol * depth * (atol > smallest && std::isfinite(atol) ? atol : smallest));
   return plan;
 }
 

@@ -13,7 +13,8 @@ class Planner {
   Planner(const CompiledModel& compiled, const Population& population, const Setup& setup);
 
   /// For single runs, where time hardly matters: the stiff stepper, with tolerances that follow the initial values.
-  [[nodiscard]] Plan careful(double horizon) const;
+  /// Relative accuracy is kept down to `depth` times a variable's scale.
+  [[nodiscard]] Plan careful(double horizon, double depth = 1e-4) const;
 
   /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.

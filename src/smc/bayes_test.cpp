@@ -74,6 +74,15 @@ Evidence weigh(const Settings& settings, std::uint64_t samples, std::uint64_t sa
           .log10_bayes_factor = odds.bayes_factor / std::numbers::ln10};
 }
 
+Estimate estimate(Prior prior, std::uint64_t samples, std::uint64_t satisfied, double confidence) {
+  const double a = prior.a + static_cast<double>(satisfied);
+  const double b = prior.b + static_cast<double>(samples - satisfied);
+  const double tail = (1 - confidence) / 2;
+  return {.mean = a / (a + b),
+          .low = boost::math::ibeta_inv(a, b, tail, InDoubles{}),
+          .high = 1 - boost::math::ibeta_inv(b, a, tail, InDoubles{})};
+}
+
 void SequentialTest::add(bool satisfied) {
   if (done_) return;
   ++(satisfied ? successes_ : failures_);

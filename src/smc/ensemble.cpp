@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include <unordered_map>
 #include <utility>
 
 #include "propsynth/logic/monitor.hpp"
@@ -42,7 +43,7 @@ void Census::add(const model::Trajectories& batch) {
 }
 
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                     std::span<const Claim> claims) {
+                     std::span<const Claim> claims, const Witness& witness) {
   if (claims.empty()) return {};
   sim::Request request{.purpose = purpose, .first = first};
   std::vector<model::Grid> grids;
@@ -57,13 +58,27 @@ Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint6
     request.count = std::max(request.count, claim.test.sample_limit());
   }
 
+  using Columns = std::unordered_map<std::string_view, std::size_t>;
+  std::vector<Columns> columns(request.views.size());
+  for (std::size_t view = 0; view < columns.size(); ++view) {
+    for (const std::string& column : request.views[view].columns) columns[view].emplace(column, columns[view].size());
+  }
+
   Findings findings;
   // Lets later batches skip a monitor. A stale value only wastes work, since a finished test ignores outcomes.
   std::vector<std::atomic<bool>> done(claims.size());
   engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
     std::vector<std::vector<std::uint8_t>> outcomes(claims.size());
     for (std::size_t i = 0; i < claims.size(); ++i) {
-      if (!done[i].load(std::memory_order_relaxed)) outcomes[i] = monitors[i].outcomes(batch[view_of[i]]);
+      if (done[i].load(std::memory_order_relaxed)) continue;
+      const model::Trajectories& seen = batch[view_of[i]];
+      outcomes[i] = monitors[i].outcomes(seen);
+      for (std::size_t sample = 0; witness && sample < seen.samples; ++sample) {
+        const Columns& index = columns[view_of[i]];
+        const auto curve = [&](const std::string& column) { return seen.curve(sample, index.at(column)); };
+        witness(i, seen.first + sample, outcomes[i][sample] != 0, {request.views[view_of[i]].times, std::cref(curve)},
+                seen.failures[sample]);
+      }
     }
     return [&, outcomes = std::move(outcomes)] {
       findings.census.add(batch.front());

@@ -19,6 +19,10 @@ struct Interval {
     low = std::min(low, value);
     high = std::max(high, value);
   }
+  void add(Interval other) {
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+  }
   [[nodiscard]] double width() const { return high - low; }
   [[nodiscard]] double centre() const { return low / 2 + high / 2; }
   [[nodiscard]] double magnitude() const { return std::max(-low, high); }

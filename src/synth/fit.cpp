@@ -3,32 +3,16 @@
 #include <cmath>
 
 #include "acceptance.hpp"
+#include "bands.hpp"
 #include "loss.hpp"
-#include "rounding.hpp"
 
 namespace propsynth::synth {
 namespace {
 
-constexpr double margin = 0.005;  // Of the range, on each side of a band: fifty times the solver's error.
 constexpr std::size_t moves_per_hole = 40;
 
 /// An initial value is no result of integration, so its band needs neither a search nor a margin.
 bool is_initial(const BandHole& band) { return band.on == std::vector{Landmark::start}; }
-
-Interval round_initial(Interval band) {
-  const double resolution = std::max(band.width() / 10, band.magnitude() / 1000);
-  return {.low = round_down(band.low, resolution), .high = round_up(band.high, resolution)};
-}
-
-Interval round_with_margin(Interval band, double range) {
-  const double resolution = std::max(band.width() / 15, margin * range);
-  Interval rounded{.low = round_down(band.low - margin * range, resolution),
-                   .high = round_up(band.high + margin * range, resolution)};
-  // A band has no reason to cross zero, except for the hair by which a solver undershoots it.
-  const double hair = range / 1000;
-  if (rounded.low < 0 && band.low > -hair / 2) rounded.low = band.low > hair / 10 ? 0 : round_down(-hair, hair);
-  return rounded;
-}
 
 /// One number that the search may change.
 struct Hole {
@@ -55,7 +39,7 @@ class Search {
     }
   }
 
-  std::optional<Fit> run(Random& random) {
+  std::optional<Fit> run(double slack, Random& random) {
     std::optional<Bounds> bounds = first_feasible();
     if (!bounds) return std::nullopt;
     tighten(*bounds, 4);
@@ -65,6 +49,7 @@ class Search {
           anneal(*this, *bounds, {.moves = moves_per_hole * holes_.size(), .hottest = 0.1, .coldest = 0.005}, random);
     }
     tighten(*bounds, 7);
+    if (slack > 0) loosen(*bounds, slack);
     for (std::size_t i = 0; i < bounds->bands.size(); ++i) {
       if (!is_initial(template_.bands[i]))
         bounds->bands[i] = round_with_margin(bounds->bands[i], pool_.profile().range);
@@ -121,7 +106,7 @@ class Search {
   [[nodiscard]] Interval room_for(const Bounds& bounds, Hole edge) const {
     const Interval& band = bounds.bands[edge.index];
     const Outliers& outliers = test_.outliers(edge.index);
-    const double clearance = 3 * margin * pool_.profile().range;
+    const double clearance = 3 * band_margin * pool_.profile().range;
     Interval room{.low = -HUGE_VAL, .high = HUGE_VAL};
     if (edge.kind == Hole::Kind::low) {
       room.high = outliers.low.empty() ? band.high : std::min(band.high, outliers.low.back().value);
@@ -185,6 +170,25 @@ class Search {
       Bounds furthest = bounds;
       const double room = shift(furthest, hole, HUGE_VAL);
       for (int halving = 0; halving < halvings; ++halving) try_shift(bounds, hole, std::ldexp(room, -halving));
+    }
+  }
+
+  /// Gives way on every bound, as far as the horizon has room for.
+  void loosen(Bounds& bounds, double slack) const {
+    for (std::size_t i = 0; i < bounds.bands.size(); ++i) {
+      const Interval band = loosened(bounds.bands[i], slack, pool_.profile().range);
+      bounds.bands[i] = is_initial(template_.bands[i]) ? round_initial(band) : band;
+    }
+    for (const Hole hole : holes_) {
+      if (hole.kind != Hole::Kind::time) continue;
+      const double wish = slack * static_cast<double>(bounds.steps[hole.index]) / static_cast<double>(scales_.steps);
+      for (int tenths = 10; tenths > 0; --tenths) {
+        Bounds trial = bounds;
+        shift(trial, hole, -wish * tenths / 10);
+        if (!within_horizon(trial)) continue;
+        bounds = std::move(trial);
+        break;
+      }
     }
   }
 
@@ -267,7 +271,7 @@ class Search {
   void adopt_constraints(const Bounds& bounds) {
     std::vector<Constraint> mirrored;
     const auto holds = [&](Constraint c) {
-      return bounds.bands[c.above].low - bounds.bands[c.below].high > 3 * margin * pool_.profile().range;
+      return bounds.bands[c.above].low - bounds.bands[c.below].high > 3 * band_margin * pool_.profile().range;
     };
     for (const Constraint& constraint : template_.constraints) {
       if (holds(constraint)) constraints_.push_back(constraint);
@@ -287,8 +291,9 @@ class Search {
 
 }  // namespace
 
-std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, Random& random) {
-  return Search(from, pool, most_failures).run(random);
+std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, double slack,
+                       Random& random) {
+  return Search(from, pool, most_failures).run(slack, random);
 }
 
 }  // namespace propsynth::synth

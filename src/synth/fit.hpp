@@ -14,7 +14,8 @@ struct Fit {
   bool ordered = false;
 };
 
-/// The bounds of least loss that at most `most_failures` of the pool's samples fail, if there are any.
-std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, Random& random);
+/// The bounds of least loss that at most `most_failures` of the pool's samples fail, if there are any. They are then
+/// loosened by `slack`.
+std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, double slack, Random& random);
 
 }  // namespace propsynth::synth

@@ -6,8 +6,8 @@
 
 #include "fit.hpp"
 #include "margins.hpp"
-#include "propsynth/logic/print.hpp"
 #include "rounding.hpp"
+#include "sketching.hpp"
 #include "wording.hpp"
 
 namespace propsynth::synth {
@@ -24,8 +24,6 @@ Random random_for(std::uint64_t seed, const std::string& species, const std::str
 
 }  // namespace
 
-smc::Settings Job::claimed() const { return {.probability = options_->probability, .threshold = options_->threshold}; }
-
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
 bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures,
                           const std::string& failure) {
@@ -41,6 +39,7 @@ bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t m
   if (finished_) return false;
   probe_.grid.time = round_time_down(0.8 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
   probe_.grid.points = points_;
+  measures_.reset();
   profile_.reset();
   return false;
 }
@@ -64,34 +63,37 @@ void Job::study(std::vector<std::vector<double>> pilot, const std::string& failu
   if (!enough_complete(lengths, pilot.size() / 4, failure)) return;
   std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
   thin(pilot);
-  profile_ = make_profile(std::vector<Curve>(pilot.begin(), pilot.end()));
+  const std::vector<Curve> curves(pilot.begin(), pilot.end());
+  profile_ = make_profile(curves);
+  sketch_ = make_sketch({probe_.column, grid()}, curves, *profile_);
   pilot.resize(std::min(pilot.size(), classified_curves));
   unranked_ = std::move(pilot);
 }
 
 void Job::rank_templates() {
   const std::vector<std::vector<double>> curves = std::exchange(unranked_, {});
-  if (options_->forced_template) {
-    candidates_ = {&find_template(options_->templates, *options_->forced_template)};
-    return;
+  candidates_.clear();
+  for (const Template& candidate : options_->templates) {
+    if (candidate.is_shape() && (options_->forced || profile_->meets(candidate.when)))
+      candidates_.push_back(&candidate);
   }
+  if (options_->forced || candidates_.empty()) return;
   const std::vector<classify::Vote> ranking = options_->rank(std::vector<Curve>(curves.begin(), curves.end()));
   votes_.clear();
   for (const classify::Vote& vote : ranking) {
     if (vote.votes > 0) votes_.push_back({.shape = vote.shape, .votes = vote.votes, .confidence = vote.confidence});
   }
-  candidates_.clear();
-  for (const Template& candidate : options_->templates) {
-    if (profile_->meets(candidate.when)) candidates_.push_back(&candidate);
-  }
+
   std::ranges::stable_sort(candidates_, {}, [&](const Template* candidate) {
     return std::ranges::find(ranking, candidate->shape, &classify::Vote::shape);
   });
 }
 
-std::optional<smc::Claim> Job::propose(const Pool& pool, const std::string& failure) {
-  const std::size_t forgiven = most_failures(claimed(), pool.samples());
+std::optional<Proposal> Job::propose(const Pool& pool, const std::string& failure) {
+  const std::size_t forgiven =
+      most_failures({.probability = options_->probability, .threshold = options_->threshold}, pool.samples());
   if (!enough_complete(pool.lengths(), forgiven, failure)) return std::nullopt;
+  if (!measures_) measures_ = measure(probe_.column, grid(), pool, forgiven);
   if (!unranked_.empty()) rank_templates();
 
   // The first template whose bands keep their order; failing that, the first that fits at all.
@@ -99,7 +101,7 @@ std::optional<smc::Claim> Job::propose(const Pool& pool, const std::string& fail
   for (const Template* candidate : candidates_) {
     if (std::ranges::count(refused_, candidate) >= 2) continue;
     Random random = random_for(options_->seed, probe_.column, candidate->id);
-    std::optional<Fit> next = fit(*candidate, pool, forgiven, random);
+    std::optional<Fit> next = fit(*candidate, pool, forgiven, options_->slack, random);
     if (!next || (best && !next->ordered)) continue;
     best = std::move(next);
     proposed_ = candidate;
@@ -115,28 +117,20 @@ std::optional<smc::Claim> Job::propose(const Pool& pool, const std::string& fail
     return std::nullopt;
   }
 
-  smc::Claim claim{.formula = fill(*proposed_, best->bounds, probe_.column, probe_.grid),
-                   .grid = grid(),
-                   .test = certification(claimed())};
   const Subject subject{.species = probe_.column,
                         .grid = probe_.grid,
                         .time_unit = options_->time_unit,
-                        .never_negative = hull(pool.profile().typical).low > -1e-3 * pool.profile().range};
-  proposal_ = {.id = fmt::format("{}.{}", probe_.column, proposed_->id),
-               .species = {probe_.column},
-               .kind = "shape",
-               .template_id = proposed_->id,
-               .formula = logic::print(claim.formula),
-               .description = describe(*proposed_, best->bounds, subject),
-               .votes = votes_};
-  return claim;
+                        .never_negative = pool.profile().never_negative()};
+  Proposal proposal =
+      make_proposal(*proposed_, {probe_.column}, fill(*proposed_, best->bounds, probe_.column, probe_.grid), grid(),
+                    describe(*proposed_, best->bounds, subject));
+  proposal.property.votes = votes_;
+  return proposal;
 }
 
-void Job::hear(const smc::Evidence& evidence) {
-  if (evidence.verdict == smc::Verdict::holds) {
-    // The file claims the user's probability, so that is what its evidence is about.
-    proposal_.evidence = smc::weigh(claimed(), evidence.samples, evidence.satisfied);
-    certified_ = std::move(proposal_);
+void Job::hear(Proposal proposal, const smc::Evidence& evidence) {
+  if (proposal.property.evidence) {
+    certified_ = std::move(proposal);
     finished_ = true;
     return;
   }

@@ -4,18 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "pool.hpp"
+#include "measures.hpp"
+#include "proposal.hpp"
 #include "propsynth/smc/ensemble.hpp"
 #include "propsynth/synth/synthesize.hpp"
 #include "sampling.hpp"
 
 namespace propsynth::synth {
 
-/// The search for one species' property. Each round it is shown a pool, proposes a claim, and hears the verdict.
+/// The search for one species' shape. Each round it is shown a pool, proposes a claim, and hears the verdict.
 class Job {
  public:
   Job(Probe probe, const Options& options)
-      : probe_(std::move(probe)), points_(probe_.grid.points), options_(&options) {}
+      : probe_(std::move(probe)),
+        points_(probe_.grid.points),
+        options_(&options),
+        sketch_{probe_.column, probe_.grid} {}
 
   /// What bounds are fitted on. Its grid is `grid()`, or every few of its points if the curves are smooth on those.
   [[nodiscard]] const Probe& probe() const { return probe_; }
@@ -28,16 +32,19 @@ class Job {
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
   void study(std::vector<std::vector<double>> pilot, const std::string& failure);
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
-  std::optional<smc::Claim> propose(const Pool& pool, const std::string& failure);
-  /// What certification made of the claim.
-  void hear(const smc::Evidence& evidence);
+  std::optional<Proposal> propose(const Pool& pool, const std::string& failure);
 
-  [[nodiscard]] const std::optional<properties::Property>& property() const { return certified_; }
-  /// Why there is no property.
+  /// What certification made of the proposal, which has evidence only if it passed.
+  void hear(Proposal proposal, const smc::Evidence& evidence);
+
+  [[nodiscard]] const Sketch& sketch() const { return sketch_; }
+  /// Of the first pool in which enough samples were complete.
+  [[nodiscard]] const std::optional<Measures>& measures() const { return measures_; }
+  [[nodiscard]] const std::optional<Proposal>& shape() const { return certified_; }
+  /// Why there is no shape.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
 
  private:
-  [[nodiscard]] smc::Settings claimed() const;
   bool enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures, const std::string& failure);
   void thin(std::vector<std::vector<double>>& pilot);
   void rank_templates();
@@ -50,9 +57,10 @@ class Job {
   std::vector<properties::Vote> votes_;
   std::vector<const Template*> candidates_;  ///< Best first.
   std::vector<const Template*> refused_;     ///< Once for each failed certification.
-  properties::Property proposal_;
+  Sketch sketch_;
+  std::optional<Measures> measures_;
   const Template* proposed_ = nullptr;
-  std::optional<properties::Property> certified_;
+  std::optional<Proposal> certified_;
   std::string obstacle_;
   bool finished_ = false;
 };

@@ -96,6 +96,7 @@ bool Profile::meets(const Conditions& conditions) const {
 
 Profile make_profile(std::span<const Curve> curves) {
   std::vector<double> middle;
+  std::vector<Interval> envelope;
   double widest_spread = 0;
   Interval all;
   for (std::size_t k = 0; k < curves[0].size(); ++k) {
@@ -104,8 +105,7 @@ Profile make_profile(std::span<const Curve> curves) {
     const std::size_t quarter = values.size() / 4;
     middle.push_back(values[values.size() / 2]);
     widest_spread = std::max(widest_spread, values[values.size() - 1 - quarter] - values[quarter]);
-    all.add(values.front());
-    all.add(values.back());
+    all.add(envelope.emplace_back(Interval{values.front(), values.back()}));
   }
   const std::vector<double> distances = measure_each(curves, [&](Curve curve) {
     double sum = 0;
@@ -116,7 +116,10 @@ Profile make_profile(std::span<const Curve> curves) {
   const double initial_spread = hull(measure_each(curves, [](Curve curve) { return curve.front(); })).width();
   const double amplitude = median(measure_each(curves, [](Curve curve) { return hull(curve).width(); }));
 
-  Profile profile{.typical = {typical.begin(), typical.end()}, .size = all.magnitude()};
+  Profile profile{.typical = {typical.begin(), typical.end()},
+                  .middle = middle,
+                  .envelope = std::move(envelope),
+                  .size = all.magnitude()};
   const double typical_size = hull(typical).magnitude();
   const double blur = std::max(initial_spread, least_movement * typical_size);
   profile.moves = hull(middle).width() > std::max(blur, 0.75 * widest_spread) || common_excursion(curves) > blur;

@@ -14,8 +14,10 @@ namespace propsynth::synth {
 /// landmarks of all samples correspond.
 struct Profile {
   std::vector<double> typical;  ///< The most central of the curves.
-  double size = 0;              ///< The largest magnitude.
-  double range = 0;             ///< The scale that band widths are measured on; 0 only if every value is 0.
+  std::vector<double> middle;   ///< The median at each step.
+  std::vector<Interval> envelope;
+  double size = 0;   ///< The largest magnitude.
+  double range = 0;  ///< The scale that band widths are measured on; 0 only if every value is 0.
 
   bool moves = false;           ///< By more than the population spreads.
   std::size_t turns = 0;        ///< Reversals by over 5% of a curve's range.
@@ -26,6 +28,8 @@ struct Profile {
   bool first_turn_is_peak = true;
 
   [[nodiscard]] bool meets(const Conditions& conditions) const;
+  /// But for the hair by which a solver undershoots zero.
+  [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
 };
 
 /// Of one or more finite curves of one length.

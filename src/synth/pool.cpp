@@ -66,6 +66,15 @@ double Pool::value(std::size_t sample, std::size_t step) const {
   return values_[row(sample / block_size, step) * block_size + sample % block_size] / scale_;
 }
 
+Interval Pool::envelope(std::size_t step) const {
+  Interval all;
+  for (std::size_t block = 0; block < blocks(); ++block) {
+    all.add(bounds_[row(block, step)].low / scale_);
+    all.add(bounds_[row(block, step)].high / scale_);
+  }
+  return all;
+}
+
 void Pool::within(std::size_t block, Interval band, std::span<Word> out) const {
   const auto low = static_cast<float>(band.low * scale_);
   const auto high = static_cast<float>(band.high * scale_);

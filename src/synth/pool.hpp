@@ -39,6 +39,8 @@ class Pool {
 
   [[nodiscard]] const Landmarks& landmarks(std::size_t sample) const { return landmarks_[sample]; }
   [[nodiscard]] double value(std::size_t sample, std::size_t step) const;
+  /// Of all samples at one step.
+  [[nodiscard]] Interval envelope(std::size_t step) const;
   /// For each step from 0, the samples of a block with `low <= value <= high`.
   void within(std::size_t block, Interval band, std::span<Word> out) const;
 

@@ -49,27 +49,9 @@ bool holds(const Formula& comparison, double x) {
   return true;
 }
 
-/// The values that a comparison allows, if it only sets the species against numbers with `<=` and `>=`.
-std::optional<Interval> as_band(const Formula& comparison) {
-  Interval band{.low = -HUGE_VAL, .high = HUGE_VAL};
-  for (std::size_t i = 0; i < comparison.relations.size(); ++i) {
-    const Relation relation = comparison.relations[i];
-    if (relation == Relation::less || relation == Relation::greater) return std::nullopt;
-    const Term& smaller = comparison.terms[relation == Relation::less_equal ? i : i + 1];
-    const Term& larger = comparison.terms[relation == Relation::less_equal ? i + 1 : i];
-    if (smaller.kind == Term::Kind::number && larger.kind == Term::Kind::quantity) {
-      band.low = std::max(band.low, smaller.number);
-    } else if (smaller.kind == Term::Kind::quantity && larger.kind == Term::Kind::number) {
-      band.high = std::min(band.high, larger.number);
-    } else {
-      return std::nullopt;
-    }
-  }
-  return band;
-}
-
 void compare(const Formula& comparison, const Pool& pool, std::size_t block, std::span<Word> out) {
-  if (const std::optional<Interval> band = as_band(comparison)) return pool.within(block, *band, out);
+  if (const auto band = logic::as_band(comparison); band && !band->strict)
+    return pool.within(block, {band->low, band->high}, out);
   for (std::size_t step = 0; step < out.size(); ++step) {
     for (std::size_t i = 0; i < block_size; ++i) {
       out[step] |= Word{holds(comparison, pool.value(block * block_size + i, step))} << i;

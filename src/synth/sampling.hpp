@@ -9,14 +9,9 @@
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/ensemble.hpp"
+#include "propsynth/synth/sketch.hpp"
 
 namespace propsynth::synth {
-
-/// A column on its own grid.
-struct Probe {
-  std::string column;
-  model::Grid grid;
-};
 
 /// Called once for each probe and sample, on any thread.
 using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve curve)>;

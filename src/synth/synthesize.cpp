@@ -1,17 +1,22 @@
 #include "propsynth/synth/synthesize.hpp"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "guards.hpp"
 #include "job.hpp"
 #include "margins.hpp"
+#include "propsynth/error.hpp"
+#include "relations.hpp"
+#include "sketching.hpp"
 
 namespace propsynth::synth {
 namespace {
 
-constexpr std::size_t pilot_samples = 32;
 constexpr std::size_t most_rounds = 5;
 constexpr std::size_t refit_growth = 3;
 
@@ -43,26 +48,41 @@ class Pipeline {
   Pipeline(const sim::Engine& engine, const Options& options, Jobs jobs)
       : engine_(engine), options_(options), jobs_(std::move(jobs)) {}
 
-  smc::Census run() {
-    const std::size_t first_size = pool_size({.probability = options_.probability, .threshold = options_.threshold},
-                                             most_bounds(options_.templates));
+  void run() {
+    const std::size_t first_size = pool_size(claimed(), most_bounds(options_.templates));
     for (std::size_t round = 0; round < most_rounds; ++round) {
       const Jobs pending = only(jobs_, [](const Job&) { return true; });
       const std::size_t samples = first_size * (first_unseen_ == 0 ? 1 : refit_growth);
       std::uint64_t most_seen = 0;
-      for (const std::vector<std::size_t>& indices : chunks(probes_of(pending), samples)) {
+      const std::vector<std::vector<std::size_t>> groups = chunks(probes_of(pending), samples);
+      for (const std::vector<std::size_t>& indices : groups) {
         Jobs chunk;
         for (const std::size_t i : indices) chunk.push_back(pending[i]);
         study(only(chunk, [](const Job& job) { return !job.profile(); }));
         chunk = only(chunk, [](const Job& job) { return job.profile().has_value(); });
-        if (!chunk.empty()) most_seen = std::max(most_seen, certify(chunk, propose(chunk, samples)));
+        std::vector<Entry> entries = propose(chunk, samples);
+        if (&indices == &groups.back()) add_relations(entries);
+        most_seen = std::max(most_seen, certify(std::move(entries)));
       }
       first_unseen_ += most_seen;
     }
-    return census_;
   }
 
+  [[nodiscard]] const smc::Census& census() const { return census_; }
+  /// The certified guards and relations.
+  [[nodiscard]] const std::vector<Proposal>& extras() const { return extras_; }
+
  private:
+  /// A proposal that waits for certification.
+  struct Entry {
+    Proposal proposal;
+    Job* shape_of = nullptr;  ///< Only a shape gets another try.
+  };
+
+  [[nodiscard]] smc::Settings claimed() const {
+    return {.probability = options_.probability, .threshold = options_.threshold};
+  }
+
   void announce(std::string_view stage) const {
     if (options_.progress) options_.progress(stage, std::ranges::count_if(jobs_, &Job::finished), jobs_.size());
   }
@@ -86,7 +106,8 @@ class Pipeline {
                       [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure); });
   }
 
-  std::vector<std::optional<smc::Claim>> propose(const Jobs& jobs, std::size_t samples) {
+  std::vector<Entry> propose(const Jobs& jobs, std::size_t samples) {
+    if (jobs.empty()) return {};
     std::vector<Pool> pools;
     pools.reserve(jobs.size());
     for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, *job->profile());
@@ -96,24 +117,56 @@ class Pipeline {
     // Apart from the fitting, which may have to wait for the classifier to load.
     tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) { pools[i].seal(); });
     announce("fitting");
-    std::vector<std::optional<smc::Claim>> claims(jobs.size());
-    tbb::parallel_for(std::size_t{0}, jobs.size(),
-                      [&](std::size_t i) { claims[i] = jobs[i]->propose(pools[i], census.first_failure); });
-    return claims;
+    std::vector<std::vector<Entry>> by_job(jobs.size());
+    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
+      Job& job = *jobs[i];
+      if (std::optional<Proposal> shape = job.propose(pools[i], census.first_failure))
+        by_job[i].push_back({std::move(*shape), &job});
+      if (const std::optional<Measures>& measures = job.measures(); measures && !guarded_.contains(&job)) {
+        for (Proposal& guard : propose_guards(*measures, options_)) by_job[i].push_back({std::move(guard)});
+      }
+    });
+    std::vector<Entry> entries;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (jobs[i]->measures()) guarded_.insert(jobs[i]);
+      std::ranges::move(by_job[i], std::back_inserter(entries));
+    }
+    return entries;
+  }
+
+  /// Once, when there are first measurements to relate.
+  void add_relations(std::vector<Entry>& entries) {
+    if (guarded_.empty() || std::exchange(related_, true)) return;
+    std::vector<const Measures*> measures;
+    for (const Job* job : jobs_) {
+      const std::optional<Measures>& own = job->measures();
+      measures.push_back(own ? &*own : nullptr);
+    }
+    for (Proposal& relation : propose_relations(measures, options_)) entries.push_back({std::move(relation)});
   }
 
   /// Returns how many fresh samples that used up.
-  std::uint64_t certify(const Jobs& jobs, std::vector<std::optional<smc::Claim>> proposals) {
+  std::uint64_t certify(std::vector<Entry> entries) {
     announce("certifying");
-    Jobs claimants;
     std::vector<smc::Claim> claims;
-    for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (!proposals[i]) continue;
-      claimants.push_back(jobs[i]);
-      claims.push_back(std::move(*proposals[i]));
+    for (const auto& [proposal, shape_of] : entries) {
+      smc::Claim& claim = claims.emplace_back(smc::Claim{proposal.formula, proposal.grid, certification(claimed())});
+      // Bounds around a whole pool pass quickly unless something is amiss.
+      if (shape_of == nullptr) claim.test.most_samples /= 4;
     }
     const smc::Findings findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
-    for (std::size_t i = 0; i < claimants.size(); ++i) claimants[i]->hear(findings.evidence[i]);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      auto& [proposal, shape_of] = entries[i];
+      const smc::Evidence& evidence = findings.evidence[i];
+      // The file claims the user's probability, so that is what its evidence is about.
+      if (evidence.verdict == smc::Verdict::holds)
+        proposal.property.evidence = smc::weigh(claimed(), evidence.samples, evidence.satisfied);
+      if (shape_of != nullptr) {
+        shape_of->hear(std::move(proposal), evidence);
+      } else if (proposal.property.evidence) {
+        extras_.push_back(std::move(proposal));
+      }
+    }
     return findings.census.samples;
   }
 
@@ -122,6 +175,9 @@ class Pipeline {
   Jobs jobs_;
   std::uint64_t first_unseen_ = 0;  ///< Of the certification samples: a second attempt must not reuse them.
   smc::Census census_;
+  std::set<const Job*> guarded_;
+  bool related_ = false;
+  std::vector<Proposal> extras_;
 };
 
 /// The grid of most species; of equals, the longest and coarsest.
@@ -134,38 +190,74 @@ model::Grid commonest_grid(const std::vector<Job>& jobs) {
   return best;
 }
 
-Synthesis gather(const std::vector<Job>& jobs, smc::Census census) {
-  Synthesis result{.grid = commonest_grid(jobs), .census = std::move(census)};
+Synthesis gather(const std::vector<Job>& jobs, const Pipeline& pipeline, bool shapes_sought) {
+  Synthesis result{.grid = commonest_grid(jobs), .census = pipeline.census()};
+  const auto add = [&](const Proposal& proposal) {
+    properties::Property& property = result.properties.emplace_back(proposal.property);
+    if (proposal.grid == result.grid) return;
+    property.time = proposal.grid.time;
+    property.points = proposal.grid.points;
+  };
+  std::map<std::string, std::vector<Proposal>> guards;
+  std::set<std::string> mentioned;
+  for (const Proposal& extra : pipeline.extras()) {
+    if (extra.property.kind == "guard") guards[extra.property.species[0]].push_back(extra);
+    mentioned.insert(extra.property.species.begin(), extra.property.species.end());
+  }
   for (const Job& job : jobs) {
     const std::string& species = job.probe().column;
-    const model::Grid grid = job.grid();
-    const Profile profile = job.profile().value_or(Profile{});
-    result.sketches.push_back({.species = species, .grid = grid, .curve = profile.typical, .moves = profile.moves});
-    if (!job.property()) {
-      result.skipped.push_back({.species = species, .reason = job.obstacle()});
-      continue;
+    const std::optional<Proposal>& shape = job.shape();
+    std::vector<Proposal>& own = guards[species];
+    if (shape) own.insert(own.begin(), *shape);
+    drop_implied(own, shape ? 1 : 0);
+    std::ranges::for_each(own, add);
+    result.sketches.push_back(job.sketch());
+    if (!shape && (shapes_sought || !mentioned.contains(species))) {
+      result.skipped.push_back(
+          {species, shapes_sought || !job.measures() ? job.obstacle() : "no template in use holds for it"});
     }
-    properties::Property& property = result.properties.emplace_back(*job.property());
-    if (grid == result.grid) continue;
-    property.time = grid.time;
-    property.points = grid.points;
+  }
+  for (const Proposal& extra : pipeline.extras()) {
+    if (extra.property.kind == "relation") add(extra);
   }
   return result;
+}
+
+std::vector<model::Grid> grids_for(const sim::Engine& engine, const Options& options) {
+  const auto is_open = [&](const std::string& species) { return !options.own_grids.contains(species); };
+  std::vector<model::Grid> grids(options.species.size());
+  if (std::ranges::any_of(options.species, is_open)) grids = choose_grids(engine, options.species, options.grid);
+  for (std::size_t i = 0; i < grids.size(); ++i) {
+    if (!is_open(options.species[i])) grids[i] = options.own_grids.at(options.species[i]);
+  }
+  return grids;
 }
 
 }  // namespace
 
 Synthesis synthesize(const sim::Engine& engine, const Options& options) {
-  if (options.forced_template) find_template(options.templates, *options.forced_template);
   if (options.progress) options.progress("exploring", 0, options.species.size());
-  const std::vector<model::Grid> grids = choose_grids(engine, options.species, options.grid);
+  const std::vector<model::Grid> grids = grids_for(engine, options);
   std::vector<Job> jobs;
   Jobs all;
   jobs.reserve(grids.size());
   for (std::size_t i = 0; i < grids.size(); ++i)
     all.push_back(&jobs.emplace_back(Probe{options.species[i], grids[i]}, options));
-  smc::Census census = Pipeline(engine, options, std::move(all)).run();
-  return gather(jobs, std::move(census));
+  Pipeline pipeline(engine, options, std::move(all));
+  pipeline.run();
+  return gather(jobs, pipeline, std::ranges::any_of(options.templates, &Template::is_shape));
+}
+
+void store(const Synthesis& synthesis, properties::Document& document) {
+  if (synthesis.properties.empty()) {
+    const properties::Skipped& first = synthesis.skipped.at(0);
+    throw AnalysisError(fmt::format("no property could be certified; {}: {}", first.species, first.reason));
+  }
+  document.setup.time = synthesis.grid.time;
+  document.setup.points = synthesis.grid.points;
+  for (const Sketch& sketch : synthesis.sketches) document.setup.recipe.analysed.push_back(sketch.species);
+  document.properties = synthesis.properties;
+  document.skipped = synthesis.skipped;
 }
 
 }  // namespace propsynth::synth

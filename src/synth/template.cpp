@@ -7,8 +7,10 @@
 #include <numeric>
 #include <sstream>
 
+#include "guards.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/properties/field.hpp"
+#include "relations.hpp"
 #include "skeleton.hpp"
 #include "wording.hpp"
 
@@ -128,8 +130,31 @@ void use_text(const Field& field, const Use& use) {
   }
 }
 
+Template read_measured(const Field& root, const std::string& kind) {
+  root.allow_only({"id", "kind", "formula", "each", "when", "description"});
+  Template result{.id = read_name(root.at("id")), .kind = kind, .formula = root.at("formula").text()};
+  result.description = root.at("description").text();
+  if (const auto when = root.find("when")) result.when = read_conditions(*when);
+  const std::optional<Field> each = root.find("each");
+  const Holes holes = kind == "guard" ? all_guard_holes(each.has_value()) : all_relation_holes();
+  if (each) {
+    result.each = each->text();
+    if (kind != "guard" || result.each.empty()) each->fail("only a guard can have it, and it must not be empty");
+    use_text(*each, [&](const std::string& text) { holes.require(text, false); });
+  }
+  use_text(root.at("formula"), [&](const std::string& text) { holes.require(text, true); });
+  use_text(root.at("description"), [&](const std::string& text) {
+    (each ? all_guard_holes(false).with_text("each", "") : holes).require(text, false);
+  });
+  return result;
+}
+
 Template read_template(const Field& root) {
-  root.allow_only({"id", "shape", "formula", "bands", "times", "rest", "constraints", "when", "description"});
+  if (const auto kind = root.find("kind"); kind && kind->text() != "shape") {
+    if (kind->text() != "guard" && kind->text() != "relation") kind->fail(R"(expected "shape", "guard" or "relation")");
+    return read_measured(root, kind->text());
+  }
+  root.allow_only({"id", "kind", "shape", "formula", "bands", "times", "rest", "constraints", "when", "description"});
   Template result{.id = read_name(root.at("id"))};
   result.shape = read_name(root.find("shape").value_or(root.at("id")));
   for (const auto& [name, field] : declared_holes(root, "bands", result))

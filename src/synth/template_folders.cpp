@@ -56,6 +56,16 @@ std::vector<Template> read_templates(std::span<const fs::path> folders) {
   return all;
 }
 
+std::vector<Template> choose_templates(std::vector<Template> templates, std::span<const std::string> kinds,
+                                       std::string_view id) {
+  if (!id.empty()) templates = {find_template(templates, id)};
+  std::erase_if(templates,
+                [&](const Template& next) { return !kinds.empty() && std::ranges::count(kinds, next.kind) == 0; });
+  if (templates.empty())
+    throw InputError(fmt::format("no template in use is of the kind {}", fmt::join(kinds, " or ")));
+  return templates;
+}
+
 const Template& find_template(std::span<const Template> templates, std::string_view id) {
   const auto found = std::ranges::find(templates, id, &Template::id);
   if (found != templates.end()) return *found;

@@ -13,9 +13,7 @@ namespace {
 
 std::string levels(const BandHole& hole, Interval band, bool never_negative) {
   if (!hole.has_high) return fmt::format("{} or more", band.low);
-  if (!hole.has_low || (never_negative && band.low < 0)) return fmt::format("{} or less", band.high);
-  if (band.low == band.high) return fmt::format("{}", band.low);
-  return band.low < 0 ? fmt::format("[{}, {}]", band.low, band.high) : fmt::format("{}–{}", band.low, band.high);
+  return hole.has_low ? band_words(band, never_negative) : fmt::format("{} or less", band.high);
 }
 
 /// Names a direction only where the formula itself ensures it.
@@ -36,6 +34,12 @@ std::string duration(double time, std::string_view unit) {
   }
   if (unit.find(' ') != std::string_view::npos) return fmt::format("{:.12g} × {}", time, unit);
   return fmt::format("{:.12g} {}{}", time, unit.empty() ? "time unit" : unit, time == 1 ? "" : "s");
+}
+
+std::string band_words(Interval band, bool never_negative) {
+  if (never_negative && band.low < 0) return fmt::format("{} or less", band.high);
+  if (band.low == band.high) return fmt::format("{}", band.low);
+  return band.low < 0 ? fmt::format("[{}, {}]", band.low, band.high) : fmt::format("{}–{}", band.low, band.high);
 }
 
 std::string describe(const Template& from, const Bounds& bounds, const Subject& subject) {

@@ -14,6 +14,8 @@ struct Subject {
   bool never_negative = false;  ///< A band then dips below 0 only to forgive the solver, which is not worth a mention.
 };
 
+std::string band_words(Interval band, bool never_negative);
+
 /// The template's description of the filled formula. Throws InputError for a placeholder that means nothing.
 std::string describe(const Template& from, const Bounds& bounds, const Subject& subject);
 

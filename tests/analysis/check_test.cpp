@@ -26,7 +26,7 @@ TEST(Check, GivesAVerdictForEachProperty) {
   const Check result = check(rise(), document({"F<=70 A > 0.5", "F<=69 A > 0.5"}, 200));
   EXPECT_EQ(result.results.at(0).evidence.verdict, Verdict::holds);
   EXPECT_EQ(result.results.at(1).evidence.verdict, Verdict::violated);
-  EXPECT_EQ(result.results.at(1).id, "formula-2");
+  EXPECT_EQ(result.results.at(1).property.id, "formula-2");
   EXPECT_FALSE(result.all_hold());
   EXPECT_FALSE(result.horizon_chosen);
   EXPECT_THAT(result.warnings, ElementsAre());
@@ -66,6 +66,44 @@ TEST(Scope, KeepsThePropertiesThatReadAColumn) {
   keep_about(properties, std::vector<std::string>{"B"});
   ASSERT_EQ(properties.size(), 2U);
   EXPECT_EQ(properties[1].id, "formula-3");
+}
+
+TEST(Check, EstimatesTheProbabilityAndTheMargin) {
+  const support::FakeEngine engine([](std::uint64_t sample, const auto&, double) { return sample % 4 == 3 ? 1 : 5; });
+  const Result result = check(engine, document({"G<=1 A > 2"}, 1), {.samples = 400}).results.at(0);
+  // The quantiles of Beta(301, 101).
+  EXPECT_NEAR(result.estimate.low, 0.7053, 1e-4);
+  EXPECT_NEAR(result.estimate.high, 0.7899, 1e-4);
+  EXPECT_EQ(result.margin, 3);
+  EXPECT_EQ(result.counterexample, 3);
+}
+
+TEST(Check, NamesTheFailingPartAndByHowMuch) {
+  // Peaks at 100 at time 10, and then every 40.
+  const support::FakeEngine wave(
+      [](auto, const auto& column, double t) { return column == "B" ? 7 : 100 * std::sin(t * M_PI / 20); });
+  const std::pair<const char*, const char*> cases[] = {
+      {"G<=20 (-1 <= A <= 80) & F<=20 (A >= 70) & F<=20 (A <= 1)", "A's peak is 100, expected 70 to 80"},
+      {"(1 <= A <= 2) & F<=20 (A >= 5)", "A is 0 at the start, expected 1 to 2"},
+      {"F<=20 (284 <= A <= 313)", "A gets no higher than 100, expected 284 to 313"},
+      {"F<=2 (A >= 70)", "it takes 5 time units until A reaches 70 or more, expected 2 or less"},
+      {"!(A >= 70) U[8,9] (A >= 70)", "it takes 5 time units until A reaches 70 or more, expected 8 to 9"},
+      {"G<=15 (A < 99.99)", "A is 100 at 10 time units, expected under 99.99"},
+      {"G[10,10] (A >= 2*B -> F<=3 A <= 1)",
+       "from 10 time units on, it takes 10 time units until A reaches 1 or less, expected 3 or less"},
+      {"G<=40 (A > 2*B)", "A is -100 and 2*B is 14 at 30 time units, expected (A > 2*B)"},
+      {"!F<=20 (A >= 90)", "A is 100 at 10 time units, and should not be 90 or more"},
+  };
+  for (const auto& [formula, message] : cases)
+    EXPECT_EQ(check(wave, document({formula}, 200)).results.at(0).message, message);
+}
+
+TEST(Check, AMissingQuantityFailsOnlyItsOwnProperties) {
+  const auto absence = [](const std::string& column) { return column == "B" ? "B is gone" : ""; };
+  const Check result = check(rise(), document({"B > A", "A >= 0"}, 1), {.absence = absence});
+  EXPECT_EQ(result.results.at(0).evidence.verdict, Verdict::violated);
+  EXPECT_EQ(result.results.at(0).message, "B is gone");
+  EXPECT_TRUE(result.results.at(1).holds());
 }
 
 }  // namespace

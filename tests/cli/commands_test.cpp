@@ -12,7 +12,7 @@ using testing::Not;
 using testing::StartsWith;
 
 TEST_F(Commands, HelpShowsExamples) {
-  for (const std::string& command : Words{"", "synth", "check", "simulate", "mapk.xml"}) {
+  for (const std::string& command : Words{"", "synth", "check", "diff", "simulate", "mapk.xml"}) {
     EXPECT_THAT(output_of("propsynth " + command + " --help"), HasSubstr("Examples:\n  propsynth "));
   }
   EXPECT_THAT(output_of("propsynth --version"), StartsWith("propsynth 0."));
@@ -24,7 +24,7 @@ TEST_F(Commands, TheExampleCascadeOscillatesAndItsPropertiesHold) {
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(outcome.err, HasSubstr("ppERK"));
   EXPECT_THAT(outcome.err, Not(HasSubstr("\x1b")));
-  const json active = json::parse(read("p.json"))["properties"].back();
+  const json active = property_of(json::parse(read("p.json")), "ppERK.oscillating");
   EXPECT_EQ(active["species"], json({"ppERK"}));
   EXPECT_EQ(active["template"], "oscillating");
   EXPECT_GT(active["classifier"][0]["votes"], 10);

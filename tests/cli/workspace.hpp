@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
+#include <nlohmann/json.hpp>
 
 #include <cstdlib>
 #include <filesystem>
@@ -20,6 +21,15 @@ struct Outcome {
   std::string out;
   std::string err;
 };
+
+/// Null if the document has none with this id.
+inline nlohmann::json property_of(const nlohmann::json& document, const std::string& id,
+                                  const char* list = "properties") {
+  for (const nlohmann::json& property : document[list]) {
+    if (property["id"] == id) return property;
+  }
+  return nullptr;
+}
 
 /// A scratch folder with the example models, where shell commands run with the built program on their path.
 class Workspace : public testing::Test {

@@ -133,7 +133,7 @@ TEST(ReadModel, TrustsOnlyAnExplicitAndConsistentTimeUnit) {
 }
 
 TEST(ReadModel, StartsASpeciesWithoutAValueAtZeroAndSaysSo) {
-  EXPECT_THAT(read(replaced(decay(), R"(initialConcentration="3")", "")).notes,
+  EXPECT_THAT(read(replaced(decay(), R"(initialConcentration="3")", "")).warnings,
               ::testing::ElementsAre(HasSubstr("for A, so 0 is used")));
 }
 

@@ -9,6 +9,7 @@
 #include "propsynth/error.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/logic/print.hpp"
+#include "propsynth/logic/signal.hpp"
 #include "random_formula.hpp"
 
 namespace propsynth::logic {
@@ -104,6 +105,10 @@ TEST(Monitor, AgreesWithTheNaiveMonitorOnRandomFormulas) {
     }
     const auto outcomes = Monitor(formula, 1, RandomFormulas::columns, count).outcomes(batch);
     ASSERT_THAT(outcomes, ElementsAre(naive[0].holds(formula, 0), naive[1].holds(formula, 0))) << print(formula);
+    const std::vector<double> times = model::Grid{200, 201}.times(count);
+    const Signal signal{times,
+                        [&](const std::string& column) { return std::span<const double>(naive[0].curves.at(column)); }};
+    ASSERT_EQ(robustness(formula, signal, {})[0] > 0, outcomes[0] == 1) << print(formula);
     satisfied += outcomes[0];
   }
   EXPECT_THAT(satisfied, testing::AllOf(testing::Gt(600), testing::Lt(2400)));

@@ -1,8 +1,11 @@
 #include "propsynth/properties/file.hpp"
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include "support/input_error.hpp"
+
+#include <fstream>
 
 namespace propsynth::properties {
 namespace {
@@ -91,7 +94,7 @@ std::string with(std::string_view old, std::string_view replacement) {
 
 TEST(PropertiesFile, EveryFieldSurvivesReadingAndWriting) {
   const Document document = from_json(full, "p.json");
-  EXPECT_EQ(to_json(document), full);
+  EXPECT_EQ(nlohmann::json::parse(to_json(document)), nlohmann::json::parse(full));
   EXPECT_EQ(document.setup.population.vary_parameters, 0.02);
   EXPECT_EQ(document.setup.population.spreads.at("R1.k"), sim::Spread(sim::Range{-1, 2.5}));
   EXPECT_EQ(document.properties[0].points, 11U);
@@ -138,6 +141,14 @@ TEST(PropertiesFile, UnreadableFilesAreNamed) {
   EXPECT_EQ(support::input_error([] { read("absent.json"); }),
             "absent.json: cannot read the file: No such file or directory");
   EXPECT_EQ(support::input_error([] { read("."); }), ".: cannot read the file: Is a directory");
+}
+
+TEST(PropertiesFile, AStoredFileOfFormatOneIsReadWhole) {
+  const std::filesystem::path file = PROPSYNTH_SOURCE_DIR "/tests/properties/format-1.json";
+  const Document document = read(file);
+  EXPECT_EQ(nlohmann::json::parse(to_json(document)), nlohmann::json::parse(std::ifstream(file)));
+  EXPECT_TRUE(is_generated(document.properties.front()));
+  EXPECT_FALSE(is_generated(document.properties.back()));
 }
 
 }  // namespace

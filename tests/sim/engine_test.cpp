@@ -115,5 +115,10 @@ TEST(Engine, ASpikeBeforeTheFirstObservationExcusesNoErrorAfterIt) {
   EXPECT_NEAR(run.curve(0, 0)[1], exact, 1e-4 * exact);
 }
 
+TEST(Engine, FollowsAPopulationThroughANearExtinction) {
+  // Falls to 1e-9 at time π, and is back at 1 at 2π.
+  EXPECT_NEAR(at(Sbml().variable("x", 1, "-10.36 * sin(time) * x"), "x", 2 * M_PI), 1, 1e-4);
+}
+
 }  // namespace
 }  // namespace propsynth::sim

@@ -145,7 +145,7 @@ TEST(Semantics, AFastReactionEndsAtItsStableRoot) {
 TEST(Semantics, AFastMarkThatCannotHoldIsDroppedWithANote) {
   const Sbml sbml = Sbml(1, 1).species("A", 0).reaction({}, {{"A", 1}}, "2", {}, true);
   EXPECT_NEAR(at(sbml, "A", 1), 2, close);
-  EXPECT_THAT(sbml.read().notes, ::testing::ElementsAre(HasSubstr("r1 is marked fast")));
+  EXPECT_THAT(sbml.read().warnings, ::testing::ElementsAre(HasSubstr("r1 is marked fast")));
 }
 
 TEST(Semantics, NonsenseIsRefusedByName) {

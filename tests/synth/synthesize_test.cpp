@@ -3,11 +3,7 @@
 #include <gmock/gmock.h>
 #include <tbb/task_arena.h>
 
-#include <numbers>
-
-#include "population.hpp"
-#include "propsynth/logic/monitor.hpp"
-#include "propsynth/logic/parse.hpp"
+#include "examples.hpp"
 #include "propsynth/properties/file.hpp"
 
 namespace propsynth::synth {
@@ -15,45 +11,9 @@ namespace {
 
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-constexpr double pi = std::numbers::pi;
-
-/// On a horizon of 40.
-const std::map<std::string, Population::Form> shapes{
-    {"steady", [](double t, double a, double b) { return 7 * a + (b - 1) * -std::expm1(-t); }},
-    {"sustained", [](double t, double a, double b) { return 100 * a * -std::expm1(-b * t / 4); }},
-    {"ramp", [](double t, double a, double b) { return 3 * a + b * t; }},
-    {"transient", [](double t, double a, double b) { return a * t * std::exp(-b * t / 12); }},
-    {"transient-settled",
-     [](double t, double a, double b) { return a * (0.2 * -std::expm1(-t) + t * std::exp(-b * t / 3)); }},
-    {"oscillating", [](double t, double a, double b) { return a * (2 + std::sin(2 * pi * b * t / 11)); }},
-    {"damped", [](double t, double a, double b) { return a * (1 - std::exp(-t / 7) * std::cos(2 * pi * b * t / 9)); }}};
-
-RankShapes says(std::vector<std::string> order) {
-  return [order = std::move(order)](auto curves) {
-    std::vector<classify::Vote> votes;
-    for (const std::string& shape : order) votes.push_back({.shape = shape});
-    votes[0].votes = static_cast<int>(curves.size());
-    return votes;
-  };
-}
-
-Options options_for(std::vector<std::string> species, std::vector<std::string> ranking) {
-  return {.species = std::move(species),
-          .grid = {.time = 40},
-          .templates = read_templates(std::vector<std::filesystem::path>{PROPSYNTH_SOURCE_DIR "/templates"}),
-          .rank = says(std::move(ranking))};
-}
 
 Synthesis synthesize_one(const Population::Form& form, const std::string& shape) {
   return synthesize(Population({{"x", form}}), options_for({"x"}, {shape}));
-}
-
-/// On samples that synthesis never saw.
-double probability(const std::string& formula, const Population::Form& form, const model::Grid& grid) {
-  const sim::View view{grid.times(), {"x"}};
-  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), view.columns, grid.points)
-                            .outcomes(Population({{"x", form}}).simulate(view, sim::Purpose::check, 0, 500));
-  return static_cast<double>(std::ranges::count(outcomes, 1)) / 500;
 }
 
 void collect_bands(const logic::Formula& formula, std::vector<std::pair<double, double>>& bands) {
@@ -145,7 +105,8 @@ TEST(Synthesis, FitsAUsersOwnSkeleton) {
     "formula": "G<={wait} ({x} / 2 < 10) & ({x} <= {cap.high}) U<={reach} ({x} >= {goal.low})",
     "description": "{x} is under 20 for {wait}"})json",
                                              "late.json"));
-  options.forced_template = "late";
+  options.templates = {options.templates.back()};
+  options.forced = true;
   options.rank = nullptr;
   const Synthesis synthesis = synthesize(Population({{"x", shapes.at("ramp")}}), options);
   const properties::Property& property = synthesis.properties.at(0);

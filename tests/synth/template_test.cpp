@@ -76,10 +76,11 @@ TEST(Template, AUsersFolderAddsAndReplaces) {
   std::ofstream(own / "a.json") << "\xEF\xBB\xBF" << valid;
   std::ofstream(own / "b.JSON") << with("rise", "ramp");
   const std::vector<Template> templates = read_templates(folders);
-  EXPECT_EQ(templates.size(), 8);
+  EXPECT_EQ(std::ranges::count_if(templates, &Template::is_shape), 8);
   EXPECT_EQ(templates[0].id, "rise");
   EXPECT_EQ(find_template(templates, "ramp").times.size(), 3);
-  EXPECT_THAT(input_error([&] { find_template(templates, "x"); }), HasSubstr("there are rise, ramp, damped"));
+  EXPECT_THAT(input_error([&] { find_template(templates, "x"); }),
+              HasSubstr("there are rise, ramp, amplitude, damped"));
   std::ofstream(own / "c.json") << valid;
   EXPECT_THAT(input_error([&] { read_templates(folders); }), HasSubstr("c.json: another template"));
   fs::remove_all(own);

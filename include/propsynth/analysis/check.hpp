@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,13 +17,20 @@ struct CheckOptions {
   std::optional<double> time;            ///< Replaces the setup's and every property's own.
   std::optional<std::size_t> points;     ///< Likewise.
   std::optional<std::uint64_t> samples;  ///< Decide once, on exactly this many.
+  /// Says why a column cannot be observed, or gives nothing. A property that reads such a column is violated.
+  std::function<std::string(const std::string& column)> absence;
 };
 
 struct Result {
-  std::string id;
-  std::string formula;
+  properties::Property property;
   model::Grid grid;
   properties::Evidence evidence;
+  smc::Estimate estimate;
+  std::optional<double> margin;                 ///< The median `logic::margin` of the first samples.
+  std::string message;                          ///< Unless it holds: what goes wrong.
+  std::optional<std::uint64_t> counterexample;  ///< The first sample that fails, which the message is about.
+
+  [[nodiscard]] bool holds() const { return evidence.verdict == properties::Verdict::holds; }
 };
 
 struct Check {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,12 @@ std::vector<properties::Property> from_formulas(std::span<const std::string> for
 
 /// Drops the properties whose formulas read none of the columns.
 void keep_about(std::vector<properties::Property>& properties, std::span<const std::string> columns);
+
+/// Drops the properties of other kinds. One that states no kind is taken to be of the kind "user".
+void keep_kinds(std::vector<properties::Property>& properties, std::span<const std::string> kinds);
+
+/// For `CheckOptions::absence`. The model must outlive it.
+std::function<std::string(const std::string&)> absence_from(const model::Model& model);
 
 /// Throws InputError for the first property that reads something the model does not have.
 void require_quantities(const model::Model& model, std::span<const properties::Property> properties);

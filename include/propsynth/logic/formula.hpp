@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -62,6 +64,17 @@ Formula conjunction(std::vector<Formula> operands);
 Formula eventually(Window window, Formula operand);
 Formula always(Window window, Formula operand);
 Formula until(Formula hold, Window window, Formula goal);
+
+/// The values that a comparison of one quantity with numbers allows. A side that is open is infinite.
+struct Band {
+  std::string column;
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+  bool strict = false;  ///< An edge itself is ruled out.
+};
+
+/// Nothing for any other formula.
+std::optional<Band> as_band(const Formula& formula);
 
 /// The quantities that a formula reads: each once, in order of appearance.
 std::vector<std::string> columns(const Formula& formula);

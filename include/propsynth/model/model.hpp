@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "propsynth/expr/graph.hpp"
+#include "propsynth/model/time_unit.hpp"
 
 namespace propsynth::model {
 
@@ -64,11 +65,6 @@ struct Event {
   std::vector<Assignment> assignments;
 };
 
-struct TimeUnit {
-  std::string name;  ///< "second", "minute", "hour", "day", or a multiple such as "0.001 second".
-  double seconds = 1;
-};
-
 /// A model as equations, reactions and events, free of any file format.
 struct Model {
   std::string id;
@@ -77,7 +73,8 @@ struct Model {
   std::string sha256;
   std::optional<TimeUnit> time_unit;  ///< Only if declared explicitly and consistently.
   std::optional<double> horizon;      ///< From a simulation experiment that came with the model.
-  std::vector<std::string> notes;     ///< What the user should know about how the file was read.
+  std::vector<std::string> warnings;  ///< What was repaired or passed over in its file.
+  std::vector<std::string> notes;     ///< What a simulation experiment supplied.
 
   /// Read-only once the model is built, so copies share it.
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();

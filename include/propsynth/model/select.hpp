@@ -22,6 +22,9 @@ std::optional<Observable> find_observable(const Model& model, std::string_view c
 /// As `find_observable`, but throws InputError with spelling suggestions.
 Observable observable(const Model& model, std::string_view column);
 
+/// "; did you mean A, B?" for a name that is close to some ids or names, and else empty.
+std::string near_misses(const Model& model, std::string_view wanted);
+
 /// Every species that can change, and the parameters that a rule makes vary in time.
 std::vector<std::string> changing_quantities(const Model& model);
 
@@ -33,5 +36,11 @@ struct Selection {
 /// Resolves `--species` patterns: an exact id, else an exact name, else part of a species' id or name in any letter
 /// case. No patterns select `changing_quantities`. Throws InputError for a pattern that matches nothing.
 Selection select(const Model& model, std::span<const std::string> patterns);
+
+/// The same for patterns that were meant for another revision, so that one without a match is no error.
+std::vector<std::string> select_available(const Model& model, std::span<const std::string> patterns);
+
+/// The name of a column's quantity, if it has one that says more than its id. Otherwise empty.
+std::string display_name(const Model& model, std::string_view column);
 
 }  // namespace propsynth::model

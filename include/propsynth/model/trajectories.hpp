@@ -17,6 +17,8 @@ struct Grid {
     return k + 1 == points ? time : time * static_cast<double>(k) / static_cast<double>(points - 1);
   }
   [[nodiscard]] double spacing() const { return at(1); }
+  /// With rounding error forgiven.
+  [[nodiscard]] bool covers(double moment) const { return moment <= time + 1e-6 * spacing(); }
   [[nodiscard]] std::vector<double> times(std::size_t count) const {
     std::vector<double> result(count);
     for (std::size_t k = 0; k < count; ++k) result[k] = at(k);

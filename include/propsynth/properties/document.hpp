@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "propsynth/model/trajectories.hpp"
@@ -10,10 +12,23 @@
 
 namespace propsynth::properties {
 
+inline constexpr std::array<std::string_view, 3> kinds{"shape", "guard", "relation"};
+
 struct ModelReference {
   std::string id;
   std::string file;  ///< Without its folder.
   std::string sha256;
+};
+
+/// What synthesis was asked for, so that an update can ask for the same.
+struct Recipe {
+  std::vector<std::string> species;  ///< Patterns, as given. None selects all that can change.
+  std::vector<std::string> kinds;    ///< None means all.
+  std::string template_id;           ///< If one was forced.
+  double slack = 0;
+  bool time_given = false;
+  bool points_given = false;
+  std::vector<std::string> analysed;  ///< What `species` selected. Whatever else it selects later is new.
 };
 
 /// With the model, all that is needed to repeat a run.
@@ -25,6 +40,7 @@ struct Setup {
   double threshold = 100;
   sim::Setup population;
   std::vector<std::string> varied_parameters;  ///< A record of what `population` varied.
+  Recipe recipe;
 };
 
 /// The classifier's opinion of one template.
@@ -38,7 +54,7 @@ struct Vote {
 struct Property {
   std::string id;
   std::vector<std::string> species;
-  std::string kind;  ///< "shape", "guard" or "relation".
+  std::string kind;  ///< One of `kinds`.
   std::string template_id;
   std::string formula;
   std::string description;
@@ -46,6 +62,8 @@ struct Property {
   std::optional<std::size_t> points;  ///< Replaces the setup's.
   std::vector<Vote> votes;            ///< Best first.
   std::optional<Evidence> evidence;
+  std::string hash;   ///< The `fingerprint` of the formula as it was synthesized.
+  std::string extra;  ///< A user's own fields, as a JSON object.
 };
 
 struct Skipped {
@@ -60,6 +78,17 @@ struct Document {
   std::vector<Property> properties;
   std::vector<Skipped> skipped;
   std::vector<std::string> unknown_fields;  ///< The places of those that reading passed over. Not written.
+  std::string extra;                        ///< A user's own fields, as a JSON object.
+  bool is_plain_text = false;               ///< It was read from a list of formulas.
 };
+
+/// `A.sustained`, or `A.responds.B`.
+std::string generated_id(std::string_view template_id, const std::vector<std::string>& species);
+
+/// The same for formulas that differ only in spacing or redundant parentheses.
+std::string fingerprint(std::string_view formula);
+
+/// Whether a property was synthesized and its formula has not been edited since.
+bool is_generated(const Property& property);
 
 }  // namespace propsynth::properties

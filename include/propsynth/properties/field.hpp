@@ -34,6 +34,9 @@ class Field {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double number(const limits::Limit& limit) const;
   [[nodiscard]] std::uint64_t count() const;
+  [[nodiscard]] bool flag() const;
+  /// The other members as the text of an object, or nothing if there are none.
+  [[nodiscard]] std::string json_other_than(std::initializer_list<std::string_view> keys) const;
 
   [[noreturn]] void fail(std::string_view cause) const;
 

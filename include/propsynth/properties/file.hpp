@@ -16,7 +16,10 @@ std::string to_json(const Document& document);
 /// Throws InputError, which names `source`, the place and the cause. Every formula of the result parses.
 Document from_json(std::string_view text, const std::string& source);
 
-/// As `from_json`, from a file.
+/// One formula a line, after an optional `ID:`. `#` starts a comment. Throws InputError like `from_json`.
+Document from_lines(std::string_view text, const std::string& source);
+
+/// A file of either form.
 Document read(const std::filesystem::path& file);
 
 }  // namespace propsynth::properties

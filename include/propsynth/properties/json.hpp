@@ -18,6 +18,9 @@ void to_json(Json& json, const Evidence& evidence);
 /// A whole number is written as one, without ".0".
 Json number(double value);
 
+/// To so many significant digits. Null if it is not finite.
+Json rounded(double value, int digits);
+
 /// Indented, with a final newline.
 std::string dump(const Json& json);
 

@@ -1,14 +1,34 @@
+// The results of a check or a diff, in each form.
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "propsynth/analysis/check.hpp"
+#include "propsynth/analysis/diff.hpp"
+#include "propsynth/analysis/update.hpp"
 
 namespace propsynth::report {
 
-std::string check_json(const analysis::Check& check);
+/// The words that name the model on a command line, such as its path.
+using ModelArguments = std::vector<std::string>;
 
-/// For the terminal: a line for each property, the formula of each that does not hold, and the totals.
-std::string check_summary(const analysis::Check& check, bool colour);
+/// The shell command that prints a result's counterexample. Empty if it has none.
+std::string replay_command(const analysis::Check& check, const analysis::Result& result, const ModelArguments& model);
+
+/// `changes` is empty for a plain check.
+struct Findings {
+  const analysis::Check& check;
+  std::span<const analysis::Change> changes;
+  ModelArguments model;
+};
+
+std::string check_json(const Findings& findings);
+std::string check_junit(const Findings& findings);
+/// For a pull request or a job summary.
+std::string check_markdown(const Findings& findings);
+/// For the terminal: what changed or failed, and the totals.
+std::string check_summary(const Findings& findings, bool colour);
+
+std::string update_summary(const analysis::Update& update, const std::string& file);
 
 }  // namespace propsynth::report

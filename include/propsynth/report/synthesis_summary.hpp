@@ -10,6 +10,7 @@ struct SynthesisContext {
   bool horizon_chosen = false;  ///< Neither the user nor the model gave one.
   bool nothing_varied = false;  ///< The population is a single curve.
   bool colour = false;
+  std::map<std::string, std::string> names;  ///< Of the species whose ids say too little.
 };
 
 /// For the terminal: about a line for each species, with a small plot; then the horizon, what became of the samples,

@@ -15,7 +15,8 @@ enum class Colour : std::uint8_t { dim = 2, red = 31, green = 32, yellow = 33 };
 
 std::string paint(std::string_view text, Colour colour, bool enabled);
 
-/// With every control character but a newline replaced, so that a file's text cannot command the terminal.
+/// As valid UTF-8 with every control character but a newline replaced, so that a file's text cannot command the
+/// terminal.
 std::string printable(std::string_view text);
 
 /// A line on failed samples and one on redrawn samples, where there were any.

@@ -41,6 +41,15 @@ LogOdds log_odds(const Settings& settings, std::uint64_t samples, std::uint64_t 
 /// The verdict on these counts. It never gets worse with more of the samples satisfied.
 Evidence weigh(const Settings& settings, std::uint64_t samples, std::uint64_t satisfied);
 
+/// What the posterior says of the true probability.
+struct Estimate {
+  double mean = 0;
+  double low = 0;  ///< With `high`, a credible interval with equal tails.
+  double high = 1;
+};
+
+Estimate estimate(Prior prior, std::uint64_t samples, std::uint64_t satisfied, double confidence = 0.95);
+
 /// Takes outcomes one at a time. Most cost two comparisons.
 class SequentialTest {
  public:

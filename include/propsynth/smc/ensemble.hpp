@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "propsynth/logic/formula.hpp"
+#include "propsynth/logic/signal.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/bayes_test.hpp"
@@ -35,9 +37,14 @@ struct Findings {
   Census census;                   ///< Of whole batches, so the samples from `first + census.samples` are unseen.
 };
 
+/// Sees a sample of a claim whose test is still running, on any thread. `failure` is empty unless the sample failed to
+/// integrate. It may also see samples that come after the verdict.
+using Witness = std::function<void(std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
+                                   const std::string& failure)>;
+
 /// Tests all claims on one ensemble, from sample `first` until every test is done. One integration serves all grids,
 /// and goes on past a horizon where a formula looks further. Memory does not grow with the number of samples.
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                     std::span<const Claim> claims);
+                     std::span<const Claim> claims, const Witness& witness = {});
 
 }  // namespace propsynth::smc

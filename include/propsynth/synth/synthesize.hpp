@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,11 +10,13 @@
 #include <vector>
 
 #include "propsynth/classify/classifier.hpp"
+#include "propsynth/model/model.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/document.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/ensemble.hpp"
 #include "propsynth/synth/horizon.hpp"
+#include "propsynth/synth/sketch.hpp"
 #include "propsynth/synth/template.hpp"
 
 // Property synthesis after Zhou, Ramanathan, Wong and Thiagarajan (CMSB 2017): classify a species' curves, anneal the
@@ -26,39 +29,46 @@ using RankShapes = std::function<std::vector<classify::Vote>(std::span<const std
 /// The stage that begins, and how many of the species are finished. Called on the thread that called `synthesize`.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
+/// Two species, by index, between which relations are looked for.
+struct Pair {
+  std::size_t first = 0;
+  std::size_t second = 0;
+  bool same_unit = true;
+};
+
 struct Options {
   std::vector<std::string> species;  ///< Columns.
+  std::vector<Pair> pairs;
   GridOptions grid;
+  std::map<std::string, model::Grid> own_grids;  ///< By species, in place of `grid`.
   double probability = 0.9;
   double threshold = 100;
+  double slack = 0;        ///< The share by which bands and times are widened.
   std::uint64_t seed = 1;  ///< Of the annealing; the engine has its own.
   std::string time_unit;   ///< As `model::TimeUnit::name`, for the wording. Empty if unknown.
-
   std::vector<Template> templates;
-  std::optional<std::string> forced_template;  ///< The only one to try.
-  RankShapes rank;                             ///< Not called, and not needed, with `forced_template`.
-  Progress progress;                           ///< Optional.
+  bool forced = false;  ///< Templates are tried in order, whatever their conditions and the classifier say.
+  RankShapes rank;      ///< Needed only for shapes that are not forced.
+  Progress progress;    ///< Optional.
 };
 
-/// A species' typical curve, to be drawn.
-struct Sketch {
-  std::string species;
-  model::Grid grid;
-  std::vector<double> curve;  ///< Empty if no sample could be integrated.
-  bool moves = false;         ///< By more than the population spreads.
-};
+/// All pairs of a few species that the user `named`, or else neighbours in the reaction network.
+std::vector<Pair> related_pairs(const model::Model& model, std::span<const std::string> species, bool named);
 
 struct Synthesis {
   model::Grid grid;  ///< For the file's setup. A property on another grid carries its own `time` and `points`.
-  std::vector<properties::Property> properties;  ///< Certified, in the order of the species.
-  std::vector<properties::Skipped> skipped;
-  std::vector<Sketch> sketches;  ///< One for each species.
-  smc::Census census;            ///< Of the samples that bounds were fitted to.
+  std::vector<properties::Property> properties;  ///< Certified: each species' shape and guards, then relations.
+  std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
+  std::vector<Sketch> sketches;                  ///< One for each species.
+  smc::Census census;                            ///< Of the samples that bounds were fitted to.
 };
 
 /// Runs on the threads of the current TBB arena, and gives the same result for any number of them. A species with
-/// nothing certifiable is skipped, so `properties` may be empty. Throws InputError for an unknown `forced_template`,
-/// and AnalysisError for a model that cannot be integrated at all.
+/// nothing certifiable is skipped, so `properties` may be empty. Throws AnalysisError
+/// for a model that cannot be integrated at all.
 Synthesis synthesize(const sim::Engine& engine, const Options& options);
+
+/// Adds the results to a document, whose setup takes their grid. Throws AnalysisError if there is no property.
+void store(const Synthesis& synthesis, properties::Document& document);
 
 }  // namespace propsynth::synth

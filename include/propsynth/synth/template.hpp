@@ -48,8 +48,12 @@ struct Conditions {
   std::optional<std::size_t> most_turns;
 };
 
+/// A shape's holes are searched for. Those of a guard or relation name measurements, and it has no skeleton.
 struct Template {
   std::string id;
+  std::string kind = "shape";  ///< One of `properties::kinds`.
+  std::string formula;
+  std::string each;   ///< If not empty, the formula is repeated for each window, and so is this wording.
   std::string shape;  ///< The classifier's name for the curves that it suits. By default the id.
   /// The species is the quantity `x`, a level is a quantity named after its hole, and time hole i is the time -1 - i.
   logic::Formula skeleton;
@@ -58,6 +62,8 @@ struct Template {
   std::vector<Constraint> constraints;  ///< They form a tree.
   Conditions when;
   std::string description;
+
+  [[nodiscard]] bool is_shape() const { return kind == "shape"; }
 };
 
 /// Throws InputError, which names `source`, the place and the cause.
@@ -69,6 +75,10 @@ std::filesystem::path shipped_templates();
 /// Every `*.json` of each folder. A later folder's templates come first, and replace those with the same id.
 /// Throws InputError for a folder that is missing or has no templates, and for a malformed template.
 std::vector<Template> read_templates(std::span<const std::filesystem::path> folders);
+
+/// The one with the id if there is an id, and else those of the kinds, or all. Throws InputError if that leaves none.
+std::vector<Template> choose_templates(std::vector<Template> templates, std::span<const std::string> kinds,
+                                       std::string_view id);
 
 /// Throws InputError, which lists the ids.
 const Template& find_template(std::span<const Template> templates, std::string_view id);

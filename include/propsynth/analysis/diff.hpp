@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "propsynth/analysis/check.hpp"
+#include "propsynth/analysis/translate.hpp"
+#include "propsynth/synth/synthesize.hpp"
+
+namespace propsynth::analysis {
+
+struct Difference {
+  std::string trait;  ///< As in `synth::Traits`, with "peak" for the highest value.
+  double before = 0;
+  double after = 0;
+  double size = 0;  ///< Relative to the species' largest value, or to the time itself.
+};
+
+/// What became of one species.
+struct Change {
+  enum class Status : std::uint8_t { changed, removed, added, unchanged };
+
+  std::string species;  ///< Its id in the new revision, if it is there.
+  std::string name;
+  Status status = Status::unchanged;  ///< Changed means that one of its own properties no longer holds.
+  std::string shape_before;
+  std::string shape_after;
+  std::vector<Difference> differences;  ///< Largest first.
+  double size = 0;
+  std::string description;
+  synth::Sketch before;  ///< Times are in the new revision's unit.
+  synth::Sketch after;
+};
+
+struct Diff {
+  Check check;                  ///< Of the old revision's properties on the new one.
+  std::vector<Change> changes;  ///< By status, and largest first.
+};
+
+struct Revision {
+  const model::Model& model;
+  const sim::Engine& engine;
+  properties::Document document;  ///< With a setup, and no properties.
+};
+
+/// `options` are for synthesis on the old revision. Throws AnalysisError if that yields no property.
+Diff diff(const Revision& before, const Revision& after, const synth::Options& options, const Renames& renames = {});
+
+/// How two populations of one species differ. Traits that moved by under 2% are left out.
+std::vector<Difference> differences(const synth::Traits& before, const synth::Traits& after);
+
+}  // namespace propsynth::analysis

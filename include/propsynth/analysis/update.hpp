@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "propsynth/analysis/check.hpp"
+#include "propsynth/model/model.hpp"
+#include "propsynth/synth/synthesize.hpp"
+
+namespace propsynth::analysis {
+
+/// By property id.
+struct Update {
+  std::vector<std::string> refitted;
+  std::vector<std::string> added;
+  std::vector<std::string> removed;
+
+  [[nodiscard]] bool empty() const { return refitted.empty() && added.empty() && removed.empty(); }
+};
+
+/// Refits the synthesized properties that failed a check, on the grids that they have, and adds those of new species.
+/// Leaves every other entry as it is. `options` is called only if there is something to fit, and its species, pairs
+/// and grids are replaced.
+Update update(properties::Document& document, const Check& check, const model::Model& model, const sim::Engine& engine,
+              const std::function<synth::Options()>& options);
+
+}  // namespace propsynth::analysis

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+namespace propsynth::model {
+
+struct NamedSize {
+  const char* name;
+  double size;
+};
+
+/// In seconds.
+inline constexpr std::array<NamedSize, 7> durations{{{"millisecond", 1e-3},
+                                                     {"second", 1},
+                                                     {"minute", 60},
+                                                     {"hour", 3600},
+                                                     {"day", 86400},
+                                                     {"week", 604800},
+                                                     {"year", 31536000}}};
+
+struct TimeUnit {
+  std::string name;  ///< One of `durations`, or a multiple such as "0.1 second".
+  double seconds = 1;
+};
+
+std::optional<TimeUnit> find_time_unit(const std::string& name);
+
+}  // namespace propsynth::model

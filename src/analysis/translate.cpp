@@ -1,0 +1,147 @@
+#include "propsynth/analysis/translate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "propsynth/error_context.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/print.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::analysis {
+namespace {
+
+using logic::Formula;
+using properties::Property;
+
+/// Calls `change` on every part of a property's formula. One that was as synthesized still counts as that.
+template <typename Change>
+void rewrite(Property& property, const Change& change) {
+  const Formula original = logic::parse(property.formula);
+  Formula formula = original;
+  const std::function<void(Formula&)> visit = [&](Formula& part) {
+    change(part);
+    std::ranges::for_each(part.operands, visit);
+  };
+  visit(formula);
+  if (formula == original) return;
+  const bool generated = is_generated(property);
+  property.formula = logic::print(formula);
+  if (generated) property.hash = properties::fingerprint(property.formula);
+}
+
+/// Renames each whole word of a text, in one pass so that two names can swap.
+std::string rename_words(std::string_view text, const Renames& renames) {
+  const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  std::string result;
+  for (const auto* at = text.begin(); at != text.end();) {
+    const auto* end = std::max(at + 1, std::find_if_not(at, text.end(), in_word));
+    const std::string word(at, end);
+    result += renames.contains(word) ? renames.at(word) : word;
+    at = end;
+  }
+  return result;
+}
+
+class Renamer {
+ public:
+  explicit Renamer(const Renames& renames) : renames_(renames) {}
+
+  void operator()(std::string& column) {
+    for (const auto& entry : renames_) {
+      if (renamed(column, {entry}) != column) used_.insert(entry.first);
+    }
+    column = renamed(column, renames_);
+  }
+  void operator()(logic::Term& term) {
+    if (term.kind == logic::Term::Kind::quantity) (*this)(term.column);
+    (*this)(term.operands);
+  }
+  template <typename Element>
+  void operator()(std::vector<Element>& all) {
+    for (Element& element : all) (*this)(element);
+  }
+  template <typename Value>
+  void operator()(std::map<std::string, Value>& values) {
+    for (const auto& [key, value] : std::exchange(values, {})) {
+      std::string column = key;
+      (*this)(column);
+      values.insert_or_assign(column, value);
+    }
+  }
+
+  [[nodiscard]] bool used(const std::string& id) const { return used_.contains(id); }
+
+ private:
+  const Renames& renames_;
+  std::set<std::string> used_;
+};
+
+}  // namespace
+
+std::string renamed(const std::string& column, const Renames& renames) {
+  const std::size_t start = column.ends_with(')') ? column.find('(') + 1 : 0;
+  const std::size_t size = column.size() - (start > 0 ? start + 1 : 0);
+  const auto found = renames.find(column.substr(start, size));
+  return found == renames.end() ? column : std::string(column).replace(start, size, found->second);
+}
+
+void rename(properties::Document& document, const Renames& renames, const model::Model& model) {
+  if (renames.empty()) return;
+  Renamer rename(renames);
+  std::set<std::string> ids;
+  for (const Property& property : document.properties) ids.insert(property.id);
+  for (Property& property : document.properties) {
+    const std::vector<std::string> before = property.species;
+    rewrite(property, [&](Formula& part) { rename(part.terms); });
+    rename(property.species);
+    if (property.species == before || property.hash.empty()) continue;
+    property.description = rename_words(property.description, renames);
+    const std::string id = properties::generated_id(property.template_id, property.species);
+    const std::string old_id = properties::generated_id(property.template_id, before);
+    if (property.id.starts_with(old_id) && ids.insert(id + property.id.substr(old_id.size())).second)
+      property.id.replace(0, old_id.size(), id);
+  }
+  for (properties::Skipped& skipped : document.skipped) rename(skipped.species);
+  properties::Setup& setup = document.setup;
+  rename(setup.population.set);
+  rename(setup.population.spreads);
+  rename(setup.recipe.species);
+  rename(setup.recipe.analysed);
+  for (const auto& entry : renames) {
+    in_context("--rename", [&] { model::observable(model, entry.second); });
+    if (!rename.used(entry.first))
+      throw InputError(fmt::format("--rename: the properties never mention '{}'", entry.first));
+  }
+}
+
+TimeChange adopt_time_unit(properties::Document& document, const model::Model& model) {
+  properties::Setup& setup = document.setup;
+  const std::string unit = model.time_unit ? model.time_unit->name : "";
+  const std::string stored = std::exchange(setup.time_unit, unit);
+  // Without a model's hash, the file is someone's own and may simply not say.
+  if (stored == unit || (stored.empty() && document.model.sha256.empty())) return {};
+  const std::string change =
+      fmt::format("the properties' time unit is {} but the model's is {}", stored.empty() ? "not declared" : stored,
+                  unit.empty() ? "not declared" : unit);
+  const std::optional<model::TimeUnit> known = model::find_time_unit(stored);
+  if (!known || !model.time_unit) return {.warning = change + "; times are taken as they are"};
+
+  const double factor = known->seconds / model.time_unit->seconds;
+  const auto convert = [&](double& time) { time = std::stod(fmt::format("{:.14g}", time * factor)); };
+  if (setup.time) convert(*setup.time);
+  for (Property& property : document.properties) {
+    if (property.time) convert(*property.time);
+    rewrite(property, [&](Formula& part) {
+      convert(part.window.from);
+      convert(part.window.to);
+    });
+  }
+  return {factor, change + "; times are converted"};
+}
+
+}  // namespace propsynth::analysis

@@ -1,0 +1,142 @@
+#include "propsynth/analysis/update.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "propsynth/error.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::analysis {
+namespace {
+
+using properties::Document;
+using properties::Property;
+using Names = std::set<std::string>;
+
+model::Grid grid_of(const Property& property, const model::Grid& usual) {
+  return {property.time.value_or(usual.time), property.points.value_or(usual.points)};
+}
+
+class Updater {
+ public:
+  Updater(Document& document, const Check& check, const model::Model& model)
+      : document_(document), model_(model), usual_{check.setup.time.value(), check.setup.points} {
+    for (const Result& result : check.results) {
+      if (!result.holds() && is_generated(result.property)) stale_.insert(result.property.id);
+    }
+    properties::Recipe& recipe = document.setup.recipe;
+    std::erase_if(recipe.analysed, [&](const std::string& species) { return !exists(species); });
+    std::erase_if(document.skipped, [&](const properties::Skipped& skipped) { return !exists(skipped.species); });
+    if (document.model.sha256.empty()) return;  // Nothing in it was synthesized, so nothing is new.
+    const Names analysed(recipe.analysed.begin(), recipe.analysed.end());
+    for (const std::string& species : model::select_available(model, recipe.species)) {
+      if (analysed.contains(species)) continue;
+      new_.insert(species);
+      recipe.analysed.push_back(species);
+      species_.push_back(species);
+    }
+  }
+
+  Update run(const sim::Engine& engine, const std::function<synth::Options()>& make_options) && {
+    for (const Property& property : document_.properties) {
+      if (!stale_.contains(property.id)) continue;
+      for (const std::string& species : property.species) {
+        if (exists(species) && index_of(species) == species_.size()) species_.push_back(species);
+      }
+    }
+    merge(species_.empty() ? synth::Synthesis{} : synthesize(engine, aimed(make_options())));
+    return std::move(update_);
+  }
+
+ private:
+  [[nodiscard]] bool exists(const std::string& species) const { return find_observable(model_, species).has_value(); }
+  [[nodiscard]] std::size_t index_of(const std::string& species) const {
+    return std::ranges::find(species_, species) - species_.begin();
+  }
+
+  [[nodiscard]] synth::Options aimed(synth::Options options) const {
+    options.species = species_;
+    options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
+    std::erase_if(options.pairs,
+                  [&](const synth::Pair& pair) { return std::max(pair.first, pair.second) >= new_.size(); });
+    std::set<std::pair<std::size_t, std::size_t>> stale_pairs;
+    for (const Property& property : document_.properties) {
+      if (property.hash.empty() || property.species.empty()) continue;
+      if (property.species.size() == 1) options.own_grids.emplace(property.species[0], grid_of(property, usual_));
+      if (!stale_.contains(property.id)) continue;
+      if (std::ranges::count(options.templates, property.template_id, &synth::Template::id) == 0)
+        throw InputError(fmt::format("{}: its template, {}, is not known; give its folder with --templates",
+                                     property.id, property.template_id));
+      if (property.species.size() == 2 && exists(property.species[0]) && exists(property.species[1]))
+        stale_pairs.insert(std::minmax(index_of(property.species[0]), index_of(property.species[1])));
+    }
+    for (const auto& [first, second] : stale_pairs) options.pairs.push_back({first, second});
+    return options;
+  }
+
+  void merge(synth::Synthesis synthesis) {
+    std::map<std::string, Property*> fresh;
+    std::map<std::string, Property*> shapes;
+    for (Property& property : synthesis.properties) {
+      const model::Grid grid = grid_of(property, synthesis.grid);
+      property.time = grid == usual_ ? std::nullopt : std::optional(grid.time);
+      property.points = grid == usual_ ? std::nullopt : std::optional(grid.points);
+      fresh[property.id] = &property;
+      if (property.kind == "shape") shapes[property.species[0]] = &property;
+    }
+    Names reshaped;
+    Names taken;
+    for (const Property& property : document_.properties) taken.insert(property.id);
+    const auto add_if = [&](const auto& wanted) {
+      for (const Property& property : synthesis.properties) {
+        if (!wanted(property) || !taken.insert(property.id).second) continue;
+        document_.properties.push_back(property);
+        update_.added.push_back(property.id);
+      }
+    };
+
+    for (Property& old : std::exchange(document_.properties, {})) {
+      if (!stale_.contains(old.id)) {
+        document_.properties.push_back(std::move(old));
+      } else if (fresh.contains(old.id)) {
+        update_.refitted.push_back(old.id);
+        document_.properties.emplace_back(*fresh[old.id]).extra = old.extra;
+      } else {
+        update_.removed.push_back(old.id);
+        if (old.kind != "shape" || old.species.empty()) continue;
+        // Another shape comes with other guards.
+        if (shapes.contains(old.species[0])) shapes[old.species[0]]->extra = old.extra;
+        add_if([&](const Property& property) { return property.species == old.species; });
+        reshaped.insert(old.species[0]);
+      }
+    }
+    add_if([&](const Property& property) {
+      return new_.contains(property.species[0]) && new_.contains(property.species.back());
+    });
+    for (properties::Skipped& skipped : synthesis.skipped) {
+      if (new_.contains(skipped.species) || reshaped.contains(skipped.species))
+        document_.skipped.push_back(std::move(skipped));
+    }
+  }
+
+  Document& document_;
+  const model::Model& model_;
+  model::Grid usual_;
+  Names stale_;
+  Names new_;
+  std::vector<std::string> species_;  ///< To synthesize for: the new ones first.
+  Update update_;
+};
+
+}  // namespace
+
+Update update(Document& document, const Check& check, const model::Model& model, const sim::Engine& engine,
+              const std::function<synth::Options()>& options) {
+  return Updater(document, check, model).run(engine, options);
+}
+
+}  // namespace propsynth::analysis

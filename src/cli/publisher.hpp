@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "output.hpp"
+#include "propsynth/report/check_report.hpp"
+
+namespace propsynth::cli {
+
+/// Writes the results of a check in each form asked for. The files are opened first, so that a bad path costs no work.
+class Publisher {
+ public:
+  Publisher(const Options& given, const ReportFiles& files, std::vector<Output::OptionalPath> inputs);
+
+  /// `model` is the file that was checked.
+  Status publish(const analysis::Check& check, std::span<const analysis::Change> changes,
+                 const std::filesystem::path& model, const Console& console);
+
+ private:
+  using Format = std::string (*)(const report::Findings&);
+
+  std::optional<std::filesystem::path> sedml_;
+  std::deque<Output> outputs_;
+  std::vector<Format> formats_;
+};
+
+}  // namespace propsynth::cli

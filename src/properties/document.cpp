@@ -1,0 +1,23 @@
+#include "propsynth/properties/document.hpp"
+
+#include <fmt/format.h>
+
+#include "propsynth/io/files.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/print.hpp"
+
+namespace propsynth::properties {
+
+std::string generated_id(std::string_view template_id, const std::vector<std::string>& species) {
+  return fmt::format("{}.{}{}", species.at(0), template_id, species.size() > 1 ? '.' + species[1] : "");
+}
+
+std::string fingerprint(std::string_view formula) {
+  return io::sha256(logic::print(logic::parse(formula))).substr(0, 12);
+}
+
+bool is_generated(const Property& property) {
+  return !property.hash.empty() && property.hash == fingerprint(property.formula);
+}
+
+}  // namespace propsynth::properties

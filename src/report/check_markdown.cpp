@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "phrases.hpp"
+#include "propsynth/report/check_report.hpp"
+#include "propsynth/report/text.hpp"
+
+namespace propsynth::report {
+namespace {
+
+// GitHub refuses a comment of over 65,536 characters.
+constexpr std::size_t most_rows = 60;
+
+std::string on_one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+/// CommonMark lets a backslash take the meaning from any ASCII punctuation.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : on_one_line(text)) {
+    if (std::string_view(R"(\`*_[]<>&|~#$!@:)").find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+std::string table(std::string_view header, std::vector<std::string> rows) {
+  if (rows.empty()) return "";
+  const std::string rest = rows.size() > most_rows ? fmt::format("\nAnd {} more.\n", rows.size() - most_rows) : "";
+  rows.resize(std::min(rows.size(), most_rows));
+  return fmt::format("\n{}\n| --- | --- | --- |\n{}\n{}", header, fmt::join(rows, "\n"), rest);
+}
+
+}  // namespace
+
+std::string check_markdown(const Findings& findings) {
+  const analysis::Check& check = findings.check;
+  std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
+  text += fmt::format("{}{}\n", findings.changes.empty() ? "" : totals(findings.changes) + ' ', totals(check));
+  for (const std::string& warning : check.warnings) text += fmt::format("\nWarning: {}\n", escaped(warning));
+
+  std::vector<std::string> rows;
+  for (const analysis::Change& change : findings.changes) {
+    if (change.status == analysis::Change::Status::unchanged) continue;
+    rows.push_back(fmt::format("| {} | {} | {} |", escaped(label(change.species, change.name)), name(change.status),
+                               escaped(change.description)));
+  }
+  text += table("| Species | Status | How |", std::exchange(rows, {}));
+
+  std::string replay;
+  for (const analysis::Result& result : check.results) {
+    if (result.holds()) continue;
+    rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(result.property.id), name(result.evidence.verdict),
+                               tally(result), escaped(result.message)));
+    if (replay.empty() && result.counterexample)
+      replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(result.property.id),
+                           on_one_line(replay_command(check, result, findings.model)));
+  }
+  return text + table("| Property | Verdict | What goes wrong |", std::move(rows)) + replay;
+}
+
+}  // namespace propsynth::report

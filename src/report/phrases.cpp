@@ -1,0 +1,48 @@
+#include "phrases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace propsynth::report {
+
+using properties::Verdict;
+using Status = analysis::Change::Status;
+
+std::string_view name(Status status) {
+  return std::array{"changed", "removed", "added", "unchanged"}.at(static_cast<std::size_t>(status));
+}
+
+std::string label(const std::string& species, const std::string& name) {
+  return name.empty() ? species : fmt::format("{} ({:.30})", species, name);
+}
+
+std::string tally(const analysis::Result& result) {
+  const properties::Evidence& evidence = result.evidence;
+  if (evidence.samples == 0) return "not tested";
+  const bool too_few = evidence.verdict == Verdict::undecided && evidence.samples < smc::fewest_samples;
+  return fmt::format("{} of {} samples{}", evidence.satisfied, evidence.samples,
+                     too_few ? fmt::format(" (a verdict needs {})", smc::fewest_samples) : "");
+}
+
+std::string totals(const analysis::Check& check) {
+  std::string text = fmt::format("{} of {} hold with probability {} or more", check.count(Verdict::holds),
+                                 check.results.size(), check.setup.probability);
+  for (const Verdict verdict : {Verdict::violated, Verdict::undecided}) {
+    if (const std::size_t count = check.count(verdict)) text += fmt::format("; {} {}", count, name(verdict));
+  }
+  return text + '.';
+}
+
+std::string totals(std::span<const analysis::Change> changes) {
+  const auto count = [&](Status status) { return std::ranges::count(changes, status, &analysis::Change::status); };
+  std::string text = fmt::format("{} of {} species changed", count(Status::changed),
+                                 count(Status::changed) + count(Status::unchanged));
+  for (const Status status : {Status::removed, Status::added}) {
+    if (count(status) > 0) text += fmt::format("; {} {}", count(status), name(status));
+  }
+  return text + '.';
+}
+
+}  // namespace propsynth::report

@@ -1,0 +1,24 @@
+// Wording that the forms of a check's report share.
+#pragma once
+
+#include <string>
+
+#include "propsynth/analysis/diff.hpp"
+
+namespace propsynth::report {
+
+std::string_view name(analysis::Change::Status status);
+
+/// `MAPK_PP (Erk2-PP)`, or only the id.
+std::string label(const std::string& species, const std::string& name);
+
+/// "3 of 64 samples"
+std::string tally(const analysis::Result& result);
+
+/// "5 of 6 hold with probability 0.9 or more; 1 violated."
+std::string totals(const analysis::Check& check);
+
+/// "2 of 8 species changed; 1 added."
+std::string totals(std::span<const analysis::Change> changes);
+
+}  // namespace propsynth::report

@@ -1,0 +1,16 @@
+// Guards add what a shape leaves open: how early, how high, how often.
+#pragma once
+
+#include "measures.hpp"
+#include "proposal.hpp"
+#include "propsynth/synth/synthesize.hpp"
+
+namespace propsynth::synth {
+
+/// One for each guard template whose holes the species has.
+std::vector<Proposal> propose_guards(const Measures& measures, const Options& options);
+
+/// With made-up values, to check a template against.
+Holes all_guard_holes(bool with_window);
+
+}  // namespace propsynth::synth

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "propsynth/logic/formula.hpp"
+#include "propsynth/model/trajectories.hpp"
+#include "propsynth/properties/document.hpp"
+#include "propsynth/synth/template.hpp"
+
+namespace propsynth::synth {
+
+/// A filled template, which has evidence once it is certified.
+struct Proposal {
+  properties::Property property;
+  logic::Formula formula;
+  model::Grid grid;
+};
+
+Proposal make_proposal(const Template& from, std::vector<std::string> species, logic::Formula formula,
+                       const model::Grid& grid, std::string description);
+
+/// Drops each proposal but the first `kept` that follows from those that remain.
+void drop_implied(std::vector<Proposal>& proposals, std::size_t kept);
+
+}  // namespace propsynth::synth

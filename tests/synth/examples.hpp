@@ -1,0 +1,51 @@
+#pragma once
+
+#include <numbers>
+
+#include "population.hpp"
+#include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/synth/synthesize.hpp"
+
+namespace propsynth::synth {
+
+inline constexpr double pi = std::numbers::pi;
+
+/// On a horizon of 40.
+inline const std::map<std::string, Population::Form> shapes{
+    {"steady", [](double t, double a, double b) { return 7 * a + (b - 1) * -std::expm1(-t); }},
+    {"sustained", [](double t, double a, double b) { return 100 * a * -std::expm1(-b * t / 4); }},
+    {"ramp", [](double t, double a, double b) { return 3 * a + b * t; }},
+    {"transient", [](double t, double a, double b) { return a * t * std::exp(-b * t / 12); }},
+    {"transient-settled",
+     [](double t, double a, double b) { return a * (0.2 * -std::expm1(-t) + t * std::exp(-b * t / 3)); }},
+    {"oscillating", [](double t, double a, double b) { return a * (2 + std::sin(2 * pi * b * t / 11)); }},
+    {"damped", [](double t, double a, double b) { return a * (1 - std::exp(-t / 7) * std::cos(2 * pi * b * t / 9)); }}};
+
+inline RankShapes says(std::vector<std::string> order) {
+  return [order = std::move(order)](auto curves) {
+    std::vector<classify::Vote> votes;
+    for (const std::string& shape : order) votes.push_back({.shape = shape});
+    votes[0].votes = static_cast<int>(curves.size());
+    return votes;
+  };
+}
+
+inline Options options_for(std::vector<std::string> species, std::vector<std::string> ranking,
+                           const std::vector<std::string>& kinds = {"shape"}) {
+  return {.species = std::move(species),
+          .grid = {.time = 40},
+          .templates = choose_templates(
+              read_templates(std::vector<std::filesystem::path>{PROPSYNTH_SOURCE_DIR "/templates"}), kinds, ""),
+          .rank = says(std::move(ranking))};
+}
+
+/// On samples that synthesis never saw.
+inline double probability(const std::string& formula, const Population::Form& form, const model::Grid& grid) {
+  const sim::View view{grid.times(), {"x"}};
+  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), view.columns, grid.points)
+                            .outcomes(Population({{"x", form}}).simulate(view, sim::Purpose::check, 0, 500));
+  return static_cast<double>(std::ranges::count(outcomes, 1)) / 500;
+}
+
+}  // namespace propsynth::synth
