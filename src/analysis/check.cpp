@@ -20,8 +20,7 @@ namespace {
 
 /// A verdict depends on the grid only through its spacing, so formulas that look less far ahead than the dynamics
 /// last get a shorter horizon, and with it a finer spacing.
-model::Grid choose_grid(const sim::Engine& engine, std::span<const smc::Claim> claims,
-                        std::optional<std::size_t> points) {
+model::Grid choose_grid(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
   std::set<std::string> columns;
   double reach = 0;
   for (const smc::Claim& claim : claims) {
@@ -30,7 +29,7 @@ model::Grid choose_grid(const sim::Engine& engine, std::span<const smc::Claim> c
   }
   model::Grid grid{.time = reach > 0 ? reach : 1, .points = points.value_or(model::Grid{}.points)};
   if (columns.empty() || reach == 0) return grid;
-  grid = synth::choose_grid(engine, std::vector(columns.begin(), columns.end()), {.points = points});
+  grid = synth::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points});
   grid.time = std::min(grid.time, reach);
   return grid;
 }
@@ -82,7 +81,7 @@ std::string absence_in(const logic::Formula& formula, const CheckOptions& option
 }
 
 /// Gives the setup a grid, and then each claim.
-void settle_grids(const sim::Engine& engine, const CheckOptions& options, std::span<smc::Claim> claims,
+void settle_grids(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
                   std::span<Result* const> results, Check& check) {
   properties::Setup& setup = check.setup;
   if (options.time) setup.time = options.time;
@@ -90,7 +89,7 @@ void settle_grids(const sim::Engine& engine, const CheckOptions& options, std::s
   check.horizon_chosen = !setup.time;
   if (!setup.time) {
     const bool points_given = options.points || setup.points != model::Grid{}.points;
-    const model::Grid grid = choose_grid(engine, claims, points_given ? std::optional(setup.points) : std::nullopt);
+    const model::Grid grid = choose_grid(arms, claims, points_given ? std::optional(setup.points) : std::nullopt);
     setup.time = grid.time;
     setup.points = grid.points;
   }
@@ -127,7 +126,7 @@ void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, st
     results[i]->estimate = known->second;
     notebooks[i].complete(*results[i]);
   }
-  check.census = std::move(findings.census);
+  check.census.merge(findings.census);
 }
 
 }  // namespace
@@ -137,25 +136,36 @@ std::size_t Check::count(properties::Verdict verdict) const {
       std::ranges::count(results, verdict, [](const Result& result) { return result.evidence.verdict; }));
 }
 
-Check check(const sim::Engine& engine, const properties::Document& document, const CheckOptions& options) {
-  if (document.properties.empty()) throw InputError("there are no properties to check");
+Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
   Check check{.model = document.model, .setup = document.setup};
   const smc::Settings test{
       .probability = check.setup.probability, .threshold = check.setup.threshold, .fixed_samples = options.samples};
+  for (const sim::Arm& arm : arms) {
+    for (const properties::Property& property : document.properties) {
+      if (!property.condition.empty() && property.condition != arm.condition) continue;
+      check.results.push_back({.property = property, .evidence = {.verdict = properties::Verdict::violated}});
+      check.results.back().property.condition = arm.condition;
+    }
+  }
+  if (check.results.empty()) throw InputError("there are no properties to check");
+
   std::vector<smc::Claim> claims;
   std::vector<Result*> tested;
-  check.results.reserve(document.properties.size());
-  for (const properties::Property& property : document.properties) {
-    logic::Formula formula = logic::parse(property.formula);
-    Result& result = check.results.emplace_back(Result{.property = property,
-                                                       .evidence = {.verdict = properties::Verdict::violated},
-                                                       .message = absence_in(formula, options)});
+  for (Result& result : check.results) {
+    logic::Formula formula = logic::parse(result.property.formula);
+    result.message = absence_in(formula, options);
     if (!result.message.empty()) continue;
     claims.push_back({.formula = std::move(formula), .test = test});
     tested.push_back(&result);
   }
-  settle_grids(engine, options, claims, tested, check);
-  run_tests(engine, claims, tested, check);
+  settle_grids(arms, options, claims, tested, check);
+  std::size_t first = 0;
+  for (const sim::Arm& arm : arms) {
+    const std::size_t count =
+        std::ranges::count(tested, arm.condition, [](const Result* result) { return result->property.condition; });
+    run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count), check);
+    first += count;
+  }
   return check;
 }
 

@@ -17,10 +17,13 @@ namespace {
 using properties::Property;
 using Status = Change::Status;
 
-std::map<std::string, std::string> shapes_of(std::span<const Property> properties) {
-  std::map<std::string, std::string> shapes;
+/// Text by species and condition.
+using BySubject = std::map<std::pair<std::string, std::string>, std::string>;
+
+BySubject shapes_of(std::span<const Property> properties) {
+  BySubject shapes;
   for (const Property& property : properties) {
-    if (property.kind == "shape") shapes[property.species[0]] = property.template_id;
+    if (property.kind == "shape") shapes[{property.species[0], property.condition}] = property.template_id;
   }
   return shapes;
 }
@@ -35,31 +38,33 @@ void scale_time(synth::Sketch& sketch, double factor) {
 /// A change for each species of either revision, with what the old revision and the check say of it.
 std::vector<Change> list_changes(std::vector<synth::Sketch> sketches, const properties::Document& stored,
                                  const Check& check, const Revision& before, const Revision& after) {
-  std::map<std::string, std::string> failures;
+  BySubject failures;
   for (const Result& result : check.results) {
-    if (!result.holds() && result.property.species.size() == 1)
-      failures.emplace(result.property.species[0], result.message);
+    const Property& property = result.property;
+    if (!result.holds() && property.species.size() == 1)
+      failures.emplace(std::pair(property.species[0], property.condition), result.message);
   }
-  std::map<std::string, std::string> shapes = shapes_of(stored.properties);
+  BySubject shapes = shapes_of(stored.properties);
   std::vector<Change> changes;
   std::set<std::string> known;
   for (synth::Sketch& sketch : sketches) {
-    const std::string species = *known.insert(sketch.species).first;
-    const bool kept = find_observable(after.model, species).has_value();
-    changes.push_back({.species = species,
-                       .name = display_name(kept ? after.model : before.model, species),
+    const std::pair subject(sketch.species, sketch.condition);
+    const bool kept = find_observable(after.model, sketch.species).has_value();
+    known.insert(sketch.species);
+    changes.push_back({.species = subject.first,
+                       .condition = subject.second,
+                       .name = display_name(kept ? after.model : before.model, subject.first),
                        .status = !kept                        ? Status::removed
-                                 : failures.contains(species) ? Status::changed
+                                 : failures.contains(subject) ? Status::changed
                                                               : Status::unchanged,
-                       .shape_before = shapes[species],
-                       .description = !kept                        ? "the new model does not have it"
-                                      : failures.contains(species) ? failures[species]
-                                                                   : "",
+                       .shape_before = shapes[subject],
+                       .description = !kept ? "the new model does not have it" : failures[subject],
                        .before = std::move(sketch)});
   }
   for (const std::string& species : select_available(after.model, stored.setup.recipe.species)) {
-    if (!known.contains(species))
-      changes.push_back({.species = species, .name = display_name(after.model, species), .status = Status::added});
+    if (known.contains(species)) continue;
+    for (const sim::Arm& arm : after.arms)
+      changes.push_back({species, arm.condition, display_name(after.model, species), Status::added});
   }
   return changes;
 }
@@ -71,20 +76,21 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
   options.time_unit = after.document.setup.time_unit;
   if (options.grid.time) *options.grid.time *= time_factor;
   std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
-  std::vector<Change*> present;
+  std::map<std::pair<std::string, std::string>, Change*> present;
   for (Change& change : changes) {
     if (change.status == Status::removed) continue;
-    present.push_back(&change);
-    options.species.push_back(change.species);
+    present[{change.species, change.condition}] = &change;
+    if (change.condition == after.arms[0].condition) options.species.push_back(change.species);
     if (change.status != Status::added) options.own_grids[change.species] = change.before.grid;
   }
   if (present.empty()) return;
-  synth::Synthesis synthesis = synthesize(after.engine, options);
-  std::map<std::string, std::string> shapes = shapes_of(synthesis.properties);
-  for (std::size_t i = 0; i < present.size(); ++i) {
-    Change& change = *present[i];
-    change.after = std::move(synthesis.sketches[i]);
-    change.shape_after = change.status == Status::unchanged ? change.shape_before : shapes[change.species];
+  synth::Synthesis synthesis = synthesize(after.arms, options);
+  BySubject shapes = shapes_of(synthesis.properties);
+  for (synth::Sketch& sketch : synthesis.sketches) {
+    Change& change = *present.at({sketch.species, sketch.condition});
+    change.after = std::move(sketch);
+    change.shape_after =
+        change.status == Status::unchanged ? change.shape_before : shapes[{change.species, change.condition}];
     if (change.status == Status::added) change.description = change.shape_after;
     if (change.status != Status::changed || change.after.curve.empty() || change.after.grid != change.before.grid)
       continue;
@@ -97,7 +103,7 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
 }  // namespace
 
 Diff diff(const Revision& before, const Revision& after, const synth::Options& options, const Renames& renames) {
-  synth::Synthesis synthesis = synthesize(before.engine, options);
+  synth::Synthesis synthesis = synthesize(before.arms, options);
   properties::Document stored = before.document;
   store(synthesis, stored);
   rename(stored, renames, after.model);
@@ -108,8 +114,9 @@ Diff diff(const Revision& before, const Revision& after, const synth::Options& o
   }
   stored.model = after.document.model;
   stored.setup.population = after.document.setup.population;
+  stored.setup.conditions = after.document.setup.conditions;
 
-  Diff result{.check = check(after.engine, stored, {.absence = absence_from(after.model)})};
+  Diff result{.check = check(after.arms, stored, {.absence = absence_from(after.model)})};
   if (!time.warning.empty()) result.check.warnings.push_back(time.warning);
   result.changes = list_changes(std::move(synthesis.sketches), stored, result.check, before, after);
   look_at_new(result.changes, after, options, time.factor);

@@ -81,7 +81,29 @@ class Renamer {
   std::set<std::string> used_;
 };
 
+void rename_in(properties::Setup& setup, Renamer& rename) {
+  const auto rename_interventions = [&](auto& owner) {
+    rename(owner.set);
+    rename(owner.clamp);
+    for (std::string reaction : std::exchange(owner.disable, {})) {
+      rename(reaction);
+      owner.disable.insert(reaction);
+    }
+  };
+  rename_interventions(setup.population);
+  std::ranges::for_each(setup.conditions, rename_interventions);
+  rename(setup.population.before);
+  rename(setup.population.spreads);
+  rename(setup.recipe.species);
+  rename(setup.recipe.analysed);
+}
+
 }  // namespace
+
+void rename(properties::Setup& setup, const Renames& renames) {
+  Renamer renamer(renames);
+  rename_in(setup, renamer);
+}
 
 std::string renamed(const std::string& column, const Renames& renames) {
   const std::size_t start = column.ends_with(')') ? column.find('(') + 1 : 0;
@@ -107,11 +129,7 @@ void rename(properties::Document& document, const Renames& renames, const model:
       property.id.replace(0, old_id.size(), id);
   }
   for (properties::Skipped& skipped : document.skipped) rename(skipped.species);
-  properties::Setup& setup = document.setup;
-  rename(setup.population.set);
-  rename(setup.population.spreads);
-  rename(setup.recipe.species);
-  rename(setup.recipe.analysed);
+  rename_in(document.setup, rename);
   for (const auto& entry : renames) {
     in_context("--rename", [&] { model::observable(model, entry.second); });
     if (!rename.used(entry.first))

@@ -16,6 +16,8 @@ namespace {
 using properties::Document;
 using properties::Property;
 using Names = std::set<std::string>;
+/// A species and a condition.
+using Subject = std::pair<std::string, std::string>;
 
 model::Grid grid_of(const Property& property, const model::Grid& usual) {
   return {property.time.value_or(usual.time), property.points.value_or(usual.points)};
@@ -41,14 +43,14 @@ class Updater {
     }
   }
 
-  Update run(const sim::Engine& engine, const std::function<synth::Options()>& make_options) && {
+  Update run(const sim::Arms& arms, const std::function<synth::Options()>& make_options) && {
     for (const Property& property : document_.properties) {
       if (!stale_.contains(property.id)) continue;
       for (const std::string& species : property.species) {
         if (exists(species) && index_of(species) == species_.size()) species_.push_back(species);
       }
     }
-    merge(species_.empty() ? synth::Synthesis{} : synthesize(engine, aimed(make_options())));
+    merge(species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options())));
     return std::move(update_);
   }
 
@@ -80,15 +82,15 @@ class Updater {
 
   void merge(synth::Synthesis synthesis) {
     std::map<std::string, Property*> fresh;
-    std::map<std::string, Property*> shapes;
+    std::map<Subject, Property*> shapes;
     for (Property& property : synthesis.properties) {
       const model::Grid grid = grid_of(property, synthesis.grid);
       property.time = grid == usual_ ? std::nullopt : std::optional(grid.time);
       property.points = grid == usual_ ? std::nullopt : std::optional(grid.points);
       fresh[property.id] = &property;
-      if (property.kind == "shape") shapes[property.species[0]] = &property;
+      if (property.kind == "shape") shapes[{property.species[0], property.condition}] = &property;
     }
-    Names reshaped;
+    std::set<Subject> reshaped;
     Names taken;
     for (const Property& property : document_.properties) taken.insert(property.id);
     const auto add_if = [&](const auto& wanted) {
@@ -109,16 +111,19 @@ class Updater {
         update_.removed.push_back(old.id);
         if (old.kind != "shape" || old.species.empty()) continue;
         // Another shape comes with other guards.
-        if (shapes.contains(old.species[0])) shapes[old.species[0]]->extra = old.extra;
-        add_if([&](const Property& property) { return property.species == old.species; });
-        reshaped.insert(old.species[0]);
+        const Subject subject{old.species[0], old.condition};
+        if (shapes.contains(subject)) shapes[subject]->extra = old.extra;
+        add_if([&](const Property& property) {
+          return property.species == old.species && property.condition == old.condition;
+        });
+        reshaped.insert(subject);
       }
     }
     add_if([&](const Property& property) {
       return new_.contains(property.species[0]) && new_.contains(property.species.back());
     });
     for (properties::Skipped& skipped : synthesis.skipped) {
-      if (new_.contains(skipped.species) || reshaped.contains(skipped.species))
+      if (new_.contains(skipped.species) || reshaped.contains({skipped.species, skipped.condition}))
         document_.skipped.push_back(std::move(skipped));
     }
   }
@@ -134,9 +139,9 @@ class Updater {
 
 }  // namespace
 
-Update update(Document& document, const Check& check, const model::Model& model, const sim::Engine& engine,
+Update update(Document& document, const Check& check, const model::Model& model, const sim::Arms& arms,
               const std::function<synth::Options()>& options) {
-  return Updater(document, check, model).run(engine, options);
+  return Updater(document, check, model).run(arms, options);
 }
 
 }  // namespace propsynth::analysis

@@ -28,13 +28,25 @@ Document read_properties(const CheckCommand& command, const Console& console) {
 void validate(const CheckCommand& command) {
   if (!command.properties && command.formulas.empty())
     throw InputError("nothing to check: give a properties file or --formula");
-  if (command.update &&
-      (!command.formulas.empty() || command.options.time || command.options.points || command.samples))
+  if (command.update && (!command.formulas.empty() || command.options.time || command.options.points ||
+                         command.samples || command.options.has_conditions()))
     throw InputError(
-        "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points or "
-        "--samples");
+        "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points, --samples "
+        "or conditions");
   if (!command.update && (command.synthesis.classifier || !command.synthesis.template_folders.empty()))
     throw InputError("--templates and --classifier have no use without --update");
+}
+
+/// A misspelt condition would otherwise pass by checking nothing.
+void require_properties_for(const sim::Arms& arms, const Document& stored) {
+  for (const sim::Arm& arm : arms) {
+    const auto applies = [&](const properties::Property& property) {
+      return property.condition.empty() || property.condition == arm.condition;
+    };
+    if (std::ranges::count(stored.setup.conditions, arm.condition, &sim::Condition::name) == 0 &&
+        std::ranges::none_of(stored.properties, applies))
+      throw InputError(fmt::format("nothing to check under the condition {}: no property is about it", arm.condition));
+  }
 }
 
 /// `columns` is what --species selects, if it was given.
@@ -45,7 +57,7 @@ analysis::Check run_check(const CheckCommand& command, const Job& job, Document 
   if (!command.kinds.empty()) analysis::keep_kinds(document.properties, command.kinds);
   if (document.properties.empty()) throw InputError("nothing to check: no property is left by --species and --kind");
   document.model = job.document().model;
-  return analysis::check(job.engine(), document,
+  return analysis::check(job.arms(), document,
                          {.time = given.time ? document.setup.time : std::nullopt,
                           .points = given.points,
                           .samples = command.samples,
@@ -55,14 +67,14 @@ analysis::Check run_check(const CheckCommand& command, const Job& job, Document 
 /// Tells whether any property changed. `translated` says that the file is out of date even if none did.
 bool update_file(const CheckCommand& command, const Job& job, Document& document, const analysis::Check& check,
                  bool translated, const Console& console) {
-  const analysis::Update update = analysis::update(document, check, job.model(), job.engine(), [&] {
+  const analysis::Update update = analysis::update(document, check, job.model(), job.arms(), [&] {
     synth::Options options = start_synthesis(document.setup.recipe, command.synthesis, console);
     adopt_setup(options, document.setup);
     return options;
   });
   if (!update.empty() || translated) {
     document.model = job.document().model;
-    Output file(command.properties);
+    io::Output file(command.properties);
     file.write(properties::to_json(document));
     file.commit();
   }
@@ -87,7 +99,8 @@ Status execute(const CheckCommand& command) {
   document.properties.insert(document.properties.end(), formulas.begin(), formulas.end());
   const std::vector<std::string> columns =
       given.species.empty() ? std::vector<std::string>() : select_species(model, given, console);
-  const Job job(std::move(model), given, document.setup);
+  const Job job(std::move(model), given, console, document.setup);
+  require_properties_for(job.arms(), document);
   document.setup = job.document().setup;
 
   analysis::Check check = run_check(command, job, document, columns);
@@ -95,7 +108,7 @@ Status execute(const CheckCommand& command) {
   if (command.update && update_file(command, job, document, check, translated, console))
     check = run_check(command, job, document, columns);
   if (!time.warning.empty()) check.warnings.push_back(time.warning);
-  if (job.engine().varied().empty()) console.note(nothing_varies);
+  if (job.nothing_varies()) console.note(nothing_varies);
   return publisher.publish(check, {}, given.model, console);
 }
 

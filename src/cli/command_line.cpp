@@ -35,6 +35,8 @@ Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input
 constexpr const char* synth_examples = R"(Examples:
   propsynth model.xml --species Erk
   propsynth model.xml --time 60min --vary 10% -o properties.json
+  propsynth model.xml --condition control --condition 'ko: clamp MEK=0'
+  propsynth model.xml --species Erk --equilibrate --before EGF=0 --scan EGF=0.01:100:9
   propsynth model.xml --species A --templates my-templates --template overshoot)";
 
 constexpr const char* check_examples = R"(Examples:
@@ -46,7 +48,8 @@ constexpr const char* check_examples = R"(Examples:
 
 constexpr const char* diff_examples = R"(Examples:
   propsynth diff old.xml new.xml
-  propsynth diff old.xml new.xml --species Erk --markdown summary.md)";
+  propsynth diff old.xml new.xml --species Erk --markdown summary.md
+  propsynth diff model.xml --set-new NGF=0)";
 
 constexpr const char* simulate_examples = R"(Examples:
   propsynth simulate model.xml --species A --species B --time 60
@@ -88,6 +91,14 @@ Take append(std::vector<Element>& target) {
   return [&target](Text text) { target.emplace_back(text); };
 }
 
+Take insert(std::set<std::string>& target) {
+  return [&target](Text text) { target.insert(text); };
+}
+
+Take values(sim::Values& target) {
+  return [&target](Text text) { add_value(target, text); };
+}
+
 template <class Number>
 Take number(std::optional<Number>& target, const limits::Limit& limit) {
   return [&target, limit](Text text) { target = static_cast<Number>(parse_number(text, limit)); };
@@ -127,9 +138,21 @@ void add_shared(Declarations& add, Options& options) {
   add.repeatable(
       "--vary-parameters", "X", [&](Text text) { options.add_spread(text, options.vary_parameters); },
       "The same for constants in rate laws. Default: 0%.");
-  add.repeatable(
-      "--set", "ID=VALUE", [&](Text text) { options.add_value(text); }, "Replace a nominal value.");
   add.once("--seed", "N", count(options.seed, 0, std::numeric_limits<std::uint64_t>::max()), "Default: 1.");
+
+  add.heading("Experiment");
+  add.repeatable("--set", "ID=VALUE", values(options.interventions.set), "Replace a nominal value.");
+  add.repeatable("--clamp", "ID=VALUE", values(options.interventions.clamp), "Hold a value for the whole run.");
+  add.repeatable("--disable", "REACTION", insert(options.interventions.disable), "Stop a reaction.");
+  add.flag("--equilibrate", options.equilibrate, "Run each sample to its steady state before values are set.");
+  add.repeatable("--before", "ID=VALUE", values(options.before), "A value while it does.");
+  add.repeatable(
+      "--condition", "NAME[:ITEMS]", [&](Text text) { options.conditions.push_back(parse_condition(text)); },
+      "As in 'ko: clamp A=0, disable r1, k=2'.");
+  add.once("--conditions", "FILE", store(options.condition_table), "A PEtab condition table.");
+  add.repeatable(
+      "--scan", "ID=DOSES", [&](Text text) { options.scans.push_back(parse_scan(text)); },
+      "A condition for each of A,B,C, or for N on a log scale in LO:HI:N.");
 
   add.heading("Statistical test");
   add.once("--probability", "R", number(options.probability, limits::probability),
@@ -205,7 +228,13 @@ void declare(CLI::App& program, CheckCommand& command) {
 void declare(CLI::App& program, DiffCommand& command) {
   Declarations add =
       add_command(program, "diff", "Say how behaviour changed between two revisions.", diff_examples, command.options);
-  add.once("NEW", "", store(command.revised), "The new revision of MODEL.")->required();
+  add.once("NEW", "", store(command.revised), "The new revision. Default: MODEL again.");
+  for (const auto& [side, changes] : {std::pair("old", &command.old_side), std::pair("new", &command.new_side)}) {
+    const std::string help = fmt::format("On the {} side only.", side);
+    add.repeatable(fmt::format("--set-{}", side), "ID=VALUE", values(changes->set), help);
+    add.repeatable(fmt::format("--clamp-{}", side), "ID=VALUE", values(changes->clamp), help);
+    add.repeatable(fmt::format("--disable-{}", side), "REACTION", insert(changes->disable), help);
+  }
   add_comparison(add, command.renames, command.reports);
   add_synthesis(add, command.synthesis);
   add_shared(add, command.options);

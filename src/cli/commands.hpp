@@ -49,6 +49,8 @@ struct CheckCommand {
 struct DiffCommand {
   Options options;
   std::optional<std::filesystem::path> revised;
+  sim::Condition old_side;
+  sim::Condition new_side;
   std::map<std::string, std::string> renames;
   ReportFiles reports;
   SynthesisFlags synthesis;

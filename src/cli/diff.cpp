@@ -4,28 +4,29 @@
 #include "synthesis.hpp"
 
 namespace propsynth::cli {
-
 Status execute(const DiffCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
+  if (!command.revised && command.old_side == command.new_side)
+    throw InputError("nothing to compare: give a second model, or a change such as --set-new ID=VALUE");
   Publisher publisher(given, command.reports, {command.revised, command.synthesis.classifier});
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
 
-  Options for_new = given;
-  for_new.model = command.revised.value();
-  for_new.set.clear();
-  for_new.spreads.clear();
-  for (const auto& [id, value] : given.set) for_new.set[analysis::renamed(id, command.renames)] = value;
-  for (const auto& [id, spread] : given.spreads) for_new.spreads[analysis::renamed(id, command.renames)] = spread;
-  const Job before(load_model(given.model, given, console), given);
-  const Job after(load_model(for_new.model, for_new, console), for_new);
+  const model::Model old_model = load_model(given.model, given, console);
+  model::Model new_model = command.revised ? load_model(*command.revised, given, console) : old_model;
+  // The shared options reach both sides as a stored setup would, so what is asked of one side alone wins.
+  properties::Setup shared = given.applied_to({}, old_model);
+  const Job before(old_model, {.time = given.time, .interventions = command.old_side, .seed = given.seed}, console,
+                   shared);
+  analysis::rename(shared, command.renames);
+  const Job after(std::move(new_model), {.interventions = command.new_side, .seed = given.seed}, console, shared);
 
   const properties::Document document = aim_synthesis(options, recipe, before, given, console);
-  analysis::Diff diff = analysis::diff({before.model(), before.engine(), document},
-                                       {after.model(), after.engine(), after.document()}, options, command.renames);
+  analysis::Diff diff = analysis::diff({before.model(), before.arms(), document},
+                                       {after.model(), after.arms(), after.document()}, options, command.renames);
   diff.check.horizon_chosen = !options.grid.time;
-  return publisher.publish(diff.check, diff.changes, for_new.model, console);
+  return publisher.publish(diff.check, diff.changes, command.revised.value_or(given.model), console);
 }
 
 }  // namespace propsynth::cli

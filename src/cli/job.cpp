@@ -3,12 +3,15 @@
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/read_model.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/sim/experiment.hpp"
+
+#include <algorithm>
 
 namespace propsynth::cli {
 namespace {
 
 properties::Setup setup_for(const model::Model& model, const Options& options, const properties::Setup& stored) {
-  properties::Setup setup = options.applied_to(stored);
+  properties::Setup setup = options.applied_to(stored, model);
   if (options.time) setup.time = in_context("--time", [&] { return options.time->in(model.time_unit); });
   if (!setup.time) setup.time = model.horizon;
   setup.time_unit = model.time_unit ? model.time_unit->name : "";
@@ -30,9 +33,16 @@ std::vector<std::string> select_species(const model::Model& model, const Options
   return std::move(selection.columns);
 }
 
-Job::Job(model::Model model, const Options& options, const properties::Setup& stored)
-    : model_(std::move(model)), setup_(setup_for(model_, options, stored)), engine_(model_, setup_.population) {
-  setup_.varied_parameters = engine_.varied_parameters();
+Job::Job(model::Model model, const Options& options, const Console& console, const properties::Setup& stored)
+    : model_(std::move(model)),
+      setup_(setup_for(model_, options, stored)),
+      arms_(sim::set_up(model_, setup_.population, setup_.conditions)) {
+  setup_.varied_parameters = arms_.front().engine->varied_parameters();
+  console.warn(sim::overwritten_values(model_, setup_.population, setup_.conditions));
+}
+
+bool Job::nothing_varies() const {
+  return std::ranges::all_of(arms_, [](const sim::Arm& arm) { return arm.engine->is_one_curve(); });
 }
 
 properties::Document Job::document() const {

@@ -8,7 +8,7 @@
 #include "options.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/properties/document.hpp"
-#include "propsynth/sim/ode_engine.hpp"
+#include "propsynth/sim/engine.hpp"
 
 namespace propsynth::cli {
 
@@ -21,10 +21,11 @@ std::vector<std::string> select_species(const model::Model& model, const Options
 /// What every command starts from: a model, compiled as the options say.
 class Job {
  public:
-  Job(model::Model model, const Options& options, const properties::Setup& stored = {});
+  Job(model::Model model, const Options& options, const Console& console, const properties::Setup& stored = {});
 
   [[nodiscard]] const model::Model& model() const { return model_; }
-  [[nodiscard]] const sim::OdeEngine& engine() const { return engine_; }
+  [[nodiscard]] const sim::Arms& arms() const { return arms_; }
+  [[nodiscard]] bool nothing_varies() const;
   /// With no properties yet. Its setup has a time if the options, the stored setup or the model give one.
   [[nodiscard]] properties::Document document() const;
 
@@ -32,7 +33,7 @@ class Job {
   model::Model model_;
 
   properties::Setup setup_;
-  sim::OdeEngine engine_;
+  sim::Arms arms_;
 };
 
 }  // namespace propsynth::cli

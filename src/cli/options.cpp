@@ -1,6 +1,9 @@
 #include "options.hpp"
 
 #include "propsynth/error.hpp"
+#include "propsynth/properties/conditions.hpp"
+
+#include <algorithm>
 
 namespace propsynth::cli {
 
@@ -14,12 +17,10 @@ void Options::add_spread(std::string_view text, std::optional<double>& overall) 
   overall = fraction;
 }
 
-void Options::add_value(std::string_view text) {
-  const auto [id, value] = parse_assignment(text);
-  insert_once(set, id, parse_number(value, properties::limits::finite));
-}
-
-properties::Setup Options::applied_to(properties::Setup stored) const {
+properties::Setup Options::applied_to(properties::Setup stored, const model::Model& model) const {
+  for (const auto& entry : interventions.clamp) {
+    if (interventions.set.contains(entry.first)) throw InputError(entry.first + " is given to both --set and --clamp");
+  }
   stored.probability = probability.value_or(stored.probability);
   stored.threshold = threshold.value_or(stored.threshold);
   sim::Setup& population = stored.population;
@@ -27,7 +28,17 @@ properties::Setup Options::applied_to(properties::Setup stored) const {
   population.vary = vary.value_or(population.vary);
   population.vary_parameters = vary_parameters.value_or(population.vary_parameters);
   for (const auto& [id, spread] : spreads) population.spreads[id] = spread;
-  for (const auto& [id, value] : set) population.set[id] = value;
+  population = population.under(interventions);
+  population.equilibrate |= equilibrate;
+  for (const auto& [id, value] : before) population.before[id] = value;
+  if (!population.equilibrate && !before.empty()) throw InputError("--before needs --equilibrate");
+  for (sim::Condition& condition : stored.conditions) make_way(condition, interventions);
+
+  std::vector<sim::Condition> asked = conditions;
+  if (condition_table)
+    std::ranges::move(properties::read_conditions(*condition_table, model), std::back_inserter(asked));
+  if (!asked.empty() || !scans.empty())
+    stored.conditions = choose_conditions(std::move(asked), scans, stored.conditions);
   if (rtol) population.rtol = rtol;
   if (atol) population.atol = atol;
   return stored;

@@ -8,17 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "propsynth/error.hpp"
+#include "conditions.hpp"
 #include "propsynth/properties/document.hpp"
 #include "values.hpp"
 
 namespace propsynth::cli {
-
-/// Throws InputError if it contradicts an earlier value.
-template <class Value>
-void insert_once(std::map<std::string, Value>& values, const std::string& id, const Value& value) {
-  if (values.emplace(id, value).first->second != value) throw InputError(id + " is given two values");
-}
 
 /// The options that all commands share, as given: what is missing comes from a properties file or a default.
 struct Options {
@@ -31,7 +25,12 @@ struct Options {
   std::optional<double> vary;
   std::optional<double> vary_parameters;
   std::map<std::string, sim::Spread> spreads;
-  std::map<std::string, double> set;
+  sim::Condition interventions;  ///< In every condition.
+  bool equilibrate = false;
+  sim::Values before;
+  std::vector<sim::Condition> conditions;
+  std::optional<std::filesystem::path> condition_table;
+  std::vector<Scan> scans;
   std::optional<double> probability;
   std::optional<double> threshold;
   std::optional<double> rtol;
@@ -42,11 +41,12 @@ struct Options {
 
   /// Takes `X` for `overall`, or `ID=X` or `ID=LO:HI`. Throws InputError if it contradicts an earlier one.
   void add_spread(std::string_view text, std::optional<double>& overall);
-  /// Takes `ID=VALUE`. Throws InputError if it contradicts an earlier one.
-  void add_value(std::string_view text);
+  [[nodiscard]] bool has_conditions() const { return !conditions.empty() || condition_table || !scans.empty(); }
+  /// Whether the conditions are the doses of one quantity, and nothing else.
+  [[nodiscard]] bool is_scan() const { return scans.size() == 1 && conditions.empty() && !condition_table; }
 
   /// `stored` with the population and test that these options ask for. The seed is never the stored one.
-  [[nodiscard]] properties::Setup applied_to(properties::Setup stored) const;
+  [[nodiscard]] properties::Setup applied_to(properties::Setup stored, const model::Model& model) const;
 };
 
 }  // namespace propsynth::cli

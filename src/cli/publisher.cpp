@@ -6,9 +6,9 @@
 
 namespace propsynth::cli {
 
-Publisher::Publisher(const Options& given, const ReportFiles& files, std::vector<Output::OptionalPath> inputs)
+Publisher::Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs)
     : sedml_(given.sedml) {
-  inputs.insert(inputs.end(), {given.model, given.sedml});
+  inputs.insert(inputs.end(), {given.model, given.sedml, given.condition_table});
   std::set<std::filesystem::path> taken;
   const auto add = [&](const std::filesystem::path& file, Format format) {
     std::error_code ignored;
@@ -28,7 +28,7 @@ Status Publisher::publish(const analysis::Check& check, std::span<const analysis
   report::Findings findings{check, changes, {model.string().starts_with('-') ? "./" + model.string() : model.string()}};
   if (sedml_) findings.model.insert(findings.model.end(), {"--sedml", sedml_->string()});
   for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i].write(formats_[i](findings));
-  for (Output& output : outputs_) output.commit();
+  for (io::Output& output : outputs_) output.commit();
 
   console.warn(check.warnings);
   console.warn(report::census_warnings(check.census));

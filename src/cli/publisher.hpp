@@ -4,7 +4,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "output.hpp"
+#include "propsynth/io/output.hpp"
 #include "propsynth/report/check_report.hpp"
 
 namespace propsynth::cli {
@@ -12,7 +12,7 @@ namespace propsynth::cli {
 /// Writes the results of a check in each form asked for. The files are opened first, so that a bad path costs no work.
 class Publisher {
  public:
-  Publisher(const Options& given, const ReportFiles& files, std::vector<Output::OptionalPath> inputs);
+  Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs);
 
   /// `model` is the file that was checked.
   Status publish(const analysis::Check& check, std::span<const analysis::Change> changes,
@@ -22,7 +22,7 @@ class Publisher {
   using Format = std::string (*)(const report::Findings&);
 
   std::optional<std::filesystem::path> sedml_;
-  std::deque<Output> outputs_;
+  std::deque<io::Output> outputs_;
   std::vector<Format> formats_;
 };
 

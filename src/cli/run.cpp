@@ -4,15 +4,15 @@
 
 #include "commands.hpp"
 #include "console.hpp"
-#include "output.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/output.hpp"
 #include "threads.hpp"
 
 namespace propsynth::cli {
 namespace {
 
 Status dispatch(const PrintCommand& command) {
-  Output().write(command.text);
+  io::Output().write(command.text);
   return Status::done;
 }
 

@@ -2,8 +2,8 @@
 
 #include "commands.hpp"
 #include "job.hpp"
-#include "output.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/output.hpp"
 #include "propsynth/report/csv.hpp"
 #include "propsynth/report/text.hpp"
 #include "propsynth/synth/horizon.hpp"
@@ -33,9 +33,19 @@ model::Grid grid_for(const Job& job, std::span<const std::string> columns, const
   const properties::Setup setup = job.document().setup;
   // A given horizon keeps the plain grid, whose size a script can count on.
   if (setup.time) return {*setup.time, given.points.value_or(setup.points)};
-  const model::Grid grid = synth::choose_grid(job.engine(), columns, {.points = given.points});
+  const model::Grid grid = synth::choose_grid(job.arms(), columns, {.points = given.points});
   console.chosen(grid, setup.time_unit);
   return grid;
+}
+
+void write_table(const SimulateCommand& command, const sim::Engine& engine, const sim::Request& request,
+                 const report::Sink& sink, const Console& console) {
+  if (is_nominal(command)) return report::write_run(engine, request, sink);
+  const smc::Census census = (command.summary ? report::write_summary : report::write_samples)(engine, request, sink);
+  // --sample is how a failure is looked at, so there it is a result.
+  if (!command.sample && census.failed == census.samples)
+    throw AnalysisError("every sample fails to integrate; the first: " + census.first_failure);
+  console.warn(report::census_warnings(census));
 }
 
 }  // namespace
@@ -44,8 +54,8 @@ Status execute(const SimulateCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
   validate(command, console);
-  Output output(given.output, {given.model, given.sedml});
-  const Job job(load_model(given.model, given, console), given);
+  io::Output output(given.output, {given.model, given.sedml, given.condition_table});
+  const Job job(load_model(given.model, given, console), given, console);
   const std::vector<std::string> columns = select_species(job.model(), given, console);
   if (columns.empty()) console.note("Nothing in the model can change; --species names what else to print.");
 
@@ -54,18 +64,12 @@ Status execute(const SimulateCommand& command) {
                              .count = command.sample ? 1 : command.samples.value_or(1),
                              .views = {{grid_for(job, columns, given, console).times(), columns}}};
   const report::Sink sink = [&](std::string_view text) { output.write(text); };
-  if (is_nominal(command)) {
-    report::write_run(job.engine(), request, sink);
-  } else {
-    const auto write = command.summary ? report::write_summary : report::write_samples;
-    const smc::Census census = write(job.engine(), request, sink);
-    // --sample is how a failure is looked at, so there it is a result.
-    if (!command.sample && census.failed == census.samples) {
-      throw AnalysisError("every sample fails to integrate; the first: " + census.first_failure);
-    }
-    console.warn(report::census_warnings(census));
-    if (job.engine().varied().empty()) console.note(nothing_varies);
+  for (const sim::Arm& arm : job.arms()) {
+    const report::Sink labelled =
+        arm.condition.empty() ? sink : report::under_condition(arm.condition, &arm == job.arms().data(), sink);
+    write_table(command, *arm.engine, request, labelled, console);
   }
+  if (!is_nominal(command) && job.nothing_varies()) console.note(nothing_varies);
   output.commit();
   return Status::done;
 }

@@ -1,4 +1,4 @@
-#include "output.hpp"
+#include "propsynth/io/output.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/report/synthesis_summary.hpp"
@@ -10,18 +10,19 @@ namespace propsynth::cli {
 Status execute(const SynthCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  Output output(given.output, {given.model, given.sedml, command.synthesis.classifier});
+  io::Output output(given.output, {given.model, given.sedml, given.condition_table, command.synthesis.classifier});
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
 
-  const Job job(load_model(given.model, given, console), given);
+  const Job job(load_model(given.model, given, console), given, console);
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
-  const synth::Synthesis synthesis = synth::synthesize(job.engine(), options);
+  const synth::Synthesis synthesis = synth::synthesize(job.arms(), options);
   console.progress("");
 
   report::SynthesisContext context{.horizon_chosen = !options.grid.time,
-                                   .nothing_varied = job.engine().varied().empty(),
-                                   .colour = console.colour()};
+                                   .nothing_varied = job.nothing_varies(),
+                                   .colour = console.colour(),
+                                   .is_scan = given.is_scan()};
   for (const std::string& species : options.species) context.names[species] = display_name(job.model(), species);
   const std::string summary = report::synthesis_summary(synthesis, options, context);
   // The summary has these, but they must survive --quiet.

@@ -89,6 +89,11 @@ std::pair<std::string, std::string_view> parse_assignment(std::string_view text)
   return {std::string(id), text.substr(equals + 1)};
 }
 
+void add_value(sim::Values& values, std::string_view text) {
+  const auto [id, value] = parse_assignment(text);
+  insert_once(values, id, parse_number(value, limits::finite));
+}
+
 Duration parse_duration(std::string_view text) {
   text = trimmed(text);
   const std::size_t digits = text.find_last_of("0123456789.") + 1;

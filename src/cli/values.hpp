@@ -6,12 +6,22 @@
 #include <string_view>
 #include <utility>
 
+#include "propsynth/error.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/properties/limits.hpp"
 #include "propsynth/sim/setup.hpp"
 
 // The text of an option's value. Each function throws InputError, which says what was expected.
 namespace propsynth::cli {
+
+/// Throws InputError if it contradicts an earlier value.
+template <class Value>
+void insert_once(std::map<std::string, Value>& values, const std::string& id, const Value& value) {
+  if (values.emplace(id, value).first->second != value) throw InputError(id + " is given two values");
+}
+
+/// Takes `ID=VALUE`.
+void add_value(sim::Values& values, std::string_view text);
 
 struct Duration {
   double amount = 0;

@@ -8,6 +8,7 @@
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/files.hpp"
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/properties/conditions.hpp"
 #include "propsynth/properties/field.hpp"
 #include "propsynth/properties/file.hpp"
 
@@ -62,10 +63,42 @@ Recipe read_recipe(const Field& field) {
   return recipe;
 }
 
+sim::Values read_values(const Field& parent, const std::string& key) {
+  sim::Values values;
+  if (const auto object = parent.find(key)) {
+    for (const auto& [id, value] : object->members()) values[id] = value.number(limits::finite);
+  }
+  return values;
+}
+
+std::set<std::string> read_disabled(const Field& parent) {
+  const std::vector<std::string> ids = list(parent, "disable", &Field::text);
+  return {ids.begin(), ids.end()};
+}
+
+sim::Condition read_condition(const Field& field) {
+  field.allow_only({"name", "set", "clamp", "disable"});
+  const std::string name = field.at("name").text();
+  in_context(field.at("name").place(), [&] { require_condition_name(name); });
+  return {name, read_values(field, "set"), read_values(field, "clamp"), read_disabled(field)};
+}
+
+std::vector<sim::Condition> read_stored_conditions(const Field& setup) {
+  std::vector<sim::Condition> conditions = list(setup, "conditions", read_condition);
+  if (conditions.size() > most_conditions)
+    setup.at("conditions").fail(fmt::format("there are more than {}", most_conditions));
+  for (const sim::Condition& condition : conditions) {
+    if (std::ranges::count(conditions, condition.name, &sim::Condition::name) > 1)
+      setup.at("conditions").fail(fmt::format("two are called {}", condition.name));
+  }
+  return conditions;
+}
+
 Setup read_setup(const Field& field) {
   // A misspelt setting would silently check something else.
   field.allow_only({"time", "points", "time_unit", "seed", "probability", "threshold", "vary", "vary_parameters",
-                    "spreads", "set", "rtol", "atol", "varied_parameters", "synthesis"});
+                    "spreads", "set", "clamp", "disable", "equilibrate", "before", "conditions", "rtol", "atol",
+                    "varied_parameters", "synthesis"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
   sim::Setup& population = setup.population;
@@ -81,9 +114,13 @@ Setup read_setup(const Field& field) {
   if (const auto spreads = field.find("spreads")) {
     for (const auto& [id, spread] : spreads->members()) population.spreads[id] = read_spread(spread);
   }
-  if (const auto set = field.find("set")) {
-    for (const auto& [id, value] : set->members()) population.set[id] = value.number(limits::finite);
-  }
+  population.set = read_values(field, "set");
+  population.clamp = read_values(field, "clamp");
+  population.disable = read_disabled(field);
+  population.before = read_values(field, "before");
+  if (const auto equilibrate = field.find("equilibrate")) population.equilibrate = equilibrate->flag();
+  if (!population.equilibrate && !population.before.empty()) field.at("before").fail(R"(it needs "equilibrate": true)");
+  setup.conditions = read_stored_conditions(field);
   if (const auto recipe = field.find("synthesis")) setup.recipe = read_recipe(*recipe);
   return setup;
 }
@@ -138,14 +175,17 @@ Property read_property(const Field& field, std::vector<std::string>& unknown_fie
                     .hash = optional_text(field, "hash"),
                     .extra = note_unknown(field, unknown_fields,
                                           {"id", "species", "kind", "template", "formula", "description", "time",
-                                           "points", "classifier", "evidence", "hash"})};
+                                           "points", "classifier", "evidence", "hash", "condition"}),
+                    .condition = optional_text(field, "condition")};
   read_number(field, "time", limits::positive, property.time);
   read_number(field, "points", limits::points, property.points);
   if (const auto evidence = field.find("evidence")) property.evidence = read_evidence(*evidence);
   return property;
 }
 
-Skipped read_skipped(const Field& field) { return {field.at("species").text(), field.at("reason").text()}; }
+Skipped read_skipped(const Field& field) {
+  return {field.at("species").text(), field.at("reason").text(), optional_text(field, "condition")};
+}
 
 Document read_document(const Field& root) {
   const std::optional<Field> version = root.find("format");
@@ -164,6 +204,9 @@ Document read_document(const Field& root) {
   std::set<std::string> ids;
   for (const Field& field : root.at("properties").elements()) {
     const std::string& id = document.properties.emplace_back(read_property(field, document.unknown_fields)).id;
+    const std::string& condition = document.properties.back().condition;
+    if (!condition.empty() && std::ranges::count(document.setup.conditions, condition, &sim::Condition::name) == 0)
+      field.at("condition").fail(fmt::format("the setup has no condition \"{:.60}\"", condition));
     if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));
   }
   return document;

@@ -21,9 +21,21 @@ Json spread_json(const sim::Spread& spread) {
   return {{"low", number(range->low)}, {"high", number(range->high)}};
 }
 
+void put_values(Json& json, const char* key, const sim::Values& values) {
+  for (const auto& [id, value] : values) json[key][id] = number(value);
+}
+
+/// Of a setup or a condition.
+void put_interventions(Json& json, const auto& from) {
+  put_values(json, "set", from.set);
+  put_values(json, "clamp", from.clamp);
+  put_unless_empty(json, "disable", from.disable);
+}
+
 Json property_json(const Property& property) {
   Json json{{"id", property.id}};
   put_unless_empty(json, "species", property.species);
+  put_unless_empty(json, "condition", property.condition);
   put_unless_empty(json, "kind", property.kind);
   put_unless_empty(json, "template", property.template_id);
   json["formula"] = property.formula;
@@ -106,7 +118,11 @@ void to_json(Json& json, const Setup& setup) {
   json["vary"] = number(population.vary);
   json["vary_parameters"] = number(population.vary_parameters);
   for (const auto& [id, spread] : population.spreads) json["spreads"][id] = spread_json(spread);
-  for (const auto& [id, value] : population.set) json["set"][id] = number(value);
+  put_interventions(json, population);
+  if (population.equilibrate) json["equilibrate"] = true;
+  put_values(json, "before", population.before);
+  for (const sim::Condition& condition : setup.conditions)
+    put_interventions(json["conditions"].emplace_back(Json{{"name", condition.name}}), condition);
   if (population.rtol) json["rtol"] = *population.rtol;
   if (population.atol) json["atol"] = *population.atol;
   put_unless_empty(json, "varied_parameters", setup.varied_parameters);
@@ -128,7 +144,8 @@ std::string to_json(const Document& document) {
   put_unless_empty(json["setup"], "synthesis", recipe_json(document.setup.recipe));
   for (const Property& property : document.properties) json["properties"].push_back(property_json(property));
   for (const Skipped& skipped : document.skipped) {
-    json["skipped"].push_back({{"species", skipped.species}, {"reason", skipped.reason}});
+    put_unless_empty(json["skipped"].emplace_back(Json{{"species", skipped.species}, {"reason", skipped.reason}}),
+                     "condition", skipped.condition);
   }
   if (!document.extra.empty()) json.update(Json::parse(document.extra));
   return dump(json);

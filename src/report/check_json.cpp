@@ -15,6 +15,7 @@ using properties::rounded;
 Json result_json(const Findings& findings, const analysis::Result& result) {
   const properties::Setup& setup = findings.check.setup;
   Json json{{"id", result.property.id}, {"formula", result.property.formula}};
+  if (!result.property.condition.empty()) json["condition"] = result.property.condition;
   if (result.grid.time != setup.time) json["time"] = properties::number(result.grid.time);
   if (result.grid.points != setup.points) json["points"] = result.grid.points;
   json.update(result.evidence);
@@ -33,6 +34,7 @@ Json result_json(const Findings& findings, const analysis::Result& result) {
 Json change_json(const analysis::Change& change) {
   Json json{{"species", change.species}};
   if (!change.name.empty()) json["name"] = change.name;
+  if (!change.condition.empty()) json["condition"] = change.condition;
   json["status"] = name(change.status);
   json["size"] = rounded(change.size, 3);
   if (!change.description.empty()) json["description"] = change.description;

@@ -22,7 +22,7 @@ std::string check_junit(const Findings& findings) {
     const properties::Property& property = result.property;
     ptree& test = suite.add("testcase", "");
     test.put("<xmlattr>.classname", printable(check.model.file));
-    test.put("<xmlattr>.name", printable(property.id));
+    test.put("<xmlattr>.name", printable(label(result)));
     if (result.holds()) continue;
     std::string details = property.description.empty() ? "" : fmt::format("Expected: {}\n", property.description);
     details += fmt::format("Formula: {}\nSatisfied: {}\n", property.formula, tally(result));

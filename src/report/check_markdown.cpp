@@ -47,18 +47,18 @@ std::string check_markdown(const Findings& findings) {
   std::vector<std::string> rows;
   for (const analysis::Change& change : findings.changes) {
     if (change.status == analysis::Change::Status::unchanged) continue;
-    rows.push_back(fmt::format("| {} | {} | {} |", escaped(label(change.species, change.name)), name(change.status),
-                               escaped(change.description)));
+    rows.push_back(
+        fmt::format("| {} | {} | {} |", escaped(label(change)), name(change.status), escaped(change.description)));
   }
   text += table("| Species | Status | How |", std::exchange(rows, {}));
 
   std::string replay;
   for (const analysis::Result& result : check.results) {
     if (result.holds()) continue;
-    rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(result.property.id), name(result.evidence.verdict),
+    rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(label(result)), name(result.evidence.verdict),
                                tally(result), escaped(result.message)));
     if (replay.empty() && result.counterexample)
-      replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(result.property.id),
+      replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(label(result)),
                            on_one_line(replay_command(check, result, findings.model)));
   }
   return text + table("| Property | Verdict | What goes wrong |", std::move(rows)) + replay;

@@ -28,14 +28,14 @@ std::string result_lines(const Findings& findings, bool colour) {
     // A diff has said what became of each species.
     if (!findings.changes.empty() && (result.property.species.size() == 1 || result.evidence.samples == 0)) continue;
     shown.push_back(&result);
-    width = std::max(width, std::min(result.property.id.size(), widest_aligned));
+    width = std::max(width, std::min(label(result).size(), widest_aligned));
   }
   std::string text;
   std::string replay;
   for (const analysis::Result* result : shown) {
     const Verdict verdict = result->evidence.verdict;
     text += fmt::format("{}  {:<{}}  {}", paint(fmt::format("{:<9}", name(verdict)), colour_of(verdict), colour),
-                        printable(result->property.id), width, tally(*result));
+                        printable(label(*result)), width, tally(*result));
     if (result->evidence.satisfied > 0)
       text += fmt::format(", P {:.3f} to {:.3f}", result->estimate.low, result->estimate.high);
     if (!result->holds() && result->property.description.empty())
@@ -44,7 +44,7 @@ std::string result_lines(const Findings& findings, bool colour) {
     text += '\n';
     if (replay.empty() && result->counterexample && findings.changes.empty())
       replay = printable(
-          fmt::format("To see {} fail: {}\n", result->property.id, replay_command(check, *result, findings.model)));
+          fmt::format("To see {} fail: {}\n", label(*result), replay_command(check, *result, findings.model)));
   }
   return text + replay;
 }
@@ -52,8 +52,7 @@ std::string result_lines(const Findings& findings, bool colour) {
 std::string change_lines(std::span<const analysis::Change> changes, bool colour) {
   std::size_t width = 1;
   for (const analysis::Change& change : changes) {
-    if (change.status != Status::unchanged)
-      width = std::max(width, std::min(label(change.species, change.name).size(), widest_aligned));
+    if (change.status != Status::unchanged) width = std::max(width, std::min(label(change).size(), widest_aligned));
   }
   std::string text;
   for (const analysis::Change& change : changes) {
@@ -61,7 +60,7 @@ std::string change_lines(std::span<const analysis::Change> changes, bool colour)
     text += fmt::format("{}  {:<{}}  {}\n",
                         paint(fmt::format("{:<9}", name(change.status)),
                               change.status == Status::added ? Colour::green : Colour::red, colour),
-                        printable(label(change.species, change.name)), width, printable(change.description));
+                        printable(label(change)), width, printable(change.description));
   }
   return text;
 }

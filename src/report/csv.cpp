@@ -64,6 +64,18 @@ std::string rows(const model::Trajectories& batch, std::span<const std::string> 
 
 }  // namespace
 
+Sink under_condition(const std::string& condition, bool with_header, const Sink& sink) {
+  return [=, in_header = true](std::string_view lines) mutable {
+    std::string text;
+    for (std::size_t size = 0; !lines.empty(); lines.remove_prefix(size), in_header = false) {
+      size = lines.find('\n') + 1;
+      if (!in_header || with_header)
+        text.append(in_header ? "condition" : condition).append(",").append(lines.substr(0, size));
+    }
+    sink(text);
+  };
+}
+
 void write_run(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
   engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
     const model::Trajectories& batch = views.front();

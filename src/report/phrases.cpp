@@ -18,6 +18,15 @@ std::string label(const std::string& species, const std::string& name) {
   return name.empty() ? species : fmt::format("{} ({:.30})", species, name);
 }
 
+std::string label(const analysis::Change& change) {
+  return label(change.species, change.name) + (change.condition.empty() ? "" : " under " + change.condition);
+}
+
+std::string label(const analysis::Result& result) {
+  const std::string suffix = result.property.condition.empty() ? "" : '@' + result.property.condition;
+  return result.property.id + (result.property.id.ends_with(suffix) ? "" : suffix);
+}
+
 std::string tally(const analysis::Result& result) {
   const properties::Evidence& evidence = result.evidence;
   if (evidence.samples == 0) return "not tested";

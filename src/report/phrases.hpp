@@ -12,6 +12,11 @@ std::string_view name(analysis::Change::Status status);
 /// `MAPK_PP (Erk2-PP)`, or only the id.
 std::string label(const std::string& species, const std::string& name);
 
+std::string label(const analysis::Change& change);
+
+/// Its id, with its condition if the id does not tell it.
+std::string label(const analysis::Result& result);
+
 /// "3 of 64 samples"
 std::string tally(const analysis::Result& result);
 

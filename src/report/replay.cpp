@@ -34,7 +34,10 @@ std::string replay_command(const analysis::Check& check, const analysis::Result&
   if (points != model::Grid{}.points) add("points", points);
   for (const std::string& column : logic::columns(formula)) add("species", column);
 
-  const sim::Setup& population = check.setup.population;
+  const std::vector<sim::Condition>& conditions = check.setup.conditions;
+  const auto condition = std::ranges::find(conditions, result.property.condition, &sim::Condition::name);
+  const sim::Setup population =
+      check.setup.population.under(condition == conditions.end() ? sim::Condition{} : *condition);
   const sim::Setup usual;
   if (population.seed != usual.seed) add("seed", population.seed);
   if (population.vary != usual.vary) add("vary", population.vary);
@@ -44,7 +47,14 @@ std::string replay_command(const analysis::Check& check, const analysis::Result&
     add("vary", range != nullptr ? fmt::format("{}={}:{}", id, range->low, range->high)
                                  : fmt::format("{}={}", id, std::get<double>(spread)));
   }
-  for (const auto& [id, value] : population.set) add("set", fmt::format("{}={}", id, value));
+  const auto add_values = [&](std::string_view option, const sim::Values& values) {
+    for (const auto& [id, value] : values) add(option, fmt::format("{}={}", id, value));
+  };
+  add_values("set", population.set);
+  add_values("clamp", population.clamp);
+  for (const std::string& reaction : population.disable) add("disable", reaction);
+  if (population.equilibrate) command += " --equilibrate";
+  add_values("before", population.before);
   if (population.rtol) add("rtol", *population.rtol);
   if (population.atol) add("atol", *population.atol);
   return command;

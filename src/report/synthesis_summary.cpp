@@ -6,7 +6,10 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
+#include <utility>
 
+#include "dose_response.hpp"
 #include "phrases.hpp"
 #include "propsynth/report/text.hpp"
 #include "propsynth/synth/duration.hpp"
@@ -37,45 +40,73 @@ std::string plot(std::span<const double> curve, bool flat) {
   return text;
 }
 
-std::string species_lines(const synth::Synthesis& synthesis, const synth::Options& options,
-                          const SynthesisContext& context) {
-  const bool colour = context.colour;
-  const auto title = [&](const std::string& species) {
-    return label(species, context.names.contains(species) ? context.names.at(species) : "");
-  };
-  struct Row {
-    std::string_view label;
-    std::string_view text;
-    Colour colour;
-  };
-  std::map<std::string, Row> rows;
+struct Row {
+  const synth::Sketch* sketch = nullptr;
+  std::string title;
+  std::string_view label;
+  std::string text;
+  Colour colour = Colour::green;
+};
+
+/// By species, and then by condition.
+std::vector<Row> make_rows(const synth::Synthesis& synthesis, const SynthesisContext& context) {
+  std::map<std::pair<std::string_view, std::string_view>, Row> known;
   for (const properties::Property& property : synthesis.properties) {
-    std::string_view text = property.description;
     const std::string& species = property.species.front();
-    if (text.starts_with(species + ' ')) text.remove_prefix(species.size() + 1);
-    if (property.species.size() == 1) rows.emplace(species, Row{property.template_id, text, Colour::green});
+    const std::string text =
+        property.description.substr(property.description.starts_with(species + ' ') ? species.size() + 1 : 0);
+    if (property.species.size() == 1)
+      known.try_emplace({species, property.condition}, Row{.label = property.template_id, .text = text});
   }
-  for (const properties::Skipped& skipped : synthesis.skipped) {
-    rows[skipped.species] = {"skipped", skipped.reason, Colour::yellow};
+  for (const properties::Skipped& skipped : synthesis.skipped)
+    known[{skipped.species, skipped.condition}] = {
+        .label = "skipped", .text = skipped.reason, .colour = Colour::yellow};
+
+  std::map<std::string_view, std::size_t> order;
+  std::vector<Row> rows;
+  for (const synth::Sketch& sketch : synthesis.sketches) {
+    order.emplace(sketch.species, order.size());
+    Row& row = rows.emplace_back(known[{sketch.species, sketch.condition}]);
+    row.sketch = &sketch;
+    row.title = label(sketch.species, context.names.contains(sketch.species) ? context.names.at(sketch.species) : "");
   }
-  std::size_t name_width = 1;
+  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return order.at(row.sketch->species); });
+  return rows;
+}
+
+std::string species_lines(const synth::Synthesis& synthesis, std::string_view time_unit,
+                          const SynthesisContext& context) {
+  constexpr std::size_t most_dose_rows = 60;
+  const std::vector<Row> rows = make_rows(synthesis, context);
+  std::size_t title_width = 1;
+  std::size_t condition_width = 0;
   std::size_t label_width = 1;
-  for (const auto& [species, row] : rows) {
-    name_width = std::max(name_width, std::min(title(species).size(), widest_aligned_name));
+  for (const Row& row : rows) {
+    title_width = std::max(title_width, std::min(row.title.size(), widest_aligned_name));
+    if (!row.sketch->condition.empty()) condition_width = std::max(condition_width, row.sketch->condition.size() + 2);
     label_width = std::max(label_width, row.label.size());
   }
 
   std::string lines;
-  for (const synth::Sketch& sketch : synthesis.sketches) {
-    const Row& row = rows[sketch.species];
-    std::string horizon;
-    if (sketch.grid.time != synthesis.grid.time) {
-      horizon = paint(fmt::format(" [horizon {}]", synth::duration(sketch.grid.time, options.time_unit)), Colour::dim,
-                      colour);
+  std::vector<Dose> doses;
+  for (const Row& row : rows) {
+    const synth::Sketch& sketch = *row.sketch;
+    const std::string horizon = sketch.grid.time == synthesis.grid.time
+                                    ? ""
+                                    : paint(fmt::format(" [horizon {}]", synth::duration(sketch.grid.time, time_unit)),
+                                            Colour::dim, context.colour);
+    if (!context.is_scan || rows.size() <= most_dose_rows) {
+      lines += fmt::format(
+          "{:<{}}  {}{:{}}{}  {}  {}{}\n", printable(row.title), title_width, sketch.condition, "",
+          condition_width - sketch.condition.size(), plot(sketch.curve, !sketch.moves),
+          paint(fmt::format("{:<{}}", row.label, label_width), row.colour, context.colour),
+          context.is_scan && row.colour == Colour::green ? figures(sketch.traits, time_unit) : printable(row.text),
+          horizon);
     }
-    lines += fmt::format(
-        "{:<{}}  {}  {}  {}{}\n", printable(title(sketch.species)), name_width, plot(sketch.curve, !sketch.moves),
-        paint(fmt::format("{:<{}}", row.label, label_width), row.colour, colour), printable(row.text), horizon);
+    if (!context.is_scan) continue;
+    doses.push_back({&sketch, row.label});
+    if (&row == &rows.back() || (&row + 1)->sketch->species != sketch.species)
+      lines += printable(fmt::format("{}: {}\n", row.title, dose_response(std::exchange(doses, {}), time_unit)));
   }
   return lines;
 }
@@ -86,13 +117,21 @@ std::string relation_lines(const synth::Synthesis& synthesis, bool colour) {
   std::size_t count = 0;
   for (const properties::Property& property : synthesis.properties) {
     if (property.kind == "relation" && ++count <= most_shown)
-      lines += fmt::format("{} {}\n", paint("relation:", Colour::green, colour), printable(property.description));
+      lines += fmt::format(
+          "{} {}\n", paint(property.condition.empty() ? "relation:" : property.condition + ":", Colour::green, colour),
+          printable(property.description));
   }
   return lines;
 }
 
+std::span<const synth::Sketch> first_arm(const synth::Synthesis& synthesis) {
+  const std::vector<synth::Sketch>& all = synthesis.sketches;
+  return {all.begin(),
+          std::ranges::find_if(all, [&](const synth::Sketch& sketch) { return sketch.condition != all[0].condition; })};
+}
+
 std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, bool chosen) {
-  const auto& sketches = synthesis.sketches;
+  const auto sketches = first_arm(synthesis);
   std::string line = fmt::format("Horizon {}, {} points", synth::duration(synthesis.grid.time, options.time_unit),
                                  synthesis.grid.points);
   if (chosen) line += ", chosen from the dynamics (--time sets another)";
@@ -109,7 +148,8 @@ std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options
 
 std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Options& options,
                               const SynthesisContext& context) {
-  std::string text = species_lines(synthesis, options, context) + relation_lines(synthesis, context.colour);
+  std::string text = species_lines(synthesis, options.time_unit, context);
+  if (!context.is_scan) text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context.horizon_chosen);
   if (context.nothing_varied) {
     text += "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.\n";
@@ -120,11 +160,16 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
     const auto count = std::ranges::count(synthesis.properties, kind, &properties::Property::kind);
     if (count > 0) counts.push_back(fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s"));
   }
-  text +=
-      fmt::format("Certified {} of {} species at probability {} or more",
-                  synthesis.sketches.size() - synthesis.skipped.size(), synthesis.sketches.size(), options.probability);
+  std::set<std::string_view> skipped;
+  for (const properties::Skipped& next : synthesis.skipped) skipped.insert(next.species);
+  const std::size_t species = first_arm(synthesis).size();
+  text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped.size(), species,
+                      species == synthesis.sketches.size()
+                          ? ""
+                          : fmt::format(" under {} conditions", synthesis.sketches.size() / species),
+                      options.probability);
   if (!counts.empty()) text += fmt::format(" ({})", fmt::join(counts, ", "));
-  return text + (synthesis.skipped.empty() ? ".\n" : fmt::format("; {} skipped.\n", synthesis.skipped.size()));
+  return text + (skipped.empty() ? ".\n" : fmt::format("; {} skipped.\n", skipped.size()));
 }
 
 }  // namespace propsynth::report

@@ -96,8 +96,8 @@ void Integrator::begin(const Samples& samples) {
   watcher_->prepare();
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     history_.restart(lane);
-    if (has(drawn.impossible, lane)) {
-      fail(lane, End::invalid, "every draw makes a derived species negative");
+    if (!drawn.failures[lane].empty()) {
+      fail(lane, End::invalid, drawn.failures[lane]);
     } else if (has(unsolved, lane)) {
       fail(lane, End::invalid, "the algebraic equations have no solution");
     } else {

@@ -8,12 +8,12 @@
 #include <map>
 #include <mutex>
 
-#include "planner.hpp"
+#include "equilibration.hpp"
+#include "exploring.hpp"
 
 namespace propsynth::sim {
 namespace {
 
-constexpr double exploring_rtol = 1e-6;
 /// A population that all but dies out and grows back carries the error of its lowest point into the next peak.
 constexpr double nominal_depth = 1e-6;
 
@@ -43,9 +43,11 @@ struct Berth {
 
 class OdeEngine::Implementation {
  public:
-  Implementation(const model::Model& model, const Setup& setup, expr::Backend backend)
-      : compiled_(model, adjusted_quantities(model, setup), backend),
-        population_(compiled_, setup),
+  Implementation(const Bench& bench, const Setup& setup)
+      : shared_(bench.running_model()),
+        compiled_(*shared_),
+        population_(compiled_, bench.restated(setup),
+                    setup.equilibrate ? std::make_shared<Equilibration>(bench, setup) : nullptr),
         planner_(compiled_, population_, setup) {}
 
   [[nodiscard]] const Population& population() const { return population_; }
@@ -101,35 +103,7 @@ class OdeEngine::Implementation {
   }
 
   [[nodiscard]] Path explore(const Exploration& exploration) const {
-    const Columns columns(compiled_, exploration.columns);
-    Plan plan = planner_.careful(exploration.horizon);
-    plan.rtol = std::max(plan.rtol, exploring_rtol);
-    plan.first_step = 1e-9 * std::min(exploration.horizon, 1.0);
-    plan.most_steps = std::min(plan.most_steps, exploration.most_steps);
-    // Even a model at rest is looked at in every decade of time.
-    plan.stride = 0.25;
-
-    Path latest;
-    Path best;
-    const auto attempt = [&](const Plan& tried) {
-      latest = {};
-      Integrator integrator(compiled_, population_, tried);
-      PathWatcher watcher(columns, integrator.memory(), latest);
-      Outcome outcome = integrator.run({exploration.purpose, exploration.sample, 1}, exploration.horizon, watcher)[0];
-      latest.end = outcome.end == Outcome::End::horizon      ? Path::End::horizon
-                   : outcome.end == Outcome::End::step_limit ? Path::End::step_limit
-                                                             : Path::End::failure;
-      latest.failure = outcome.failure;
-      // Here the step limit is a budget that the caller expects to spend.
-      if (outcome.end == Outcome::End::step_limit) outcome.end = Outcome::End::horizon;
-      Effort effort;
-      effort.add(outcome, compiled_.system, integrator.memory(), 0);
-      if (!best.times.empty() && (latest.times.empty() || latest.times.back() < 0.1 * best.times.back()))
-        effort.finished = 0;
-      return effort;
-    };
-    planner_.refine(plan, attempt, [&] { std::swap(best, latest); });
-    return best;
+    return sim::explore(compiled_, population_, planner_, exploration);
   }
 
  private:
@@ -140,7 +114,8 @@ class OdeEngine::Implementation {
                                  : plans_.emplace(horizons, planner_.economical(horizons)).first->second;
   }
 
-  CompiledModel compiled_;
+  std::shared_ptr<const CompiledModel> shared_;
+  const CompiledModel& compiled_;
   Population population_;
   Planner planner_;
   mutable std::mutex plans_mutex_;
@@ -148,7 +123,10 @@ class OdeEngine::Implementation {
 };
 
 OdeEngine::OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend)
-    : implementation_(std::make_unique<Implementation>(model, setup, backend)) {}
+    : OdeEngine(Bench(model, {&setup, 1}, backend), setup) {}
+
+OdeEngine::OdeEngine(const Bench& bench, const Setup& setup)
+    : implementation_(std::make_unique<Implementation>(bench, setup)) {}
 
 OdeEngine::~OdeEngine() = default;
 

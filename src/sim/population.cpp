@@ -80,7 +80,8 @@ std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup
   return adjusted;
 }
 
-Population::Population(const CompiledModel& compiled, const Setup& setup) : compiled_(&compiled), seed_(setup.seed) {
+Population::Population(const CompiledModel& compiled, const Setup& setup, std::shared_ptr<const Prelude> prelude)
+    : compiled_(&compiled), seed_(setup.seed), prelude_(std::move(prelude)) {
   set_inputs(setup);
   choose_draws(setup);
 }
@@ -243,22 +244,45 @@ void Population::write(const Draw& draw, const Samples& samples, std::size_t lan
 }
 
 Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {
+  if (!prelude_) return draw_fresh(samples, memory, start);
+  fill(memory);
+  Drawn drawn = draw_fresh(samples, memory, start);
+  // Pins every value, so that no initial assignment reads the prelude's results as if they were initial values.
+  const std::vector<std::optional<Storage>>& storage = compiled_->system.storage;
+  for (std::size_t q = 0; q < storage.size(); ++q) {
+    if (const std::optional<Storage>& slots = storage[q]) {
+      memory[slots->given] = memory[compiled_->start_values + q];
+      memory[slots->factor].fill(1);
+    }
+  }
+  const model::Trajectories ends = prelude_->run(samples);
+  for (std::size_t lane = 0; lane < samples.count; ++lane) {
+    if (ends.failed(lane)) drawn.failures[lane] = ends.failures[lane];
+    for (std::size_t i = 0; i < ends.columns; ++i)
+      memory[storage[prelude_->quantities()[i]].value().given][lane] = ends.curve(lane, i)[0];
+  }
+  start();
+  return drawn;
+}
+
+Population::Drawn Population::draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     for (const Draw& draw : draws_) write(draw, samples, lane, 0, memory);
   }
   Drawn drawn;
   for (std::uint64_t attempt = 1;; ++attempt) {
     start();
-    drawn.impossible = 0;
+    Lanes impossible = 0;
     for (std::size_t lane = 0; lane < samples.count; ++lane) {
       for (const Floor& floor : floors_) {
         if (!(memory[floor.value][lane] < floor.least)) continue;
-        drawn.impossible |= 1U << lane;
+        impossible |= 1U << lane;
+        if (attempt == most_attempts) drawn.failures[lane] = "every draw makes a derived species negative";
         for (const std::size_t draw : floor.draws) write(draws_[draw], samples, lane, attempt, memory);
       }
     }
-    drawn.redrawn |= drawn.impossible;
-    if (drawn.impossible == 0 || attempt == most_attempts) return drawn;
+    drawn.redrawn |= impossible;
+    if (impossible == 0 || attempt == most_attempts) return drawn;
   }
 }
 

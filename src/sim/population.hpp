@@ -20,14 +20,24 @@ struct Samples {
 /// The quantities whose values a setup chooses. Throws InputError for one that is unknown or that a rule defines.
 std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup);
 
+/// A phase before time 0, whose end is where some quantities start.
+class Prelude {
+ public:
+  virtual ~Prelude() = default;
+  [[nodiscard]] virtual const std::vector<std::size_t>& quantities() const = 0;
+  /// One point, with a column for each of `quantities`. Safe on several threads at once.
+  [[nodiscard]] virtual model::Trajectories run(const Samples& samples) const = 0;
+};
+
 /// Decides where each sample starts.
 class Population {
  public:
-  Population(const CompiledModel& compiled, const Setup& setup);
+  /// Takes only the values that `setup` sets and varies; see `Bench::restated`.
+  Population(const CompiledModel& compiled, const Setup& setup, std::shared_ptr<const Prelude> prelude = nullptr);
 
   struct Drawn {
-    Lanes redrawn = 0;     ///< Drawn more than once, because a derived species was negative.
-    Lanes impossible = 0;  ///< Still negative after every attempt.
+    Lanes redrawn = 0;                        ///< Drawn more than once, because a derived species was negative.
+    std::array<std::string, lanes> failures;  ///< Why a sample cannot start.
   };
 
   /// Writes the inputs that are the same for every sample.
@@ -57,6 +67,7 @@ class Population {
     std::vector<std::size_t> draws;
   };
 
+  Drawn draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const;
   void set_inputs(const Setup& setup);
   void start_nominal();
   double in_own_terms(const std::string& column, double value) const;
@@ -68,6 +79,7 @@ class Population {
 
   const CompiledModel* compiled_;
   std::uint64_t seed_;
+  std::shared_ptr<const Prelude> prelude_;
   std::vector<Input> inputs_;
   std::set<std::size_t> replaced_;
   expr::Memory nominal_;

@@ -42,6 +42,16 @@ void Census::add(const model::Trajectories& batch) {
   }
 }
 
+void Census::merge(const Census& later) {
+  if (failed == 0) {
+    first_failed = later.first_failed;
+    first_failure = later.first_failure;
+  }
+  samples += later.samples;
+  failed += later.failed;
+  redrawn += later.redrawn;
+}
+
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                      std::span<const Claim> claims, const Witness& witness) {
   if (claims.empty()) return {};

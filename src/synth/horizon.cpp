@@ -23,15 +23,19 @@ constexpr double farthest = 1e10;
 constexpr std::size_t usual_steps = 4'000;
 constexpr std::size_t most_steps = 25'000;
 
-/// The nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
-Paths explore(const sim::Engine& engine, std::span<const std::string> columns, double horizon, std::size_t steps) {
-  Paths paths(3);
+constexpr std::size_t paths_per_arm = 3;
+
+/// In each arm the nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
+Paths explore(const sim::Arms& arms, std::span<const std::string> columns, double horizon, std::size_t steps) {
+  Paths paths(paths_per_arm * arms.size());
   tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t i) {
-    paths[i] = engine.explore({.purpose = i == 0 ? sim::Purpose::nominal : sim::Purpose::pilot,
-                               .sample = i == 0 ? 0 : i - 1,
-                               .horizon = horizon,
-                               .most_steps = steps,
-                               .columns = {columns.begin(), columns.end()}});
+    const std::size_t nth = i % paths_per_arm;
+    paths[i] =
+        arms[i / paths_per_arm].engine->explore({.purpose = nth == 0 ? sim::Purpose::nominal : sim::Purpose::pilot,
+                                                 .sample = nth == 0 ? 0 : nth - 1,
+                                                 .horizon = horizon,
+                                                 .most_steps = steps,
+                                                 .columns = {columns.begin(), columns.end()}});
   });
   return paths;
 }
@@ -52,7 +56,27 @@ double safe_horizon(const Paths& paths) {
   return round_time_down(horizon);
 }
 
-/// For each column, the middle one of the time scales that have most say.
+/// Those that have most say, quickest first.
+std::vector<TimeScale> leading(std::vector<TimeScale> scales) {
+  const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
+  std::erase_if(scales, [&](const TimeScale& scale) { return scale.kind > std::max(kind, Kind::endless); });
+  std::ranges::sort(scales, {}, &TimeScale::ideal);
+  return scales;
+}
+
+TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, double faint_range) {
+  std::vector<TimeScale> scales;
+  for (const sim::Path& path : paths) {
+    // A sample that only returns to the nominal value moves by as much as it was perturbed.
+    const double faint_share = &path == paths.data() ? 0.04 : 0.25;
+    if (started(path)) scales.push_back(time_scale(path.times, path.curves[column], faint_share, faint_range));
+  }
+  if (scales.empty()) return {};
+  scales = leading(std::move(scales));
+  return scales[scales.size() / 2];
+}
+
+/// For each column, the slowest of the arms, unless that would squeeze most of the others.
 std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns) {
   double largest_start = 0;
   for (const Curve curve : paths[0].curves) {
@@ -61,16 +85,11 @@ std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns) {
   std::vector<TimeScale> result(columns);
   tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
     std::vector<TimeScale> scales;
-    for (const sim::Path& path : paths) {
-      // A sample that only returns to the nominal value moves by as much as it was perturbed.
-      const double faint_share = &path == paths.data() ? 0.04 : 0.25;
-      if (started(path))
-        scales.push_back(time_scale(path.times, path.curves[column], faint_share, 1e-25 * largest_start));
-    }
-    const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
-    std::erase_if(scales, [&](const TimeScale& scale) { return scale.kind > std::max(kind, Kind::endless); });
-    std::ranges::sort(scales, {}, &TimeScale::ideal);
-    result[column] = scales[scales.size() / 2];
+    for (std::size_t first = 0; first < paths.size(); first += paths_per_arm)
+      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, 1e-25 * largest_start));
+    scales = leading(std::move(scales));
+    const double longest = 5 * scales[scales.size() / 2].ideal;
+    result[column] = *std::prev(std::ranges::upper_bound(scales, longest, {}, &TimeScale::ideal));
   });
   return result;
 }
@@ -124,17 +143,17 @@ std::vector<model::Grid> refine(const Paths& paths, const std::vector<double>& h
   return grids;
 }
 
-std::vector<model::Grid> grids_by_column(const sim::Engine& engine, std::span<const std::string> columns,
+std::vector<model::Grid> grids_by_column(const sim::Arms& arms, std::span<const std::string> columns,
                                          const GridOptions& given) {
   if (given.time) {
-    const Paths paths = given.points ? Paths{} : explore(engine, columns, *given.time, most_steps);
+    const Paths paths = given.points ? Paths{} : explore(arms, columns, *given.time, most_steps);
     return refine(paths, std::vector(columns.size(), *given.time), given.points);
   }
-  Paths paths = explore(engine, columns, farthest, usual_steps);
+  Paths paths = explore(arms, columns, farthest, usual_steps);
   double limit = safe_horizon(paths);
   std::vector<TimeScale> scales = time_scales(paths, columns.size());
   if (paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0) {
-    paths = explore(engine, columns, farthest, most_steps);
+    paths = explore(arms, columns, farthest, most_steps);
     limit = safe_horizon(paths);
     scales = time_scales(paths, columns.size());
   }
@@ -159,15 +178,15 @@ model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& 
 
 }  // namespace
 
-std::vector<model::Grid> choose_grids(const sim::Engine& engine, std::span<const std::string> columns,
+std::vector<model::Grid> choose_grids(const sim::Arms& arms, std::span<const std::string> columns,
                                       const GridOptions& given) {
-  std::vector<model::Grid> grids = grids_by_column(engine, columns, given);
+  std::vector<model::Grid> grids = grids_by_column(arms, columns, given);
   if (given.time) std::ranges::fill(grids, commonest(grids, given));
   return grids;
 }
 
-model::Grid choose_grid(const sim::Engine& engine, std::span<const std::string> columns, const GridOptions& given) {
-  return commonest(grids_by_column(engine, columns, given), given);
+model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
+  return commonest(grids_by_column(arms, columns, given), given);
 }
 
 }  // namespace propsynth::synth

@@ -190,10 +190,14 @@ model::Grid commonest_grid(const std::vector<Job>& jobs) {
   return best;
 }
 
-Synthesis gather(const std::vector<Job>& jobs, const Pipeline& pipeline, bool shapes_sought) {
-  Synthesis result{.grid = commonest_grid(jobs), .census = pipeline.census()};
+void gather(const std::vector<Job>& jobs, const Pipeline& pipeline, const std::string& condition, bool shapes_sought,
+            Synthesis& result) {
+  if (result.sketches.empty()) result.grid = commonest_grid(jobs);
+  result.census.merge(pipeline.census());
   const auto add = [&](const Proposal& proposal) {
     properties::Property& property = result.properties.emplace_back(proposal.property);
+    property.condition = condition;
+    if (!condition.empty()) property.id += '@' + condition;
     if (proposal.grid == result.grid) return;
     property.time = proposal.grid.time;
     property.points = proposal.grid.points;
@@ -211,22 +215,21 @@ Synthesis gather(const std::vector<Job>& jobs, const Pipeline& pipeline, bool sh
     if (shape) own.insert(own.begin(), *shape);
     drop_implied(own, shape ? 1 : 0);
     std::ranges::for_each(own, add);
-    result.sketches.push_back(job.sketch());
+    result.sketches.emplace_back(job.sketch()).condition = condition;
     if (!shape && (shapes_sought || !mentioned.contains(species))) {
       result.skipped.push_back(
-          {species, shapes_sought || !job.measures() ? job.obstacle() : "no template in use holds for it"});
+          {species, shapes_sought || !job.measures() ? job.obstacle() : "no template in use holds for it", condition});
     }
   }
   for (const Proposal& extra : pipeline.extras()) {
     if (extra.property.kind == "relation") add(extra);
   }
-  return result;
 }
 
-std::vector<model::Grid> grids_for(const sim::Engine& engine, const Options& options) {
+std::vector<model::Grid> grids_for(const sim::Arms& arms, const Options& options) {
   const auto is_open = [&](const std::string& species) { return !options.own_grids.contains(species); };
   std::vector<model::Grid> grids(options.species.size());
-  if (std::ranges::any_of(options.species, is_open)) grids = choose_grids(engine, options.species, options.grid);
+  if (std::ranges::any_of(options.species, is_open)) grids = choose_grids(arms, options.species, options.grid);
   for (std::size_t i = 0; i < grids.size(); ++i) {
     if (!is_open(options.species[i])) grids[i] = options.own_grids.at(options.species[i]);
   }
@@ -235,17 +238,21 @@ std::vector<model::Grid> grids_for(const sim::Engine& engine, const Options& opt
 
 }  // namespace
 
-Synthesis synthesize(const sim::Engine& engine, const Options& options) {
+Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   if (options.progress) options.progress("exploring", 0, options.species.size());
-  const std::vector<model::Grid> grids = grids_for(engine, options);
-  std::vector<Job> jobs;
-  Jobs all;
-  jobs.reserve(grids.size());
-  for (std::size_t i = 0; i < grids.size(); ++i)
-    all.push_back(&jobs.emplace_back(Probe{options.species[i], grids[i]}, options));
-  Pipeline pipeline(engine, options, std::move(all));
-  pipeline.run();
-  return gather(jobs, pipeline, std::ranges::any_of(options.templates, &Template::is_shape));
+  const std::vector<model::Grid> grids = grids_for(arms, options);
+  Synthesis result;
+  for (const sim::Arm& arm : arms) {
+    std::vector<Job> jobs;
+    Jobs all;
+    jobs.reserve(grids.size());
+    for (std::size_t i = 0; i < grids.size(); ++i)
+      all.push_back(&jobs.emplace_back(Probe{options.species[i], grids[i]}, options));
+    Pipeline pipeline(*arm.engine, options, std::move(all));
+    pipeline.run();
+    gather(jobs, pipeline, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
+  }
+  return result;
 }
 
 void store(const Synthesis& synthesis, properties::Document& document) {
@@ -255,7 +262,9 @@ void store(const Synthesis& synthesis, properties::Document& document) {
   }
   document.setup.time = synthesis.grid.time;
   document.setup.points = synthesis.grid.points;
-  for (const Sketch& sketch : synthesis.sketches) document.setup.recipe.analysed.push_back(sketch.species);
+  for (const Sketch& sketch : synthesis.sketches) {
+    if (sketch.condition == synthesis.sketches[0].condition) document.setup.recipe.analysed.push_back(sketch.species);
+  }
   document.properties = synthesis.properties;
   document.skipped = synthesis.skipped;
 }

@@ -18,6 +18,10 @@ support::FakeEngine rise() {
   return support::FakeEngine([](auto, const auto&, double time) { return 1 - std::exp(-time / 100); });
 }
 
+Check check(const sim::Engine& engine, const properties::Document& stored, const CheckOptions& options = {}) {
+  return analysis::check(only_arm(engine), stored, options);
+}
+
 properties::Document document(const std::vector<std::string>& formulas, std::optional<double> time) {
   return {.setup = {.time = time}, .properties = from_formulas(formulas)};
 }

@@ -36,7 +36,8 @@ TEST_P(Manual, CommandsWork) {
   EXPECT_GT(commands, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Pages, Manual, testing::Values("README.md", "docs/tutorial.md", "docs/templates.md"));
+INSTANTIATE_TEST_SUITE_P(Pages, Manual,
+                         testing::Values("README.md", "docs/tutorial.md", "docs/experiments.md", "docs/templates.md"));
 
 }  // namespace
 }  // namespace propsynth::cli

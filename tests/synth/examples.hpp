@@ -22,6 +22,10 @@ inline const std::map<std::string, Population::Form> shapes{
     {"oscillating", [](double t, double a, double b) { return a * (2 + std::sin(2 * pi * b * t / 11)); }},
     {"damped", [](double t, double a, double b) { return a * (1 - std::exp(-t / 7) * std::cos(2 * pi * b * t / 9)); }}};
 
+inline Synthesis synthesize(const sim::Engine& engine, const Options& options) {
+  return synthesize(only_arm(engine), options);
+}
+
 inline RankShapes says(std::vector<std::string> order) {
   return [order = std::move(order)](auto curves) {
     std::vector<classify::Vote> votes;

@@ -25,7 +25,7 @@ double sine(double t, double a, double b) { return a * (2 + std::sin(2 * std::nu
 model::Grid grid_for(const Population::Form& form, double longest_step = HUGE_VAL, const GridOptions& given = {}) {
   Population population({{"x", form}});
   population.longest_step = longest_step;
-  return choose_grid(population, std::vector<std::string>{"x"}, given);
+  return choose_grid(only_arm(population), std::vector<std::string>{"x"}, given);
 }
 
 TEST(Horizon, IsAFewTimeConstantsOnAnyScale) {
@@ -56,7 +56,7 @@ TEST(Horizon, PassesOverASmallFirstStage) {
 TEST(Horizon, DoesNotSqueezeAnEarlyPeakToShareAHorizon) {
   const auto peak = [](double t, double a, double) { return a * t / std::pow(1 + t / 2, 2.5); };
   const Population population({{"peak", peak}, {"slow", rise(40)}});
-  EXPECT_THAT(choose_grids(population, std::vector<std::string>{"peak", "slow"})[0].time, between(30, 100));
+  EXPECT_THAT(choose_grids(only_arm(population), std::vector<std::string>{"peak", "slow"})[0].time, between(30, 100));
 }
 
 TEST(Horizon, ShowsOneSpikeIfNoGridCouldResolveSeveral) {
@@ -94,9 +94,9 @@ TEST(Horizon, EndsBeforeAFailure) {
   Population population({{"x", rise(100)}});
   population.fails_at = [](double) { return 50; };
   const std::vector<std::string> columns{"x"};
-  EXPECT_THAT(choose_grid(population, columns).time, between(25, 45));
+  EXPECT_THAT(choose_grid(only_arm(population), columns).time, between(25, 45));
   population.fails_at = [](double) { return 0; };
-  EXPECT_THROW(choose_grid(population, columns), AnalysisError);
+  EXPECT_THROW(choose_grid(only_arm(population), columns), AnalysisError);
 }
 
 TEST(Horizon, IsSharedOnlyBetweenSimilarTimeScales) {
@@ -106,11 +106,11 @@ TEST(Horizon, IsSharedOnlyBetweenSimilarTimeScales) {
                                {"clock", [](double t, double a, double) { return a * t; }},
                                {"flat", [](double, double a, double) { return a; }}});
   const std::vector<std::string> columns{"a", "b", "slow", "clock", "flat"};
-  const std::vector<model::Grid> grids = choose_grids(population, columns);
+  const std::vector<model::Grid> grids = choose_grids(only_arm(population), columns);
   EXPECT_THAT(grids[0].time, between(10, 20));
   EXPECT_THAT(grids[2].time, between(5000, 10'000));
   for (const int i : {1, 3, 4}) EXPECT_EQ(grids[i], grids[0]) << columns[i];
-  EXPECT_EQ(choose_grid(population, columns), grids[0]);
+  EXPECT_EQ(choose_grid(only_arm(population), columns), grids[0]);
 }
 
 TEST(Horizon, RefinesTheGridUntilAPeakIsSeen) {

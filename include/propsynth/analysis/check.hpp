@@ -22,7 +22,7 @@ struct CheckOptions {
 };
 
 struct Result {
-  properties::Property property;
+  properties::Property property;  ///< With the condition that it was tested under.
   model::Grid grid;
   properties::Evidence evidence;
   smc::Estimate estimate;
@@ -45,8 +45,9 @@ struct Check {
   [[nodiscard]] bool all_hold() const { return count(properties::Verdict::holds) == results.size(); }
 };
 
-/// Tests every property on one shared ensemble. Where nothing gives a horizon, one is chosen from the dynamics.
+/// Tests each property under its condition, or else under each, on one ensemble for each arm.
+/// A property whose condition has no arm is left out. Where nothing gives a horizon, one is chosen from the dynamics.
 /// Throws InputError if there are no properties.
-Check check(const sim::Engine& engine, const properties::Document& document, const CheckOptions& options = {});
+Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options = {});
 
 }  // namespace propsynth::analysis

@@ -16,11 +16,12 @@ struct Difference {
   double size = 0;  ///< Relative to the species' largest value, or to the time itself.
 };
 
-/// What became of one species.
+/// What became of one species under one condition.
 struct Change {
   enum class Status : std::uint8_t { changed, removed, added, unchanged };
 
   std::string species;  ///< Its id in the new revision, if it is there.
+  std::string condition;
   std::string name;
   Status status = Status::unchanged;  ///< Changed means that one of its own properties no longer holds.
   std::string shape_before;
@@ -39,7 +40,7 @@ struct Diff {
 
 struct Revision {
   const model::Model& model;
-  const sim::Engine& engine;
+  const sim::Arms& arms;          ///< With the same conditions in both revisions.
   properties::Document document;  ///< With a setup, and no properties.
 };
 

@@ -15,6 +15,8 @@ using Renames = std::map<std::string, std::string>;
 /// Also inside `amount()` and `concentration()`.
 std::string renamed(const std::string& column, const Renames& renames);
 
+void rename(properties::Setup& setup, const Renames& renames);
+
 /// Throws InputError for a new id that the model lacks, or an old one that the document never mentions.
 void rename(properties::Document& document, const Renames& renames, const model::Model& model);
 

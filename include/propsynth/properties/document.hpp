@@ -41,6 +41,7 @@ struct Setup {
   sim::Setup population;
   std::vector<std::string> varied_parameters;  ///< A record of what `population` varied.
   Recipe recipe;
+  std::vector<sim::Condition> conditions;
 };
 
 /// The classifier's opinion of one template.
@@ -62,13 +63,15 @@ struct Property {
   std::optional<std::size_t> points;  ///< Replaces the setup's.
   std::vector<Vote> votes;            ///< Best first.
   std::optional<Evidence> evidence;
-  std::string hash;   ///< The `fingerprint` of the formula as it was synthesized.
-  std::string extra;  ///< A user's own fields, as a JSON object.
+  std::string hash;       ///< The `fingerprint` of the formula as it was synthesized.
+  std::string extra;      ///< A user's own fields, as a JSON object.
+  std::string condition;  ///< Empty for one that is to hold under all.
 };
 
 struct Skipped {
   std::string species;
   std::string reason;
+  std::string condition;
 };
 
 /// The contents of a properties file.

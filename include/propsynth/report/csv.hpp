@@ -12,6 +12,9 @@ namespace propsynth::report {
 
 using Sink = std::function<void(std::string_view)>;
 
+/// Passes on a table with `condition` as its first column, and with its header only if asked.
+Sink under_condition(const std::string& condition, bool with_header, const Sink& sink);
+
 /// `time,A,B,...` for a request of one sample. If that fails, writes nothing and throws AnalysisError.
 void write_run(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
 

@@ -10,6 +10,7 @@ struct SynthesisContext {
   bool horizon_chosen = false;  ///< Neither the user nor the model gave one.
   bool nothing_varied = false;  ///< The population is a single curve.
   bool colour = false;
+  bool is_scan = false;                      ///< The conditions are doses of one quantity.
   std::map<std::string, std::string> names;  ///< Of the species whose ids say too little.
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -61,7 +62,22 @@ class Engine {
   virtual void run(const Request& request, const Observer& observer) const = 0;
 
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
+
+  /// Whether all samples are the same curve.
+  [[nodiscard]] virtual bool is_one_curve() const { return false; }
+  /// The ids of the constants whose values differ between samples.
+  [[nodiscard]] virtual std::vector<std::string> varied_parameters() const { return {}; }
 };
+
+/// One arm of an experiment.
+struct Arm {
+  std::string condition;  ///< Empty if the experiment has no conditions.
+  std::shared_ptr<const Engine> engine;
+};
+using Arms = std::vector<Arm>;
+
+/// An experiment without conditions, on an engine that outlives it.
+inline Arms only_arm(const Engine& engine) { return {{"", {std::shared_ptr<void>(), &engine}}}; }
 
 /// All of a run's samples in one piece, in its first view.
 model::Trajectories collect(const Engine& engine, const Request& request);

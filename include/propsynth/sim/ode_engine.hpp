@@ -11,20 +11,25 @@
 
 namespace propsynth::sim {
 
+class Bench;
+
 /// Deterministic simulation of a population. The model is compiled once, with its constants as run-time slots.
 class OdeEngine final : public Engine {
  public:
   /// Throws InputError for a setup that does not fit the model, and AnalysisError for equations with no solution.
   OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend = expr::Backend::fastest);
+  /// On a model that is already compiled.
+  OdeEngine(const Bench& bench, const Setup& setup);
   ~OdeEngine() override;
 
   void run(const Request& request, const Observer& observer) const override;
   [[nodiscard]] Path explore(const Exploration& exploration) const override;
 
-  /// The ids whose values differ between samples. Empty if the population is a single curve.
+  [[nodiscard]] bool is_one_curve() const override { return varied().empty(); }
+  [[nodiscard]] std::vector<std::string> varied_parameters() const override;
+
+  /// The ids whose values differ between samples.
   [[nodiscard]] std::vector<std::string> varied() const;
-  /// Those of them that are constants.
-  [[nodiscard]] std::vector<std::string> varied_parameters() const;
 
  private:
   class Implementation;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 
@@ -17,15 +18,46 @@ struct Range {
 /// A fraction of the nominal value either way, or absolute bounds.
 using Spread = std::variant<double, Range>;
 
+using Values = std::map<std::string, double>;
+
+/// What is done to the model in one arm of an experiment.
+struct Condition {
+  std::string name;
+  Values set;
+  Values clamp;                   ///< Held for the whole run.
+  std::set<std::string> disable;  ///< Reactions.
+
+  bool operator==(const Condition&) const = default;
+};
+
 /// With the model, all that decides what a sample does.
 struct Setup {
   std::uint64_t seed = 1;
   double vary = 0.05;          ///< Spread of initial values.
   double vary_parameters = 0;  ///< Spread of the constants in rate laws.
   std::map<std::string, Spread> spreads;
-  std::map<std::string, double> set;
+  Values set;
   std::optional<double> rtol;
   std::optional<double> atol;
+  Values clamp;
+  std::set<std::string> disable;
+  bool equilibrate = false;  ///< Each sample first runs to its steady state. Only then does `set` take effect.
+  Values before;             ///< While it does.
+
+  /// A condition's values replace those for the same ids.
+  [[nodiscard]] Setup under(const Condition& condition) const {
+    Setup result = *this;
+    for (const auto& [id, value] : condition.set) {
+      result.clamp.erase(id);
+      result.set[id] = value;
+    }
+    for (const auto& [id, value] : condition.clamp) {
+      result.set.erase(id);
+      result.clamp[id] = value;
+    }
+    result.disable.insert(condition.disable.begin(), condition.disable.end());
+    return result;
+  }
 };
 
 }  // namespace propsynth::sim

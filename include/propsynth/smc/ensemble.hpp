@@ -30,6 +30,7 @@ struct Census {
   std::string first_failure;
 
   void add(const model::Trajectories& batch);
+  void merge(const Census& later);
 };
 
 struct Findings {

@@ -17,13 +17,13 @@ struct GridOptions {
   std::optional<std::size_t> points;
 };
 
-/// A grid for each column. Columns share a few round horizons, and a grid has more than 201 points only where a peak
-/// would fall between them. With `time` given, all grids are the same.
-/// Throws AnalysisError if a horizon has to be chosen and the model fails to integrate from the start.
-std::vector<model::Grid> choose_grids(const sim::Engine& engine, std::span<const std::string> columns,
+/// A grid for each column, the same in all arms. Columns share a few round horizons, and a grid has more than 201
+/// points only where a peak would fall between them. With `time` given, all grids are the same. Throws AnalysisError if
+/// a horizon has to be chosen and the model fails to integrate from the start.
+std::vector<model::Grid> choose_grids(const sim::Arms& arms, std::span<const std::string> columns,
                                       const GridOptions& given = {});
 
 /// One grid for all columns: the horizon that most of them would get, with points for the sharpest of those.
-model::Grid choose_grid(const sim::Engine& engine, std::span<const std::string> columns, const GridOptions& given = {});
+model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given = {});
 
 }  // namespace propsynth::synth

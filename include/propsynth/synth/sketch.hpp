@@ -32,6 +32,7 @@ struct Sketch {
   std::vector<double> median;
   std::vector<double> high;
   Traits traits;
+  std::string condition;
 };
 
 /// A column on its own grid.

@@ -59,14 +59,14 @@ struct Synthesis {
   model::Grid grid;  ///< For the file's setup. A property on another grid carries its own `time` and `points`.
   std::vector<properties::Property> properties;  ///< Certified: each species' shape and guards, then relations.
   std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
-  std::vector<Sketch> sketches;                  ///< One for each species.
+  std::vector<Sketch> sketches;                  ///< For each arm, one for each species.
   smc::Census census;                            ///< Of the samples that bounds were fitted to.
 };
 
 /// Runs on the threads of the current TBB arena, and gives the same result for any number of them. A species with
 /// nothing certifiable is skipped, so `properties` may be empty. Throws AnalysisError
 /// for a model that cannot be integrated at all.
-Synthesis synthesize(const sim::Engine& engine, const Options& options);
+Synthesis synthesize(const sim::Arms& arms, const Options& options);
 
 /// Adds the results to a document, whose setup takes their grid. Throws AnalysisError if there is no property.
 void store(const Synthesis& synthesis, properties::Document& document);

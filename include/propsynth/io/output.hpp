@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace propsynth::cli {
+namespace propsynth::io {
 
 /// Where data goes. A file is written beside its target and takes its place only at `commit`, so that an error or a
 /// signal leaves the target as it was. A pipe or device is written directly. Failures throw InputError.
@@ -34,4 +34,4 @@ class Output {
   std::filesystem::path temporary_;  ///< Empty unless there is a file to rename or remove.
 };
 
-}  // namespace propsynth::cli
+}  // namespace propsynth::io

@@ -1,4 +1,4 @@
-#include "output.hpp"
+#include "propsynth/io/output.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -14,7 +14,7 @@
 
 #include "propsynth/error.hpp"
 
-namespace propsynth::cli {
+namespace propsynth::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -121,4 +121,4 @@ void Output::fail(int error) const {
   throw InputError(fmt::format("{}: cannot write: {}", name_, std::strerror(error)));
 }
 
-}  // namespace propsynth::cli
+}  // namespace propsynth::io

@@ -1,0 +1,81 @@
+#include "bench.hpp"
+
+#include <fmt/format.h>
+
+#include "population.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/model/intervene.hpp"
+#include "propsynth/model/select.hpp"
+
+#include <algorithm>
+
+namespace propsynth::sim {
+namespace {
+
+std::size_t reaction_named(const model::Model& model, const std::string& id) {
+  const std::size_t q = model::observable(model, id).quantity;
+  if (model.quantities[q].kind == model::Kind::reaction) return q;
+  throw InputError(fmt::format(
+      "{0}: '{1}' cannot be disabled, because it is not a reaction; --clamp {1}=0 holds it at zero", model.file, id));
+}
+
+std::set<std::size_t> switched(const model::Model& model, std::span<const Setup> setups) {
+  std::set<std::size_t> all;
+  for (const Setup& setup : setups) {
+    const std::set<std::size_t> adjusted = adjusted_quantities(model, setup);
+    for (const std::size_t q : adjusted_quantities(model, {.set = setup.clamp})) {
+      if (adjusted.contains(q))
+        throw InputError(
+            fmt::format("{}: '{}' is clamped, so it cannot also be set or varied", model.file, model.quantities[q].id));
+      all.insert(q);
+    }
+    for (const std::string& id : setup.disable) all.insert(reaction_named(model, id));
+  }
+  return all;
+}
+
+}  // namespace
+
+Bench::Bench(const model::Model& model, std::span<const Setup> setups, expr::Backend backend)
+    : model_(model::with_switches(model, switched(model, setups))) {
+  std::set<std::size_t> adjusted;
+  for (const Setup& setup : setups) {
+    adjusted.merge(adjusted_quantities(model_, restated(setup)));
+    adjusted.merge(adjusted_quantities(model_, {.set = setup.before}));
+  }
+  if (std::ranges::any_of(setups, &Setup::equilibrate))
+    resting_ = std::make_shared<CompiledModel>(model::at_rest(model_), adjusted, backend);
+  running_ = std::make_shared<CompiledModel>(model_, adjusted, backend);
+}
+
+Setup Bench::restated(const Setup& setup) const {
+  Setup result = setup;
+  const auto turn_on = [&](const std::string& id) {
+    result.set[switch_id(model_.quantities[model::observable(model_, id).quantity])] = 1;
+  };
+  for (const auto& [id, value] : setup.clamp) {
+    result.set[id] = value;
+    result.spreads[id] = 0.0;
+    turn_on(id);
+  }
+  std::ranges::for_each(setup.disable, turn_on);
+  return result;
+}
+
+Setup Bench::resting(const Setup& setup) const {
+  Setup result = setup;
+  result.set.clear();
+  result = restated(result);
+  for (const auto& [id, value] : setup.before) {
+    const auto is_same = [&, q = model::observable(model_, id).quantity](const auto& entry) {
+      return model::observable(model_, entry.first).quantity == q;
+    };
+    // A spread of its own belongs to the stimulus.
+    if (!setup.clamp.contains(id)) std::erase_if(result.spreads, is_same);
+    std::erase_if(result.set, is_same);
+    result.set[id] = value;
+  }
+  return result;
+}
+
+}  // namespace propsynth::sim

@@ -1,0 +1,54 @@
+#include "propsynth/sim/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include "bench.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/sim/ode_engine.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+std::vector<Setup> setups_of(const Setup& setup, std::span<const Condition> conditions) {
+  std::vector<Setup> setups;
+  for (const Condition& condition : conditions) setups.push_back(setup.under(condition));
+  return conditions.empty() ? std::vector{setup} : setups;
+}
+
+}  // namespace
+
+Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condition> conditions) {
+  const std::vector<Setup> setups = setups_of(setup, conditions);
+  const Bench bench(model, setups, expr::Backend::fastest);
+  Arms arms;
+  for (std::size_t i = 0; i < setups.size(); ++i) {
+    const std::string name = conditions.empty() ? "" : conditions[i].name;
+    try {
+      arms.push_back({name, std::make_shared<OdeEngine>(bench, setups[i])});
+    } catch (const AnalysisError& error) {
+      throw AnalysisError(name.empty() ? error.what() : fmt::format("under the condition {}: {}", name, error.what()));
+    }
+  }
+  return arms;
+}
+
+std::vector<std::string> overwritten_values(const model::Model& model, const Setup& setup,
+                                            std::span<const Condition> conditions) {
+  std::set<std::size_t> given;
+  for (const Setup& next : setups_of(setup, conditions)) {
+    for (const auto& entry : next.set) given.insert(model::observable(model, entry.first).quantity);
+  }
+  std::vector<std::string> lines;
+  for (const model::Event& event : model.events) {
+    for (const model::Assignment& assignment : event.assignments) {
+      if (given.erase(assignment.target) == 0) continue;
+      lines.push_back(fmt::format(
+          "{0} has the value that was set only until the event {1} assigns it; --clamp {0}=VALUE would hold it",
+          model.quantities[assignment.target].id, event.id));
+    }
+  }
+  return lines;
+}
+
+}  // namespace propsynth::sim
