@@ -20,7 +20,7 @@ find_package(TBB REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 
 # A part uses only parts listed before it.
-foreach(part expr model io sim logic properties smc classify synth analysis report cli)
+foreach(part expr model io sim logic properties smc classify synth analysis report batch cli)
   add_subdirectory(src/${part})
 endforeach()
 

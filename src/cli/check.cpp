@@ -74,9 +74,7 @@ bool update_file(const CheckCommand& command, const Job& job, Document& document
   });
   if (!update.empty() || translated) {
     document.model = job.document().model;
-    io::Output file(command.properties);
-    file.write(properties::to_json(document));
-    file.commit();
+    io::replace_file(command.properties.value(), properties::to_json(document));
   }
   console.summary(report::update_summary(update, command.properties.value().string()));
   return !update.empty();

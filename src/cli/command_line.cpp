@@ -28,6 +28,7 @@ Examples:
   propsynth check revised.xml properties.json          does a revision still do it?
   propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
   propsynth diff old.xml new.xml                       what changed between two revisions?
+  propsynth batch models/ -o results                   many models
   propsynth simulate model.xml --time 60 -o run.csv    the curves themselves
 
 Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input; 3 the model cannot be analysed.)";
@@ -50,6 +51,11 @@ constexpr const char* diff_examples = R"(Examples:
   propsynth diff old.xml new.xml
   propsynth diff old.xml new.xml --species Erk --markdown summary.md
   propsynth diff model.xml --set-new NGF=0)";
+
+constexpr const char* batch_examples = R"(Examples:
+  propsynth batch models/ -o results
+  propsynth batch models/ more.xml --species Erk -o results --strict
+  propsynth batch models/ -o results --shard 3/20)";
 
 constexpr const char* simulate_examples = R"(Examples:
   propsynth simulate model.xml --species A --species B --time 60
@@ -248,8 +254,42 @@ void declare(CLI::App& program, SimulateCommand& command) {
   add_shared(add, command.options);
 }
 
+void declare(CLI::App& program, BatchCommand& command) {
+  Declarations add(*program.add_subcommand("batch", "Synthesize for many models, and continue where a run stopped.")
+                        ->footer(batch_examples)
+                        ->group("Commands"));
+  add.once("PATHS", "", append(command.paths), "Models, and folders of them.")
+      ->required()
+      ->expected(1, -1)
+      ->allow_extra_args();
+  const auto shard = [&](Text text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string::npos) throw InputError(fmt::format("expected I/N, as in 3/20, found '{}'", text));
+    const std::uint64_t shards = parse_count(text.substr(slash + 1), 1, most_samples);
+    command.shard = {parse_count(text.substr(0, slash), 1, shards), shards};
+  };
+  add.once("--shard", "I/N", shard, "Only every Nth model, from the Ith, counted from 1.");
+  add.once("--timeout", "SECONDS", number(command.timeout, limits::positive), "For one model. Default: 300.");
+  add.once("--memory", "MB", count(command.megabytes, 256, most_samples), "For one model. Default: 4096.");
+  add.flag("--strict", command.strict, "Exit with status 3 if any model fails.");
+  add_synthesis(add, command.synthesis);
+  add_shared(add, command.options);
+}
+
+/// The options given, in a fixed order, less those that say only how to run.
+std::string fingerprint(const CLI::App& command) {
+  constexpr std::array idle{"PATHS",    "--output", "--shard",   "--timeout", "--memory",
+                            "--strict", "--quiet",  "--threads", "--report"};
+  std::string text;
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->empty() && std::ranges::count(idle, option->get_name()) == 0)
+      text += fmt::format("{} {}\n", option->get_name(), fmt::join(option->results(), "\t"));
+  }
+  return text;
+}
+
 bool needs_default_command(const std::vector<std::string>& arguments) {
-  constexpr std::array starts{"synth", "check", "diff", "simulate", "-h", "--help", "--version"};
+  constexpr std::array starts{"synth", "check", "diff", "batch", "simulate", "-h", "--help", "--version"};
   return !arguments.empty() && std::ranges::find(starts, arguments.front()) == starts.end();
 }
 
@@ -264,10 +304,12 @@ Command parse_command_line(std::vector<std::string> arguments) {
   SynthCommand synth;
   CheckCommand check;
   DiffCommand diff;
+  BatchCommand batch;
   SimulateCommand simulate;
   declare(program, synth);
   declare(program, check);
   declare(program, diff);
+  declare(program, batch);
   declare(program, simulate);
 
   if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
@@ -283,12 +325,14 @@ Command parse_command_line(std::vector<std::string> arguments) {
     return PrintCommand{std::string(version.what()) + '\n'};
   } catch (const CLI::ParseError& error) {
     const bool maybe_misspelt = implied && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
-    throw InputError(
-        fmt::format("{}\nSee `propsynth {} --help`.{}", error.what(), name,
-                    maybe_misspelt ? " The other commands, which come first, are check, diff and simulate." : ""));
+    throw InputError(fmt::format(
+        "{}\nSee `propsynth {} --help`.{}", error.what(), name,
+        maybe_misspelt ? " The other commands, which come first, are check, diff, batch and simulate." : ""));
   }
   if (name == "check") return check;
   if (name == "diff") return diff;
+  batch.fingerprint = fingerprint(*program.get_subcommand("batch"));
+  if (name == "batch") return batch;
   if (name == "simulate") return simulate;
   return synth;
 }

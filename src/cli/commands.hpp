@@ -56,6 +56,18 @@ struct DiffCommand {
   SynthesisFlags synthesis;
 };
 
+/// `options.output` is the folder, and `options.model` is not used.
+struct BatchCommand {
+  Options options;
+  SynthesisFlags synthesis;
+  std::vector<std::filesystem::path> paths;
+  std::optional<double> timeout;
+  std::optional<std::size_t> megabytes;
+  std::pair<std::size_t, std::size_t> shard{1, 1};
+  bool strict = false;
+  std::string fingerprint;  ///< Of the options that results depend on.
+};
+
 struct SimulateCommand {
   Options options;
   std::optional<std::uint64_t> samples;
@@ -68,7 +80,7 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, SimulateCommand, PrintCommand>;
+using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, BatchCommand, SimulateCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_command_line(std::vector<std::string> arguments);
@@ -76,6 +88,7 @@ Command parse_command_line(std::vector<std::string> arguments);
 Status execute(const SynthCommand& command);
 Status execute(const CheckCommand& command);
 Status execute(const DiffCommand& command);
+Status execute(const BatchCommand& command);
 Status execute(const SimulateCommand& command);
 
 }  // namespace propsynth::cli

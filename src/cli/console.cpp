@@ -38,6 +38,7 @@ void Console::chosen(const model::Grid& grid, std::string_view time_unit) const 
 }
 
 void Console::warn(std::string_view text) const {
+  if (warnings_ != nullptr) return warnings_->push_back(std::string(text));
   print(fmt::format("{} {}\n", report::paint("warning:", Colour::yellow, colour_), report::printable(text)));
 }
 
@@ -54,8 +55,8 @@ void Console::summary(std::string_view text) const {
 }
 
 void Console::progress(std::string_view text) const {
-  const bool show = colour_ && !quiet_ && !text.empty();
-  print(show ? report::paint(text, Colour::dim, true) : "");
+  const bool show = terminal_ && !quiet_ && !text.empty();
+  print(show ? report::paint(text, Colour::dim, colour_) : "");
   progress_shown = show;
 }
 

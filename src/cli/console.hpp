@@ -15,6 +15,9 @@ inline constexpr std::string_view nothing_varies =
 class Console {
  public:
   explicit Console(bool quiet = false);
+  /// Prints nothing, and adds warnings to the list.
+  explicit Console(std::vector<std::string>& warnings)
+      : quiet_(true), terminal_(false), colour_(false), warnings_(&warnings) {}
 
   [[nodiscard]] bool colour() const { return colour_; }
 
@@ -34,6 +37,7 @@ class Console {
   bool quiet_;
   bool terminal_;
   bool colour_;
+  std::vector<std::string>* warnings_ = nullptr;
 };
 
 }  // namespace propsynth::cli

@@ -16,6 +16,9 @@ Status dispatch(const PrintCommand& command) {
   return Status::done;
 }
 
+/// Only its workers may have threads.
+Status dispatch(const BatchCommand& command) { return execute(command); }
+
 Status dispatch(const auto& command) {
   limit_threads(command.options.threads);
   return execute(command);

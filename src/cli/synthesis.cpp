@@ -17,6 +17,12 @@ properties::Recipe recipe_for(const Options& given, const SynthesisFlags& flags)
           .points_given = given.points.has_value()};
 }
 
+std::vector<synth::Template> templates_for(const properties::Recipe& recipe, const SynthesisFlags& flags) {
+  std::vector<std::filesystem::path> folders = flags.template_folders;
+  folders.insert(folders.begin(), synth::shipped_templates());
+  return synth::choose_templates(synth::read_templates(folders), recipe.kinds, recipe.template_id);
+}
+
 synth::Options start_synthesis(const properties::Recipe& recipe, const SynthesisFlags& flags, const Console& console) {
   synth::Options options{.slack = recipe.slack, .forced = !recipe.template_id.empty()};
   if (!options.forced && (recipe.kinds.empty() || std::ranges::count(recipe.kinds, "shape") > 0)) {
@@ -27,11 +33,9 @@ synth::Options start_synthesis(const properties::Recipe& recipe, const Synthesis
   } else if (flags.classifier) {
     throw InputError("--classifier has no use with --template or without shapes, since nothing is classified");
   }
-  std::vector<std::filesystem::path> folders = flags.template_folders;
-  folders.insert(folders.begin(), synth::shipped_templates());
-  options.templates = synth::choose_templates(synth::read_templates(folders), recipe.kinds, recipe.template_id);
+  options.templates = templates_for(recipe, flags);
   options.progress = [&console](std::string_view stage, std::size_t done, std::size_t total) {
-    console.progress(fmt::format("{} ({} of {} done)", stage, done, total));
+    console.progress(fmt::format("{} ({} of {} species done)", stage, done, total));
   };
   return options;
 }

@@ -9,6 +9,8 @@ namespace propsynth::cli {
 
 properties::Recipe recipe_for(const Options& given, const SynthesisFlags& flags);
 
+std::vector<synth::Template> templates_for(const properties::Recipe& recipe, const SynthesisFlags& flags);
+
 /// The templates and the classifier. Call it early: LibTorch then loads while the model is read and simulated.
 synth::Options start_synthesis(const properties::Recipe& recipe, const SynthesisFlags& flags, const Console& console);
 

@@ -1,6 +1,7 @@
 #include "threads.hpp"
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -11,9 +12,11 @@
 
 namespace propsynth::cli {
 
+std::size_t available_cores() { return tbb::info::default_concurrency(); }
+
 void limit_threads(std::optional<std::size_t> count) {
   static std::optional<tbb::global_control> control;
-  if (count) control.emplace(tbb::global_control::max_allowed_parallelism, *count);
+  if (count && !control) control.emplace(tbb::global_control::max_allowed_parallelism, *count);
 }
 
 void start_threads() {

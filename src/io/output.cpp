@@ -121,4 +121,10 @@ void Output::fail(int error) const {
   throw InputError(fmt::format("{}: cannot write: {}", name_, std::strerror(error)));
 }
 
+void replace_file(const fs::path& file, std::string_view text) {
+  Output output(file);
+  output.write(text);
+  output.commit();
+}
+
 }  // namespace propsynth::io

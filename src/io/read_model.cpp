@@ -86,6 +86,7 @@ model::Model read_model(const fs::path& file, const ReadOptions& options) {
   model::Model model = translate(*read_document(xml, choice.model, source)->getModel(), xml.label());
   model.file = file.filename().string();
   model.sha256 = source.digest();
+  model.has_other_files = source.read_neighbours();
   repair(model);
   model.warnings.insert(model.warnings.end(), choice.notes.begin(), choice.notes.end());
   if (choice.experiment) {

@@ -118,6 +118,18 @@ void Table::fail(const Row& row, std::size_t column, std::string_view cause) con
   throw InputError(fmt::format("{}: line {}, column '{:.60}': {}", file, row.line, header[column], cause));
 }
 
+std::string csv_line(std::span<const std::string> cells) {
+  std::string line;
+  for (std::string cell : cells) {
+    if (cell.find_first_of("=+-@\t\r") == 0) cell.insert(0, "'");
+    std::string quoted(2 * cell.size() + 2, 0);
+    quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
+    line += (cell.find_first_of(",;\"\r\n") == std::string::npos ? cell : quoted) + ',';
+  }
+  line.back() = '\n';
+  return line;
+}
+
 Table read_table(const std::filesystem::path& file, std::string_view key) {
   const std::string text = read_text(file, most_megabytes);
   const auto found = find_header(text, key);

@@ -22,6 +22,14 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string progress_bar(std::size_t done, std::size_t total, double seconds_left) {
+  constexpr std::size_t width = 30;
+  const std::size_t filled = width * done / total;
+  const auto seconds = static_cast<long>(seconds_left + 0.5);
+  return fmt::format("{:█<{}}{:░<{}} {} of {}{}", "", filled, "", width - filled, done, total,
+                     seconds_left < 0 ? "" : fmt::format(", about {}:{:02} left", seconds / 60, seconds % 60));
+}
+
 std::vector<std::string> census_warnings(const smc::Census& census) {
   std::vector<std::string> lines;
   if (census.failed > 0) {

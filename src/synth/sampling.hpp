@@ -18,7 +18,7 @@ using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve
 
 /// Observes samples 0 to `count` - 1, on all grids with one integration.
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
-                    const Receiver& receive);
+                    const Receiver& receive, const std::function<void(std::size_t samples)>& progress = {});
 
 /// Splits the probes into groups, by index, that each fit in memory with pools of this many samples.
 /// Throws InputError if a single pool would take gigabytes.

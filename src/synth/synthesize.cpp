@@ -89,7 +89,9 @@ class Pipeline {
 
   smc::Census sample(sim::Purpose purpose, std::size_t count, const Jobs& jobs, const Receiver& receive) {
     announce("simulating");
-    smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive);
+    smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive, [&](std::size_t done) {
+      announce(fmt::format("simulating {} of {} samples", done, count));
+    });
     // Each run starts again from sample 0, so the counts do not add up. Keep the first of the largest kind of run.
     if (census_.samples <= pilot_samples && census.samples > census_.samples) census_ = census;
     return census;

@@ -175,7 +175,9 @@ Template read_template(const Field& root) {
 }  // namespace
 
 Template parse_template(std::string_view json, const std::string& source) {
-  return in_context(source, [&] { return read_template(Field::parse(json)); });
+  Template result = in_context(source, [&] { return read_template(Field::parse(json)); });
+  result.source = json;
+  return result;
 }
 
 }  // namespace propsynth::synth

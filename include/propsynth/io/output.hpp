@@ -34,4 +34,7 @@ class Output {
   std::filesystem::path temporary_;  ///< Empty unless there is a file to rename or remove.
 };
 
+/// Writes a whole file through an `Output`.
+void replace_file(const std::filesystem::path& file, std::string_view text);
+
 }  // namespace propsynth::io

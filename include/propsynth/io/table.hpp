@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,9 @@ struct Table {
   /// Throws InputError, which names the file, the line and the column.
   [[noreturn]] void fail(const Row& row, std::size_t column, std::string_view cause) const;
 };
+
+/// A line of CSV in which a spreadsheet takes no cell for a formula.
+std::string csv_line(std::span<const std::string> cells);
 
 /// The header is the first row with a cell that reads `key`, in any letter case, between tabs, commas, semicolons or
 /// spaces. What is above it is passed over. Throws InputError.

@@ -71,6 +71,7 @@ struct Model {
   std::string name;
   std::string file;  ///< Without its folder.
   std::string sha256;
+  bool has_other_files = false;       ///< Submodels, which `sha256` does not cover.
   std::optional<TimeUnit> time_unit;  ///< Only if declared explicitly and consistently.
   std::optional<double> horizon;      ///< From a simulation experiment that came with the model.
   std::vector<std::string> warnings;  ///< What was repaired or passed over in its file.

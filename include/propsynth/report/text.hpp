@@ -19,6 +19,9 @@ std::string paint(std::string_view text, Colour colour, bool enabled);
 /// terminal.
 std::string printable(std::string_view text);
 
+/// `seconds_left` is negative if it is not known.
+std::string progress_bar(std::size_t done, std::size_t total, double seconds_left);
+
 /// A line on failed samples and one on redrawn samples, where there were any.
 std::vector<std::string> census_warnings(const smc::Census& census);
 

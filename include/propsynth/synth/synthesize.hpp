@@ -26,7 +26,7 @@ namespace propsynth::synth {
 /// `classify::Classifier::rank`. Called on any thread, and only after the first pool of samples has been simulated.
 using RankShapes = std::function<std::vector<classify::Vote>(std::span<const std::span<const double>> curves)>;
 
-/// The stage that begins, and how many of the species are finished. Called on the thread that called `synthesize`.
+/// The stage that begins, and how many of the species are finished. Called on one thread at a time.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
 /// Two species, by index, between which relations are looked for.

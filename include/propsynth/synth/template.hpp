@@ -62,6 +62,7 @@ struct Template {
   std::vector<Constraint> constraints;  ///< They form a tree.
   Conditions when;
   std::string description;
+  std::string source;  ///< The text of its file.
 
   [[nodiscard]] bool is_shape() const { return kind == "shape"; }
 };

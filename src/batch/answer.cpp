@@ -1,0 +1,32 @@
+#include "answer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace propsynth::batch {
+namespace {
+
+constexpr std::array<std::string_view, 7> status_names{"done",    "no-match",      "bad-input", "cannot-analyse",
+                                                       "timeout", "out-of-memory", "crashed"};
+
+}  // namespace
+
+std::string_view name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
+
+properties::Json answer_json(const Answer& answer) {
+  return {{"status", name(answer.status)}, {"reason", answer.reason},         {"species", answer.species},
+          {"skipped", answer.skipped},     {"properties", answer.properties}, {"reusable", answer.is_reusable}};
+}
+
+Answer read_answer(const properties::Json& json) {
+  const auto* known = std::find(status_names.begin(), status_names.end() - 1, json.at("status").get<std::string>());
+  return {static_cast<Status>(known - status_names.begin()),
+          json.at("reason"),
+          json.at("species"),
+          json.at("skipped"),
+          json.at("properties"),
+          json.at("reusable")};
+}
+
+}  // namespace propsynth::batch

@@ -1,0 +1,107 @@
+#include "ledger.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "answer.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
+#include "propsynth/io/output.hpp"
+#include "propsynth/io/table.hpp"
+
+namespace propsynth::batch {
+namespace {
+
+namespace fs = std::filesystem;
+using properties::Json;
+
+constexpr const char* records_folder = ".propsynth";
+
+/// Empty for a file that cannot be read, which its worker will report.
+std::string digest(const fs::path& file) {
+  constexpr std::size_t most_megabytes = 256;
+  try {
+    return fs::is_regular_file(file) ? io::sha256(io::read_bytes(file, most_megabytes)) : "";
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(const Options& options) : options_(options) {
+  std::error_code error;
+  fs::create_directories(options.folder / records_folder, error);
+  if (error) throw InputError(fmt::format("{}: cannot write: {}", options.folder.string(), error.message()));
+}
+
+fs::path Ledger::properties_file(const Input& input) const { return options_.folder / (input.name + ".json"); }
+fs::path Ledger::record_file(const Input& input) const { return options_.folder / records_folder / input.name; }
+
+std::string Ledger::table_name(const Options& options) {
+  return options.shards == 1 ? "summary" : fmt::format("summary-{}-of-{}", options.shard, options.shards);
+}
+
+std::string Ledger::key(const Input& input) const {
+  const std::string contents = digest(input.file);
+  return contents.empty() ? "" : io::sha256(options_.fingerprint + contents + input.file.filename().string());
+}
+
+std::optional<Record> Ledger::recall(const Input& input, const std::string& key) const {
+  try {
+    const Json json = Json::parse(io::read_bytes(record_file(input), 1));
+    const Record record{input, read_answer(json), json.at("seconds"), true};
+    const Status status = record.answer.status;
+    const bool might_succeed_now =
+        status == Status::crashed ||
+        (status == Status::timeout && options_.timeout > json.at("timeout").get<double>()) ||
+        (status == Status::out_of_memory && options_.megabytes > json.at("megabytes").get<std::size_t>());
+    const bool is_intact = status != Status::done || json.at("sha256") == digest(properties_file(input));
+    if (!key.empty() && json.at("key") == key && record.answer.is_reusable && is_intact && !might_succeed_now)
+      return record;
+    return std::nullopt;
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+void Ledger::keep(Record& record, const std::string& key) const {
+  const std::string text = std::move(record.answer.text);
+  if (record.answer.status == Status::done) io::replace_file(properties_file(record.input), text);
+  Json json = answer_json(record.answer);
+  json.update({{"key", key},
+               {"sha256", io::sha256(text)},
+               {"seconds", record.seconds},
+               {"timeout", options_.timeout},
+               {"megabytes", options_.megabytes}});
+  io::replace_file(record_file(record.input), properties::dump(json));
+}
+
+void Ledger::write_tables(std::span<const Record> records) const {
+  const std::vector<std::string> header{"model",   "status",     "seconds", "species",
+                                        "skipped", "properties", "file",    "reason"};
+  std::string csv = io::csv_line(header);
+  Json rows = Json::array();
+  for (const auto& [input, answer, seconds, is_reused] : records) {
+    const Json values{input.file.string(),
+                      name(answer.status),
+                      std::round(seconds * 1000) / 1000,
+                      answer.species,
+                      answer.skipped,
+                      answer.properties,
+                      answer.status == Status::done ? properties_file(input).filename().string() : "",
+                      answer.reason};
+    std::vector<std::string> cells;
+    Json& row = rows.emplace_back();
+    for (std::size_t i = 0; i < header.size(); ++i) {
+      row[header[i]] = values[i];
+      cells.push_back(values[i].is_string() ? values[i].get<std::string>() : values[i].dump());
+    }
+    csv += io::csv_line(cells);
+  }
+  io::replace_file(options_.folder / (table_name(options_) + ".csv"), csv);
+  io::replace_file(options_.folder / (table_name(options_) + ".json"), properties::dump({{"models", std::move(rows)}}));
+}
+
+}  // namespace propsynth::batch

@@ -1,0 +1,113 @@
+#include "worker.hpp"
+
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <system_error>
+#include <utility>
+
+#include "answer.hpp"
+#include "propsynth/error.hpp"
+
+namespace propsynth::batch {
+namespace {
+
+Answer attempt(const Options& options, const Input& input, std::size_t threads) {
+  try {
+    return options.work(input.file, threads);
+  } catch (const InputError& error) {
+    return {Status::bad_input, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Status::out_of_memory, fmt::format("it needs more than {} MB", options.megabytes)};
+  } catch (const std::exception& error) {
+    return {Status::cannot_analyse, error.what()};
+  }
+}
+
+void send_all(int socket, std::string_view bytes) {
+  for (ssize_t sent = 0; !bytes.empty() && sent >= 0; bytes.remove_prefix(std::max<ssize_t>(sent, 0)))
+    sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+}
+
+}  // namespace
+
+void Worker::start() {
+  std::array<int, 2> ends{};
+  const pid_t parent = getpid();
+  process_ = socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0 ? fork() : -1;
+  if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
+  socket_ = ends[process_ == 0 ? 0 : 1];
+  close(ends[process_ == 0 ? 1 : 0]);
+  if (process_ != 0) return;
+
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) std::_Exit(1);
+  // An interrupt reaches the whole group, and only the parent may tidy its files.
+  for (const int signal : {SIGINT, SIGHUP}) std::signal(signal, SIG_IGN);
+  std::signal(SIGTERM, SIG_DFL);
+  const rlimit memory{options_->megabytes << 20U, options_->megabytes << 20U};
+  setrlimit(RLIMIT_DATA, &memory);
+  serve();
+}
+
+void Worker::serve() const {
+  for (std::size_t input = 0; recv(socket_, &input, sizeof input, MSG_WAITALL) == sizeof input;) {
+    const Answer answer = attempt(*options_, inputs_[input], threads_);
+    properties::Json message = answer_json(answer);
+    message["text"] = answer.text;
+    send_all(socket_, message.dump(-1, ' ', false, properties::Json::error_handler_t::replace) + '\n');
+  }
+  std::_Exit(0);
+}
+
+int Worker::stop() {
+  int status = 0;
+  if (process_ <= 0) return status;
+  kill(process_, SIGKILL);
+  waitpid(std::exchange(process_, 0), &status, 0);
+  close(socket_);
+  received_.clear();
+  return status;
+}
+
+void Worker::assign(std::size_t input) {
+  if (process_ == 0) start();
+  task_ = input;
+  assigned_ = Clock::now();
+  send_all(socket_, {reinterpret_cast<const char*>(&input), sizeof input});
+}
+
+std::optional<Answer> Worker::collect() {
+  std::array<char, 1U << 16U> buffer;
+  ssize_t size = 0;
+  while ((size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) received_.append(buffer.data(), size);
+
+  Answer answer;
+  if (received_.ends_with('\n')) {
+    const auto message = properties::Json::parse(std::exchange(received_, {}));
+    answer = read_answer(message);
+    answer.text = message.at("text");
+    if (answer.status == Status::out_of_memory) stop();
+  } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
+    const int status = stop();
+    answer = {Status::crashed, WIFSIGNALED(status) ? fmt::format("its worker died: {}", strsignal(WTERMSIG(status)))
+                                                   : "its worker exited"};
+  } else if (seconds() > options_->timeout) {
+    stop();
+    answer = {Status::timeout, fmt::format("no answer within {:g} s", options_->timeout)};
+  } else {
+    return std::nullopt;
+  }
+  task_.reset();
+  return answer;
+}
+
+}  // namespace propsynth::batch

@@ -1,0 +1,84 @@
+#include "propsynth/batch/batch.hpp"
+
+#include <fmt/format.h>
+
+#include "propsynth/classify/classifier.hpp"
+#include "propsynth/io/files.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/properties/file.hpp"
+#include "propsynth/report/text.hpp"
+#include "synthesis.hpp"
+#include "threads.hpp"
+
+#include <algorithm>
+
+namespace propsynth::cli {
+namespace {
+
+/// Reads every file that results depend on, so one that is missing or malformed stops the batch before it starts.
+std::string fingerprint(const BatchCommand& command) {
+  constexpr std::size_t most_megabytes = 1024;
+  std::string text = command.fingerprint;
+  for (const synth::Template& next : templates_for(recipe_for(command.options, command.synthesis), command.synthesis))
+    text += next.source;
+  const std::optional<std::filesystem::path> files[] = {
+      "/proc/self/exe", command.synthesis.classifier.value_or(classify::default_network()), command.options.sedml,
+      command.options.condition_table};
+  for (const auto& file : files) text += file ? io::sha256(io::read_bytes(*file, most_megabytes)) : "-";
+  return io::sha256(text);
+}
+
+batch::Answer answer(const BatchCommand& command, const std::filesystem::path& file) {
+  std::vector<std::string> warnings;
+  const Console console(warnings);
+  Options given = command.options;
+  const properties::Recipe recipe = recipe_for(given, command.synthesis);
+  synth::Options options = start_synthesis(recipe, command.synthesis, console);
+  model::Model model = load_model(file, given, console);
+  const bool is_reusable = !model.has_other_files;
+  // Of several patterns, a model need match only one.
+  std::erase_if(given.species, [&](const std::string& pattern) {
+    return select_available(model, {&pattern, 1}).empty();
+  });
+  if (given.species.empty() && !recipe.species.empty())
+    return {.status = batch::Status::no_match, .reason = "no species matches", .is_reusable = is_reusable};
+
+  const Job job(std::move(model), given, console);
+  properties::Document document = aim_synthesis(options, recipe, job, given, console);
+  const synth::Synthesis synthesis = synthesize(job.arms(), options);
+  store(synthesis, document);
+  console.warn(report::census_warnings(synthesis.census));
+  return {.reason = fmt::to_string(fmt::join(warnings, "; ")),
+          .species = options.species.size(),
+          .skipped = synthesis.skipped.size(),
+          .properties = synthesis.properties.size(),
+          .is_reusable = is_reusable,
+          .text = properties::to_json(document)};
+}
+
+}  // namespace
+
+Status execute(const BatchCommand& command) {
+  const Options& given = command.options;
+  const Console console(given.quiet);
+  if (!given.output || *given.output == "-") throw InputError("batch needs a folder for its results: -o DIR");
+  const std::vector<batch::Input> inputs = batch::find_inputs(command.paths);
+  batch::Options options{
+      .folder = *given.output, .fingerprint = fingerprint(command), .cores = given.threads.value_or(available_cores())};
+  options.timeout = command.timeout.value_or(options.timeout);
+  options.megabytes = command.megabytes.value_or(options.megabytes);
+  std::tie(options.shard, options.shards) = command.shard;
+  options.work = [&](const std::filesystem::path& file, std::size_t threads) {
+    limit_threads(threads);
+    return answer(command, file);
+  };
+  options.progress = [&](const batch::Progress& progress) {
+    console.progress(report::progress_bar(progress.done, progress.total, progress.seconds_left));
+  };
+
+  const std::vector<batch::Record> records = batch::run(inputs, options);
+  console.summary(batch::summary(records, options));
+  return command.strict && std::ranges::any_of(records, &batch::Record::failed) ? Status::cannot_analyse : Status::done;
+}
+
+}  // namespace propsynth::cli
