@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
 
@@ -25,10 +26,20 @@ std::size_t batch_size(const Request& request) {
   return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
 }
 
-std::set<double> horizons_of(const Request& request) {
-  std::set<double> horizons;
-  for (const View& view : request.views) horizons.insert(view.times.back());
-  return horizons;
+Watched watched_in(const Request& request) {
+  Watched watched;
+  for (const View& view : request.views) watched[view.times.back()].insert(view.columns.begin(), view.columns.end());
+  return watched;
+}
+
+/// Whether a plan that was tuned for `known` will do: it has seen each horizon and each column.
+bool covers(const Watched& known, const Watched& wanted) {
+  const auto is_known = [&](const std::string& column) {
+    return std::ranges::any_of(known, [&](const auto& view) { return view.second.contains(column); });
+  };
+  return std::ranges::all_of(wanted, [&](const auto& view) {
+    return known.contains(view.first) && std::ranges::all_of(view.second, is_known);
+  });
 }
 
 /// What one batch in flight needs.
@@ -60,14 +71,15 @@ class OdeEngine::Implementation {
       return Simulator(compiled_, population_, plan, views)
           .run({Purpose::nominal, request.first, request.count}, latest);
     };
-    planner_.refine(planner_.careful(*horizons_of(request).rbegin(), nominal_depth), attempt,
+    planner_.refine(planner_.careful(watched_in(request).rbegin()->first, nominal_depth), attempt,
                     [&] { std::swap(best, latest); });
     if (const InOrder in_order = observer(best)) in_order();
   }
 
   void run_samples(const Request& request, const Observer& observer) const {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
-    const Plan& plan = plan_for(horizons_of(request));
+    const Plans& plans = plans_for(watched_in(request));
+    const Plan& plan = request.purpose == Purpose::pilot || request.purpose == Purpose::fit ? plans.rough : plans.exact;
     const std::size_t size = batch_size(request);
     const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
     // Batches finish in order, so by the time a berth comes round again it is free.
@@ -107,11 +119,10 @@ class OdeEngine::Implementation {
   }
 
  private:
-  const Plan& plan_for(const std::set<double>& horizons) const {
+  const Plans& plans_for(const Watched& watched) const {
     const std::lock_guard lock(plans_mutex_);
-    const auto known = plans_.find(horizons);
-    return known != plans_.end() ? known->second
-                                 : plans_.emplace(horizons, planner_.economical(horizons)).first->second;
+    const auto known = std::ranges::find_if(plans_, [&](const auto& entry) { return covers(entry.first, watched); });
+    return known != plans_.end() ? known->second : plans_.emplace_back(watched, planner_.economical(watched)).second;
   }
 
   std::shared_ptr<const CompiledModel> shared_;
@@ -119,7 +130,7 @@ class OdeEngine::Implementation {
   Population population_;
   Planner planner_;
   mutable std::mutex plans_mutex_;
-  mutable std::map<std::set<double>, Plan> plans_;
+  mutable std::deque<std::pair<Watched, Plans>> plans_;
 };
 
 OdeEngine::OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend)
@@ -137,6 +148,8 @@ void OdeEngine::run(const Request& request, const Observer& observer) const {
 }
 
 Path OdeEngine::explore(const Exploration& exploration) const { return implementation_->explore(exploration); }
+
+double OdeEngine::negligible() const { return implementation_->population().negligible(); }
 
 std::vector<std::string> OdeEngine::varied() const { return implementation_->population().varied(false); }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "propsynth/error.hpp"
-#include "propsynth/model/select.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -17,6 +17,8 @@ constexpr double loosest_rtol = 1e-4;
 /// The error allowed to the pilots, as a fraction of each variable's size. It leaves room, below the promised 1e-4,
 /// for samples that are harder than they are.
 constexpr double pilot_error = 3e-5;
+/// For a rough plan, as a fraction of each variable's range: a fifth of the margin that bands are given.
+constexpr double rough_error = 1e-3;
 constexpr std::size_t pilots = 4;
 
 /// The first observation of the finest grid, that of the usual one, and then evenly spread times that are never the
@@ -29,45 +31,45 @@ std::vector<double> pilot_times(double horizon) {
 }
 constexpr std::size_t earliest_observation = 1;
 
-std::vector<std::string> pilot_columns(const CompiledModel& compiled) {
-  std::vector<std::string> ids;
-  for (std::size_t q = 1; q < compiled.model.quantities.size(); ++q) {
-    const model::Quantity& quantity = compiled.model.quantities[q];
-    if (compiled.system.roles.varies[q] && quantity.kind != model::Kind::reaction) ids.push_back(quantity.id);
-  }
-  return ids;
-}
-
-std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const std::set<double>& horizons) {
-  const Columns columns(compiled, pilot_columns(compiled));
+std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched) {
   std::vector<CompiledView> views;
-  views.reserve(horizons.size());
-  for (const double horizon : horizons) views.push_back({columns, pilot_times(horizon)});
+  for (const auto& [horizon, columns] : watched)
+    views.push_back({Columns(compiled, std::vector(columns.begin(), columns.end())), pilot_times(horizon)});
   return views;
 }
 
-/// As a share of the curve's size. An early spike that the usual grid misses must not excuse errors after it.
-double error_of(std::span<const double> found, std::span<const double> exact) {
-  double size = 0;
-  for (std::size_t k = 0; k < exact.size(); ++k) {
-    if (k != earliest_observation && std::isfinite(exact[k])) size = std::max(size, std::abs(exact[k]));
+/// As multiples of what each plan allows.
+struct Errors {
+  double exact = 0;
+  double rough = 0;
+
+  /// An early spike that the usual grid misses must not excuse errors after it.
+  void add(std::span<const double> found, std::span<const double> reference, double negligible) {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (std::size_t k = 0; k < reference.size(); ++k) {
+      if (k == earliest_observation || !std::isfinite(reference[k])) continue;
+      low = std::min(low, reference[k]);
+      high = std::max(high, reference[k]);
+    }
+    const double size = std::max(high, -low);
+    for (std::size_t k = 0; k < reference.size() && size > 0; ++k) {
+      if (!std::isfinite(reference[k])) continue;
+      const double gap = std::isfinite(found[k]) ? std::abs(found[k] - reference[k]) : HUGE_VAL;
+      if (size < negligible && gap < negligible) continue;
+      const double scale = std::max(size, std::abs(reference[k]));
+      exact = std::max(exact, gap / scale / pilot_error);
+      rough = std::max(rough, gap / std::max(high - low, 0.05 * scale) / rough_error);
+    }
   }
-  double error = 0;
-  for (std::size_t k = 0; k < exact.size() && size > 0; ++k) {
-    if (!std::isfinite(exact[k])) continue;
-    if (!std::isfinite(found[k])) return HUGE_VAL;
-    error = std::max(error, std::abs(found[k] - exact[k]) / std::max(size, std::abs(exact[k])));
-  }
-  return error;
-}
+};
 
 /// Four samples, run carefully once and then with whichever cheaper plans are tried.
 class Trial {
  public:
-  Trial(const CompiledModel& compiled, const Population& population, const Planner& planner,
-        const std::set<double>& horizons)
-      : compiled_(compiled), population_(population), views_(pilot_views(compiled, horizons)) {
-    const double horizon = *horizons.rbegin();
+  Trial(const CompiledModel& compiled, const Population& population, const Planner& planner, const Watched& watched)
+      : compiled_(compiled), population_(population), views_(pilot_views(compiled, watched)) {
+    const double horizon = watched.rbegin()->first;
     Effort latest;
     careful_ = planner.refine(
         planner.careful(horizon), [&](const Plan& plan) { return latest = run(plan, true); },
@@ -99,21 +101,33 @@ class Trial {
     return Candidate{std::move(plan), effort.steps};
   }
 
+  struct Tuned {
+    std::optional<Candidate> exact;
+    std::optional<Candidate> rough;
+  };
+
   /// Tightens the tolerance until the pilots are accurate.
-  std::optional<Candidate> tune(const Stepper& stepper, std::size_t most_steps) {
+  Tuned tune(const Stepper& stepper, std::size_t most_steps) {
+    Tuned tuned;
+    std::optional<Candidate> tightest;
+    bool follows_small_values = false;
     Plan plan{.stepper = &stepper,
               .rtol = loosest_rtol,
               .first_step = 1e-3 * views_[0].times.back(),
               .most_steps = most_steps};
     while (plan.rtol > 2 * careful_.rtol) {
-      plan.atol = atol_for(plan.rtol);
+      plan.atol = follows_small_values ? careful_.atol : atol_for(plan.rtol);
       auto candidate = measure(plan);
       if (!candidate && &stepper != careful_.stepper) break;
-      const double error = candidate ? worst_error() : 1;
-      if (error <= pilot_error) return candidate;
-      plan.rtol *= std::clamp(0.7 * pilot_error / error, 0.03, 0.5);
+      const Errors errors = candidate ? worst_errors() : Errors{HUGE_VAL, HUGE_VAL};
+      if (!tuned.rough && std::min(errors.rough, errors.exact) <= 1) tuned.rough = candidate;
+      if (errors.exact <= 1) return {candidate, tuned.rough};
+      if (candidate && errors.rough < 100) tightest = candidate;
+      // No truncation error is this large. Some value that is small next to its peak decides what happens later.
+      if (errors.exact > 1000 && !std::exchange(follows_small_values, true)) continue;
+      plan.rtol *= std::clamp(0.7 / errors.exact, 0.03, 0.5);
     }
-    return std::nullopt;
+    return {.rough = tuned.rough || &stepper != careful_.stepper ? tuned.rough : tightest};
   }
 
  private:
@@ -133,13 +147,13 @@ class Trial {
     return atol;
   }
 
-  [[nodiscard]] double worst_error() const {
-    double worst = 0;
+  [[nodiscard]] Errors worst_errors() const {
+    Errors worst;
     for (std::size_t view = 0; view < views_.size(); ++view) {
       const model::Trajectories& exact = reference_[view];
       for (std::size_t sample = 0; sample < pilots; ++sample) {
         for (std::size_t column = 0; column < exact.columns && !exact.failed(sample); ++column)
-          worst = std::max(worst, error_of(result_[view].curve(sample, column), exact.curve(sample, column)));
+          worst.add(result_[view].curve(sample, column), exact.curve(sample, column), population_.negligible());
       }
     }
     return worst;
@@ -205,22 +219,26 @@ Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attemp
   return other;
 }
 
-Plan Planner::economical(const std::set<double>& horizons) const {
-  Trial trial(*compiled_, *population_, *this, horizons);
+Plans Planner::economical(const Watched& watched) const {
+  Trial trial(*compiled_, *population_, *this, watched);
   const bool is_fixed = rtol_ || atol_;
-  Trial::Candidate best = trial.careful();
-  if (!trial.all_failed()) {
-    if (!is_fixed) best = trial.tune(*compiled_->stiff, 2 * best.steps + 100).value_or(best);
-    if (!compiled_->has_algebraic_states) {
-      Plan plan = best.plan;
-      plan.stepper = &*compiled_->nonstiff;
-      plan.most_steps = best.cost() / (plan.stepper->cost + 300);
-      if (auto rival = is_fixed ? trial.measure(plan) : trial.tune(*plan.stepper, plan.most_steps))
-        best = std::move(*rival);
-    }
+  Trial::Candidate exact = trial.careful();
+  Trial::Candidate rough = exact;
+  const auto consider = [&](const Trial::Tuned& tuned) {
+    if (tuned.exact && tuned.exact->cost() <= exact.cost()) exact = *tuned.exact;
+    if (tuned.rough && tuned.rough->cost() <= rough.cost()) rough = *tuned.rough;
+    if (exact.cost() < rough.cost()) rough = exact;
+  };
+  if (!trial.all_failed() && !is_fixed) consider(trial.tune(*compiled_->stiff, 2 * exact.steps + 100));
+  if (!trial.all_failed() && !compiled_->has_algebraic_states) {
+    Plan plan = exact.plan;
+    plan.stepper = &*compiled_->nonstiff;
+    plan.most_steps = exact.cost() / (plan.stepper->cost + 300);
+    consider(is_fixed ? Trial::Tuned{trial.measure(plan)} : trial.tune(*plan.stepper, plan.most_steps));
   }
-  best.plan.most_steps = std::min(step_limit(*best.plan.stepper), 100 * best.steps + 20'000);
-  return best.plan;
+  for (Trial::Candidate* next : {&exact, &rough})
+    next->plan.most_steps = std::min(step_limit(*next->plan.stepper), 100 * next->steps + 20'000);
+  return {exact.plan, rough.plan};
 }
 
 }  // namespace propsynth::sim

@@ -1,11 +1,20 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <utility>
 
 #include "simulator.hpp"
 
 namespace propsynth::sim {
+
+/// Columns, by the horizon that they are observed to.
+using Watched = std::map<double, std::set<std::string>>;
+
+struct Plans {
+  Plan exact;
+  Plan rough;  ///< Good enough to fit bounds to, which are then certified on the other.
+};
 
 /// Chooses steppers and tolerances.
 class Planner {
@@ -20,10 +29,9 @@ class Planner {
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
   Plan refine(Plan plan, const std::function<Effort(const Plan&)>& attempt, const std::function<void()>& keep) const;
 
-  /// For many samples: the cheapest stepper and tolerance with which a few pilots match their careful run,
-  /// as seen on each of the horizons.
-  /// Throws AnalysisError if no pilot reaches the horizon within the step limit.
-  [[nodiscard]] Plan economical(const std::set<double>& horizons) const;
+  /// For many samples: the cheapest steppers and tolerances with which a few pilots match their careful run, in what
+  /// is watched. Throws AnalysisError if no pilot reaches the horizon within the step limit.
+  [[nodiscard]] Plans economical(const Watched& watched) const;
 
  private:
   const CompiledModel* compiled_;

@@ -84,6 +84,14 @@ Population::Population(const CompiledModel& compiled, const Setup& setup, std::s
     : compiled_(&compiled), seed_(setup.seed), prelude_(std::move(prelude)) {
   set_inputs(setup);
   choose_draws(setup);
+  // Far below one molecule in a cell, whatever unit the typical species is counted in.
+  std::vector<double> starts;
+  for (const State& state : compiled.system.states) {
+    const double start = std::abs(nominal_start(state.value));
+    if (state.is_species && std::isnormal(start)) starts.push_back(start);
+  }
+  std::ranges::sort(starts);
+  negligible_ = starts.empty() ? 1e-100 : 1e-20 * std::min(starts[starts.size() / 2], 1e5);
 }
 
 void Population::start_nominal() {

@@ -47,6 +47,8 @@ class Population {
 
   [[nodiscard]] Key key(Purpose purpose, std::uint64_t sample) const;
   [[nodiscard]] double nominal_start(Slot slot) const { return nominal_[slot][0]; }
+  /// See `Engine::negligible`.
+  [[nodiscard]] double negligible() const { return negligible_; }
   [[nodiscard]] std::vector<std::string> varied(bool only_constants) const;
 
  private:
@@ -79,6 +81,7 @@ class Population {
 
   const CompiledModel* compiled_;
   std::uint64_t seed_;
+  double negligible_ = 0;
   std::shared_ptr<const Prelude> prelude_;
   std::vector<Input> inputs_;
   std::set<std::size_t> replaced_;

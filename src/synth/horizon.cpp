@@ -77,16 +77,12 @@ TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, dou
 }
 
 /// For each column, the slowest of the arms, unless that would squeeze most of the others.
-std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns) {
-  double largest_start = 0;
-  for (const Curve curve : paths[0].curves) {
-    if (finite_length(curve) > 0) largest_start = std::max(largest_start, std::abs(curve[0]));
-  }
+std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns, double negligible) {
   std::vector<TimeScale> result(columns);
   tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
     std::vector<TimeScale> scales;
     for (std::size_t first = 0; first < paths.size(); first += paths_per_arm)
-      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, 1e-25 * largest_start));
+      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, 10 * negligible));
     scales = leading(std::move(scales));
     const double longest = 5 * scales[scales.size() / 2].ideal;
     result[column] = *std::prev(std::ranges::upper_bound(scales, longest, {}, &TimeScale::ideal));
@@ -131,12 +127,13 @@ std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double 
 }
 
 std::vector<model::Grid> refine(const Paths& paths, const std::vector<double>& horizons,
-                                std::optional<std::size_t> points) {
+                                std::optional<std::size_t> points, double negligible) {
   std::vector<model::Grid> grids;
   for (std::size_t column = 0; column < horizons.size(); ++column) {
     model::Grid& grid = grids.emplace_back(model::Grid{.time = horizons[column]});
     for (const sim::Path& path : paths) {
-      if (started(path)) grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
+      if (started(path) && hull(path.curves[column]).magnitude() > 10 * negligible)
+        grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
     }
     grid.points = points.value_or(grid.points);
   }
@@ -147,17 +144,17 @@ std::vector<model::Grid> grids_by_column(const sim::Arms& arms, std::span<const 
                                          const GridOptions& given) {
   if (given.time) {
     const Paths paths = given.points ? Paths{} : explore(arms, columns, *given.time, most_steps);
-    return refine(paths, std::vector(columns.size(), *given.time), given.points);
+    return refine(paths, std::vector(columns.size(), *given.time), given.points, arms[0].engine->negligible());
   }
   Paths paths = explore(arms, columns, farthest, usual_steps);
   double limit = safe_horizon(paths);
-  std::vector<TimeScale> scales = time_scales(paths, columns.size());
+  std::vector<TimeScale> scales = time_scales(paths, columns.size(), arms[0].engine->negligible());
   if (paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0) {
     paths = explore(arms, columns, farthest, most_steps);
     limit = safe_horizon(paths);
-    scales = time_scales(paths, columns.size());
+    scales = time_scales(paths, columns.size(), arms[0].engine->negligible());
   }
-  return refine(paths, share_horizons(scales, limit), given.points);
+  return refine(paths, share_horizons(scales, limit), given.points, arms[0].engine->negligible());
 }
 
 model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& given) {

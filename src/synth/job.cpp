@@ -55,16 +55,16 @@ void Job::thin(std::vector<std::vector<double>>& pilot) {
   }
 }
 
-void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure) {
+void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure, double negligible) {
   std::vector<std::size_t> lengths;
   lengths.reserve(pilot.size());
   for (const Curve curve : pilot) lengths.push_back(finite_length(curve));
   // So few cannot tell whether a rare failure is too common. The pool will.
-  if (!enough_complete(lengths, pilot.size() / 4, failure)) return;
+  if (!enough_complete(lengths, pilot.size() / 16, failure)) return;
   std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
   thin(pilot);
   const std::vector<Curve> curves(pilot.begin(), pilot.end());
-  profile_ = make_profile(curves);
+  profile_ = make_profile(curves, negligible);
   sketch_ = make_sketch({probe_.column, grid()}, curves, *profile_);
   pilot.resize(std::min(pilot.size(), classified_curves));
   unranked_ = std::move(pilot);

@@ -30,7 +30,7 @@ class Job {
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
-  void study(std::vector<std::vector<double>> pilot, const std::string& failure);
+  void study(std::vector<std::vector<double>> pilot, const std::string& failure, double negligible);
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
   std::optional<Proposal> propose(const Pool& pool, const std::string& failure);
 

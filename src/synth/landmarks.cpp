@@ -94,7 +94,7 @@ bool Profile::meets(const Conditions& conditions) const {
          large_turns <= conditions.most_turns.value_or(large_turns);
 }
 
-Profile make_profile(std::span<const Curve> curves) {
+Profile make_profile(std::span<const Curve> curves, double negligible) {
   std::vector<double> middle;
   std::vector<Interval> envelope;
   double widest_spread = 0;
@@ -120,6 +120,11 @@ Profile make_profile(std::span<const Curve> curves) {
                   .middle = middle,
                   .envelope = std::move(envelope),
                   .size = all.magnitude()};
+  if (profile.size > 0 && profile.size < 10 * negligible) {
+    // On this range, a band's margin takes in all the noise.
+    profile.range = profile.size = 1e4 * negligible;
+    return profile;
+  }
   const double typical_size = hull(typical).magnitude();
   const double blur = std::max(initial_spread, least_movement * typical_size);
   profile.moves = hull(middle).width() > std::max(blur, 0.75 * widest_spread) || common_excursion(curves) > blur;

@@ -32,8 +32,8 @@ struct Profile {
   [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
 };
 
-/// Of one or more finite curves of one length.
-Profile make_profile(std::span<const Curve> curves);
+/// Of one or more finite curves of one length. Those that stay below `negligible` are only noise.
+Profile make_profile(std::span<const Curve> curves, double negligible = 0);
 
 struct Point {
   std::size_t step = 0;

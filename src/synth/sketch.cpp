@@ -76,8 +76,8 @@ std::vector<Sketch> survey(const sim::Engine& engine, std::span<const Probe> pro
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     std::erase(curves[i], std::vector<double>());
     const std::vector<Curve> views(curves[i].begin(), curves[i].end());
-    sketches[i] =
-        views.empty() ? Sketch{probes[i].column, probes[i].grid} : make_sketch(probes[i], views, make_profile(views));
+    sketches[i] = views.empty() ? Sketch{probes[i].column, probes[i].grid}
+                                : make_sketch(probes[i], views, make_profile(views, engine.negligible()));
   });
   return sketches;
 }

@@ -104,8 +104,9 @@ class Pipeline {
         sample(sim::Purpose::pilot, pilot_samples, jobs, [&](std::size_t job, std::size_t sample, Curve curve) {
           curves[job][sample].assign(curve.begin(), curve.end());
         });
-    tbb::parallel_for(std::size_t{0}, jobs.size(),
-                      [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure); });
+    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
+      jobs[i]->study(std::move(curves[i]), census.first_failure, engine_.negligible());
+    });
   }
 
   std::vector<Entry> propose(const Jobs& jobs, std::size_t samples) {
@@ -154,7 +155,7 @@ class Pipeline {
     for (const auto& [proposal, shape_of] : entries) {
       smc::Claim& claim = claims.emplace_back(smc::Claim{proposal.formula, proposal.grid, certification(claimed())});
       // Bounds around a whole pool pass quickly unless something is amiss.
-      if (shape_of == nullptr) claim.test.most_samples /= 4;
+      if (shape_of == nullptr) claim.test.most_samples /= 8;
     }
     const smc::Findings findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
     for (std::size_t i = 0; i < entries.size(); ++i) {

@@ -63,6 +63,8 @@ class Engine {
 
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
 
+  /// A quantity that stays below this is as good as zero, and is not followed accurately.
+  [[nodiscard]] virtual double negligible() const { return 0; }
   /// Whether all samples are the same curve.
   [[nodiscard]] virtual bool is_one_curve() const { return false; }
   /// The ids of the constants whose values differ between samples.
