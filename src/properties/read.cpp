@@ -175,8 +175,9 @@ Property read_property(const Field& field, std::vector<std::string>& unknown_fie
                     .hash = optional_text(field, "hash"),
                     .extra = note_unknown(field, unknown_fields,
                                           {"id", "species", "kind", "template", "formula", "description", "time",
-                                           "points", "classifier", "evidence", "hash", "condition"}),
-                    .condition = optional_text(field, "condition")};
+                                           "points", "classifier", "evidence", "hash", "condition", "shares"}),
+                    .condition = optional_text(field, "condition"),
+                    .shares = list(field, "shares", [](const Field& share) { return share.number(limits::spread); })};
   read_number(field, "time", limits::positive, property.time);
   read_number(field, "points", limits::points, property.points);
   if (const auto evidence = field.find("evidence")) property.evidence = read_evidence(*evidence);

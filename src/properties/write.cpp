@@ -40,6 +40,7 @@ Json property_json(const Property& property) {
   put_unless_empty(json, "template", property.template_id);
   json["formula"] = property.formula;
   put_unless_empty(json, "description", property.description);
+  put_unless_empty(json, "shares", property.shares);
   if (property.time) json["time"] = number(*property.time);
   if (property.points) json["points"] = *property.points;
   for (const Vote& vote : property.votes) {

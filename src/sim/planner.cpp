@@ -121,7 +121,7 @@ class Trial {
       if (!candidate && &stepper != careful_.stepper) break;
       const Errors errors = candidate ? worst_errors() : Errors{HUGE_VAL, HUGE_VAL};
       if (!tuned.rough && std::min(errors.rough, errors.exact) <= 1) tuned.rough = candidate;
-      if (errors.exact <= 1) return {candidate, tuned.rough};
+      if (errors.exact <= 1 || (candidate && is_at_rounding_limit(*candidate))) return {candidate, tuned.rough};
       if (candidate && errors.rough < 100) tightest = candidate;
       // No truncation error is this large. Some value that is small next to its peak decides what happens later.
       if (errors.exact > 1000 && !std::exchange(follows_small_values, true)) continue;
@@ -135,6 +135,13 @@ class Trial {
     Simulator simulator(compiled_, population_, plan, views_);
     if (!retries) simulator.forbid_retries();
     return simulator.run({Purpose::pilot, 0, pilots}, result_);
+  }
+
+  /// A fifth-order method needs a few times the steps for the careful run. Where it needs far more, it is chasing
+  /// rounding error, and a tighter plan would cost minutes for no gain.
+  [[nodiscard]] bool is_at_rounding_limit(const Candidate& candidate) const {
+    return candidate.plan.stepper == careful_.stepper && candidate.plan.rtol < 1e-5 &&
+           effort_.steps > std::max<std::size_t>(15 * candidate.steps, 50'000);
   }
 
   /// Small values can matter, as the seed of an outbreak does, so a tighter plan also follows them further down.
@@ -236,8 +243,12 @@ Plans Planner::economical(const Watched& watched) const {
     plan.most_steps = exact.cost() / (plan.stepper->cost + 300);
     consider(is_fixed ? Trial::Tuned{trial.measure(plan)} : trial.tune(*plan.stepper, plan.most_steps));
   }
-  for (Trial::Candidate* next : {&exact, &rough})
-    next->plan.most_steps = std::min(step_limit(*next->plan.stepper), 100 * next->steps + 20'000);
+  for (Trial::Candidate* next : {&exact, &rough}) {
+    // A sample may be far harder than the pilots, but one that stalls must not cost a large model seconds.
+    const std::size_t limit = step_limit(*next->plan.stepper);
+    const std::size_t affordable = 500'000'000 / (next->plan.stepper->cost + 300);
+    next->plan.most_steps = std::min(limit, 20 * next->steps + std::min(80 * next->steps + 20'000, affordable));
+  }
   return {exact.plan, rough.plan};
 }
 

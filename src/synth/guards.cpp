@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "bands.hpp"
+
 namespace propsynth::synth {
 namespace {
 
@@ -82,6 +84,15 @@ Holes holes_of(const Measures& measures, const Options& options) {
   holes.add_time("horizon", grid.time);
   add_level("highest", measures.highest);
   add_level("lowest", measures.lowest);
+  holes.add_level("start", round_initial(loosened(measures.envelope.front(), options.slack, measures.profile->range)),
+                  false);
+  if (const std::optional<Split>& split = measures.split) {
+    holes.add_window("apart", split->apart);
+    add_level("lower", split->lower);
+    add_level("upper", split->upper);
+    holes = holes.with_text("lower.share", fmt::format("{:.0f}%", 100 * split->lower_share))
+                .with_text("upper.share", fmt::format("{:.0f}%", 100 * split->upper_share));
+  }
   if (measures.onset) {
     holes.add_condition("moved", species, measures.onset->threshold);
     holes.add_window("onset", widen(measures.onset->span));
@@ -131,6 +142,16 @@ std::optional<Proposal> fill_each(const Template& from, Holes holes, const Measu
 
 }  // namespace
 
+std::optional<Proposal> propose_shape(const Template& from, const Measures& measures, const Options& options) {
+  std::optional<Proposal> proposal = fill(from, holes_of(measures, options), measures);
+  if (!proposal || !measures.grid.covers(logic::reach(proposal->formula))) return std::nullopt;
+  if (measures.split && from.formula.find("{apart}") != std::string::npos) {
+    for (const double share : {measures.split->lower_share, measures.split->upper_share})
+      proposal->property.shares.push_back(std::round(share * 1000) / 1000);
+  }
+  return proposal;
+}
+
 std::vector<Proposal> propose_guards(const Measures& measures, const Options& options) {
   const Holes holes = holes_of(measures, options);
   std::vector<Proposal> proposals;
@@ -147,15 +168,16 @@ Holes all_guard_holes(bool with_window) {
   Holes holes;
   holes.add_species("x", "x");
   holes.add_time("horizon", 1);
-  for (const char* name : {"highest", "lowest", "crest", "valley"}) holes.add_level(name, {0, 1}, false);
-  for (const char* name : {"onset", "recovery", "recovered", "period", "cycling", "late"})
+  for (const char* name : {"highest", "lowest", "crest", "valley", "start", "lower", "upper"})
+    holes.add_level(name, {0, 1}, false);
+  for (const char* name : {"onset", "recovery", "recovered", "period", "cycling", "late", "apart"})
     holes.add_window(name, {0, 1});
   for (const char* name : {"moved", "away", "cycle"}) holes.add_condition(name, "x", {});
   if (with_window) {
     holes.add_window("window", {0, 1});
     holes.add_level("level", {0, 1}, false);
   }
-  return holes;
+  return holes.with_text("lower.share", "").with_text("upper.share", "");
 }
 
 }  // namespace propsynth::synth

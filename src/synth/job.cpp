@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fit.hpp"
+#include "guards.hpp"
 #include "margins.hpp"
 #include "rounding.hpp"
 #include "sketching.hpp"
@@ -25,8 +26,7 @@ Random random_for(std::uint64_t seed, const std::string& species, const std::str
 }  // namespace
 
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
-bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures,
-                          const std::string& failure) {
+bool Job::enough_complete(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure) {
   std::vector<std::size_t> failed;
   std::ranges::copy_if(lengths, std::back_inserter(failed),
                        [&](std::size_t length) { return length < probe_.grid.points; });
@@ -37,11 +37,15 @@ bool Job::enough_complete(const std::vector<std::size_t>& lengths, std::size_t m
                           lengths.size(), probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
   finished_ = length == 0 || options_->grid.time.has_value();
   if (finished_) return false;
-  probe_.grid.time = round_time_down(0.8 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  probe_.grid.time = round_time_down(0.6 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
   probe_.grid.points = points_;
   measures_.reset();
   profile_.reset();
   return false;
+}
+
+void Job::retreat(std::span<const std::size_t> lengths, const std::string& failure) {
+  if (enough_complete(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
 }
 
 void Job::thin(std::vector<std::vector<double>>& pilot) {
@@ -96,10 +100,17 @@ std::optional<Proposal> Job::propose(const Pool& pool, const std::string& failur
   if (!measures_) measures_ = measure(probe_.column, grid(), pool, forgiven);
   if (!unranked_.empty()) rank_templates();
 
+  // A measured shape applies only where the population shows just what it is about, so it goes first.
+  for (const Template* candidate : candidates_) {
+    if (!candidate->measured || std::ranges::count(refused_, candidate) > 0) continue;
+    proposed_ = candidate;
+    if (std::optional<Proposal> proposal = propose_shape(*candidate, *measures_, *options_)) return proposal;
+  }
+
   // The first template whose bands keep their order; failing that, the first that fits at all.
   std::optional<Fit> best;
   for (const Template* candidate : candidates_) {
-    if (std::ranges::count(refused_, candidate) >= 2) continue;
+    if (candidate->measured || std::ranges::count(refused_, candidate) >= 2) continue;
     Random random = random_for(options_->seed, probe_.column, candidate->id);
     std::optional<Fit> next = fit(*candidate, pool, forgiven, options_->slack, random);
     if (!next || (best && !next->ordered)) continue;
@@ -111,7 +122,9 @@ std::optional<Proposal> Job::propose(const Pool& pool, const std::string& failur
     finished_ = true;
     if (!refused_.empty()) return std::nullopt;
     std::vector<std::string_view> ids;
-    for (const Template* candidate : candidates_) ids.emplace_back(candidate->id);
+    for (const Template* candidate : candidates_) {
+      if (!candidate->measured) ids.emplace_back(candidate->id);
+    }
     obstacle_ = ids.empty() ? "no template is meant for its shape"
                             : fmt::format("no bounds for {} hold on enough samples", fmt::join(ids, " or "));
     return std::nullopt;

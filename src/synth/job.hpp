@@ -31,6 +31,9 @@ class Job {
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
   void study(std::vector<std::vector<double>> pilot, const std::string& failure, double negligible);
+  /// Hears how far the samples got of a pool that was given up.
+  void retreat(std::span<const std::size_t> lengths, const std::string& failure);
+
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
   std::optional<Proposal> propose(const Pool& pool, const std::string& failure);
 
@@ -45,7 +48,7 @@ class Job {
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
 
  private:
-  bool enough_complete(const std::vector<std::size_t>& lengths, std::size_t most_failures, const std::string& failure);
+  bool enough_complete(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
   void thin(std::vector<std::vector<double>>& pilot);
   void rank_templates();
 

@@ -119,6 +119,43 @@ std::optional<Cycles> measure_cycles(const Pool& pool, std::size_t forgiven) {
   return cycles;
 }
 
+/// The widest gap in the final levels that has only a few samples in it, and more than a few on each side.
+Interval widest_gap(const Pool& pool, std::size_t few) {
+  std::vector<double> ends;
+  for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
+    if (pool.complete(sample)) ends.push_back(pool.landmarks(sample)[Landmark::end].value);
+  }
+  std::ranges::sort(ends);
+  Interval widest{0, 0};
+  for (std::size_t i = 2 * few; i + 3 * few + 1 < ends.size(); ++i) {
+    if (ends[i + few + 1] - ends[i] > widest.width()) widest = {ends[i], ends[i + few + 1]};
+  }
+  return widest;
+}
+
+std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t forgiven) {
+  const double least_gap = std::max(0.4 * ends.width(), 0.2 * std::max(pool.profile().range, ends.magnitude()));
+  if (ends.width() <= least_gap) return std::nullopt;
+  const Interval gap = widest_gap(pool, forgiven);
+  if (gap.width() <= least_gap) return std::nullopt;
+
+  const std::size_t first = (pool.grid().points - 1) * 9 / 10;
+  Split split{.apart = {pool.grid().at(first), pool.grid().time}};
+  std::size_t strays = 0;
+  for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
+    Interval seen;
+    for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
+    const bool is_low = seen.high < gap.low + gap.width() / 4;
+    if (pool.complete(sample) && (is_low || seen.low > gap.high - gap.width() / 4)) {
+      (is_low ? split.lower : split.upper).add(seen);
+      (is_low ? split.lower_share : split.upper_share) += 1 / static_cast<double>(pool.samples());
+    } else {
+      ++strays;
+    }
+  }
+  return strays <= 2 * forgiven && split.lower_share > 0 && split.upper_share > 0 ? std::optional(split) : std::nullopt;
+}
+
 }  // namespace
 
 Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, std::size_t most_failures) {
@@ -130,6 +167,7 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
                     .highest = hull_of(pool, Landmark::highest),
                     .lowest = hull_of(pool, Landmark::lowest)};
   for (std::size_t step = 0; step < pool.grid().points; ++step) measures.envelope.push_back(pool.envelope(step));
+  measures.split = measure_split(pool, measures.envelope.back(), measures.forgiven);
   if (!pool.profile().moves) return measures;
   measure_passages(pool, measures);
   if (pool.profile().turns >= 4) measures.cycles = measure_cycles(pool, measures.forgiven);

@@ -27,6 +27,15 @@ struct Cycles {
   Interval valley;
 };
 
+/// A population that ends at two levels.
+struct Split {
+  Interval apart;  ///< The times at which each sample is at one of them.
+  Interval lower;
+  Interval upper;
+  double lower_share = 0;
+  double upper_share = 0;
+};
+
 /// What guards and relations need to know of a pool, so that the pool itself can go.
 struct Measures {
   std::string species;
@@ -42,6 +51,7 @@ struct Measures {
   std::optional<Passage> peak;      ///< Of the level that all samples' single peaks reach.
   std::vector<float> peak_times;
   std::optional<Cycles> cycles;
+  std::optional<Split> split;
 };
 
 Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, std::size_t most_failures);

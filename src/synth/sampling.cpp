@@ -15,7 +15,7 @@ constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 }  // namespace
 
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
-                    const Receiver& receive, const std::function<void(std::size_t)>& progress) {
+                    const Receiver& receive, const std::function<bool(const smc::Census&)>& go_on) {
   sim::Request request{.purpose = purpose, .count = count};
   std::vector<model::Grid> grids;
   std::vector<std::vector<std::size_t>> probes_of_view;
@@ -42,8 +42,7 @@ smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t
     }
     return [&] {
       census.add(batch.front());
-      if (progress) progress(census.samples);
-      return true;
+      return !go_on || go_on(census);
     };
   });
   return census;

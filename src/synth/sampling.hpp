@@ -16,9 +16,9 @@ namespace propsynth::synth {
 /// Called once for each probe and sample, on any thread.
 using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve curve)>;
 
-/// Observes samples 0 to `count` - 1, on all grids with one integration.
+/// Observes samples 0 to `count` - 1, on all grids with one integration, unless `go_on` says no.
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
-                    const Receiver& receive, const std::function<void(std::size_t samples)>& progress = {});
+                    const Receiver& receive, const std::function<bool(const smc::Census&)>& go_on = {});
 
 /// Splits the probes into groups, by index, that each fit in memory with pools of this many samples.
 /// Throws InputError if a single pool would take gigabytes.

@@ -17,7 +17,7 @@
 namespace propsynth::synth {
 namespace {
 
-constexpr std::size_t most_rounds = 5;
+constexpr std::size_t most_rounds = 7;
 constexpr std::size_t refit_growth = 3;
 
 using Jobs = std::vector<Job*>;
@@ -87,10 +87,12 @@ class Pipeline {
     if (options_.progress) options_.progress(stage, std::ranges::count_if(jobs_, &Job::finished), jobs_.size());
   }
 
-  smc::Census sample(sim::Purpose purpose, std::size_t count, const Jobs& jobs, const Receiver& receive) {
+  smc::Census sample(sim::Purpose purpose, std::size_t count, std::size_t most_failed, const Jobs& jobs,
+                     const Receiver& receive) {
     announce("simulating");
-    smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive, [&](std::size_t done) {
-      announce(fmt::format("simulating {} of {} samples", done, count));
+    smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive, [&](const smc::Census& so_far) {
+      announce(fmt::format("simulating {} of {} samples", so_far.samples, count));
+      return so_far.failed <= most_failed;
     });
     // Each run starts again from sample 0, so the counts do not add up. Keep the first of the largest kind of run.
     if (census_.samples <= pilot_samples && census.samples > census_.samples) census_ = census;
@@ -100,10 +102,10 @@ class Pipeline {
   void study(const Jobs& jobs) {
     if (jobs.empty()) return;
     std::vector curves(jobs.size(), std::vector<std::vector<double>>(pilot_samples));
-    const smc::Census census =
-        sample(sim::Purpose::pilot, pilot_samples, jobs, [&](std::size_t job, std::size_t sample, Curve curve) {
-          curves[job][sample].assign(curve.begin(), curve.end());
-        });
+    const smc::Census census = sample(sim::Purpose::pilot, pilot_samples, pilot_samples, jobs,
+                                      [&](std::size_t job, std::size_t sample, Curve curve) {
+                                        curves[job][sample].assign(curve.begin(), curve.end());
+                                      });
     tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
       jobs[i]->study(std::move(curves[i]), census.first_failure, engine_.negligible());
     });
@@ -111,12 +113,19 @@ class Pipeline {
 
   std::vector<Entry> propose(const Jobs& jobs, std::size_t samples) {
     if (jobs.empty()) return {};
+    const std::size_t forgiven = most_failures(claimed(), samples);
     std::vector<Pool> pools;
     pools.reserve(jobs.size());
     for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, *job->profile());
     const smc::Census census =
-        sample(sim::Purpose::fit, samples, jobs,
+        sample(sim::Purpose::fit, samples, forgiven, jobs,
                [&](std::size_t job, std::size_t sample, Curve curve) { pools[job].set(sample, curve); });
+    if (census.samples < samples) {
+      // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.
+      for (std::size_t i = 0; i < jobs.size(); ++i)
+        jobs[i]->retreat(std::span(pools[i].lengths()).first(census.samples), census.first_failure);
+      return {};
+    }
     // Apart from the fitting, which may have to wait for the classifier to load.
     tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) { pools[i].seal(); });
     announce("fitting");

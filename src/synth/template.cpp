@@ -131,12 +131,12 @@ void use_text(const Field& field, const Use& use) {
 }
 
 Template read_measured(const Field& root, const std::string& kind) {
-  root.allow_only({"id", "kind", "formula", "each", "when", "description"});
-  Template result{.id = read_name(root.at("id")), .kind = kind, .formula = root.at("formula").text()};
+  root.allow_only({"id", "kind", "measured", "formula", "each", "when", "description"});
+  Template result{.id = read_name(root.at("id")), .kind = kind, .measured = true, .formula = root.at("formula").text()};
   result.description = root.at("description").text();
   if (const auto when = root.find("when")) result.when = read_conditions(*when);
   const std::optional<Field> each = root.find("each");
-  const Holes holes = kind == "guard" ? all_guard_holes(each.has_value()) : all_relation_holes();
+  const Holes holes = kind == "relation" ? all_relation_holes() : all_guard_holes(each.has_value());
   if (each) {
     result.each = each->text();
     if (kind != "guard" || result.each.empty()) each->fail("only a guard can have it, and it must not be empty");
@@ -154,7 +154,9 @@ Template read_template(const Field& root) {
     if (kind->text() != "guard" && kind->text() != "relation") kind->fail(R"(expected "shape", "guard" or "relation")");
     return read_measured(root, kind->text());
   }
-  root.allow_only({"id", "kind", "shape", "formula", "bands", "times", "rest", "constraints", "when", "description"});
+  if (const auto measured = root.find("measured"); measured && measured->flag()) return read_measured(root, "shape");
+  root.allow_only(
+      {"id", "kind", "measured", "shape", "formula", "bands", "times", "rest", "constraints", "when", "description"});
   Template result{.id = read_name(root.at("id"))};
   result.shape = read_name(root.find("shape").value_or(root.at("id")));
   for (const auto& [name, field] : declared_holes(root, "bands", result))

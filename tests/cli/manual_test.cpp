@@ -37,7 +37,8 @@ TEST_P(Manual, CommandsWork) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
-                         testing::Values("README.md", "docs/tutorial.md", "docs/experiments.md", "docs/templates.md"));
+                         testing::Values("README.md", "docs/tutorial.md", "docs/batch.md", "docs/experiments.md",
+                                         "docs/templates.md"));
 
 }  // namespace
 }  // namespace propsynth::cli

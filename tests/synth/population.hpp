@@ -76,7 +76,10 @@ struct Population final : sim::Engine {
     return batch;
   }
 
+  [[nodiscard]] double negligible() const override { return floor; }
+
   static constexpr std::uint64_t batch_size = 32;
+  double floor = 0;
   std::map<std::string, Form> forms;
   double longest_step = HUGE_VAL;
   std::function<double(double a)> fails_at = [](double) { return HUGE_VAL; };

@@ -158,5 +158,35 @@ TEST(Synthesis, GivesSlowSpeciesTheirOwnHorizonAndTheSameBytesOnAnyThreads) {
             properties::to_json({.properties = run_on(2).properties}));
 }
 
+TEST(Synthesis, StatesBothOutcomesOfAPopulationThatSplits) {
+  const auto form = [](double t, double a, double b) {
+    return std::lerp(a, b > 1.02 ? 9 * a : 0.1, -std::expm1(-t / 3));
+  };
+  const properties::Property property = synthesize_one(form, "sustained").properties.at(0);
+  EXPECT_EQ(property.template_id, "split");
+  EXPECT_THAT(property.shares,
+              ::testing::ElementsAre(::testing::DoubleNear(0.7, 0.04), ::testing::DoubleNear(0.3, 0.04)));
+  EXPECT_GE(probability(property.formula, form, {40, 201}), 0.99);
+  EXPECT_EQ(probability(property.formula, [](double t, double a, double) { return std::lerp(a, 4, -std::expm1(-t)); },
+                        {40, 201}),
+            0);
+}
+
+TEST(Synthesis, DoesNotCallOneDipAnOscillation) {
+  const auto form = [](double t, double a, double b) { return a * (t * std::exp(-b * t / 3) + t * t / 1000); };
+  EXPECT_EQ(synthesize_one(form, "oscillating").properties.at(0).template_id, "rebound");
+}
+
+TEST(Synthesis, SaysOfNoiseOnlyThatItIsNearZero) {
+  Population population({{"x", [](double t, double a, double) { return 1e-200 * std::sin(1e4 * a * t); }}});
+  population.floor = 1e-20;
+  const Synthesis synthesis = synthesize(population, options_for({"x"}, {"oscillating"}, {}));
+  ASSERT_EQ(synthesis.properties.size(), 1);
+  EXPECT_EQ(probability(
+                synthesis.properties[0].formula, [](double t, double, double) { return 1e-20 * std::sin(t); },
+                synthesis.grid),
+            1);
+}
+
 }  // namespace
 }  // namespace propsynth::synth

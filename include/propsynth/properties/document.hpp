@@ -63,9 +63,10 @@ struct Property {
   std::optional<std::size_t> points;  ///< Replaces the setup's.
   std::vector<Vote> votes;            ///< Best first.
   std::optional<Evidence> evidence;
-  std::string hash;       ///< The `fingerprint` of the formula as it was synthesized.
-  std::string extra;      ///< A user's own fields, as a JSON object.
-  std::string condition;  ///< Empty for one that is to hold under all.
+  std::string hash;            ///< The `fingerprint` of the formula as it was synthesized.
+  std::string extra;           ///< A user's own fields, as a JSON object.
+  std::string condition;       ///< Empty for one that is to hold under all.
+  std::vector<double> shares;  ///< Of the samples, for each outcome of a disjunction.
 };
 
 struct Skipped {

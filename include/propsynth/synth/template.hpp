@@ -48,10 +48,11 @@ struct Conditions {
   std::optional<std::size_t> most_turns;
 };
 
-/// A shape's holes are searched for. Those of a guard or relation name measurements, and it has no skeleton.
+/// Holes are either searched for, or else name measurements, and then there is no skeleton.
 struct Template {
   std::string id;
   std::string kind = "shape";  ///< One of `properties::kinds`.
+  bool measured = false;       ///< As every guard and relation is.
   std::string formula;
   std::string each;   ///< If not empty, the formula is repeated for each window, and so is this wording.
   std::string shape;  ///< The classifier's name for the curves that it suits. By default the id.
