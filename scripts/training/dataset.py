@@ -23,9 +23,27 @@ def randomise_spectrum(random: Random, curve: Curve) -> Curve:
     return np.fft.irfft(spectrum)[: len(curve)]
 
 
+def draw_noise(random: Random, points: int) -> Curve:
+    """Of unit size, and with a memory of up to 3% of the time, as the fluctuations of molecule numbers have."""
+    memory = points * log_uniform(random, 0.001, 0.03)
+    kernel = np.exp(-np.arange(int(4 * memory) + 1) / memory)
+    return np.convolve(random.normal(size=points + len(kernel) - 1), kernel / np.linalg.norm(kernel), "valid")
+
+
+def add_noise(random: Random, curve: Curve) -> Curve:
+    """Like that of a measurement, or like that of a count, which grows with the level and comes in whole steps."""
+    noise = log_uniform(random, 0.003, 0.12) * draw_noise(random, len(curve))
+    if random.random() < 0.5:
+        return curve + noise
+    molecules = log_uniform(random, 10, 1000)
+    level = curve if random.random() < 0.5 else 1 - curve
+    counted: Curve = np.round(molecules * (curve + noise * np.sqrt(np.abs(level)))) / molecules
+    return counted
+
+
 def draw_steady(random: Random, points: int) -> Curve:
-    noisy = points >= 100 and random.random() < 0.6  # Short noise is an oscillation as much as anything.
-    return random.normal(size=points) if noisy else np.zeros(points)
+    noisy = points >= 100 and random.random() < 0.8  # Short noise is an oscillation as much as anything.
+    return draw_noise(random, points) if noisy else np.zeros(points)
 
 
 def draw(random: Random, t: Curve) -> tuple[Curve, str]:
@@ -39,8 +57,7 @@ def draw(random: Random, t: Curve) -> tuple[Curve, str]:
             curve = randomise_spectrum(random, unit(curve))
         curve = unit(curve)
         if shape := label(curve):
-            noisy = len(t) >= 50 and random.random() < 0.1
-            return (curve + random.normal(0, log_uniform(random, 0.001, 0.02), len(t)) if noisy else curve), shape
+            return (add_noise(random, curve) if len(t) >= 50 and random.random() < 0.25 else curve), shape
 
 
 def draw_length(random: Random) -> int:

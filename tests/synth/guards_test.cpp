@@ -88,7 +88,7 @@ TEST(Guards, ATemplateThatNamesNoMeasurementIsRefused) {
     });
   };
   EXPECT_THAT(error("{x} < {top.high}"),
-              HasSubstr("g.json: formula: {top.high} is not one of the holes, which are away,"));
+              HasSubstr("g.json: formula: {top.high} is not one of the holes, which are apart, away,"));
   EXPECT_THAT(error("G[{window}] {x} < 1"), HasSubstr("{window} is not one of the holes"));
   EXPECT_THAT(error("{x} < other"), HasSubstr("\"other\" is neither"));
 }

@@ -135,7 +135,7 @@ TEST(Synthesis, ShortensOnlyAChosenHorizonWhenSamplesFail) {
   Options options = options_for({"x"}, {"sustained"});
   const Synthesis fixed = synthesize(population, options);
   EXPECT_THAT(fixed.skipped.at(0).reason, HasSubstr("from time 20 on: it blew up"));
-  EXPECT_GT(fixed.census.failed, 20);
+  EXPECT_THAT(fixed.census.failed, ::testing::AllOf(::testing::Gt(10), ::testing::Lt(20))) << "it gives up early";
   options.grid = {};
   const Synthesis chosen = synthesize(population, options);
   EXPECT_EQ(chosen.properties.size(), 1);
