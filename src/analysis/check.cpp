@@ -48,13 +48,16 @@ class Notebook {
  public:
   void see(const smc::Claim& claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
            const std::string& failure, std::string_view time_unit) {
-    if (sample < margins_.size()) margins_[sample] = failure.empty() ? logic::margin(claim.formula, signal) : -HUGE_VAL;
+    const bool is_known = failure.empty() && !signal.times.empty();
+    if (sample < margins_.size())
+      margins_[sample] = is_known ? logic::margin(claim.formula, signal) : satisfied ? HUGE_VAL : -HUGE_VAL;
     if (satisfied) return;
     const std::lock_guard lock(mutex_);
     if (first_failure_ && *first_failure_ < sample) return;
     first_failure_ = sample;
-    message_ =
-        !failure.empty() ? "the sample fails to integrate: " + failure : explain(claim.formula, signal, time_unit);
+    message_ = is_known          ? explain(claim.formula, signal, time_unit)
+               : failure.empty() ? "the sample has too many jumps to be looked into"
+                                 : "the sample fails to integrate: " + failure;
   }
 
   void complete(Result& result) {
@@ -67,7 +70,7 @@ class Notebook {
   }
 
  private:
-  std::array<double, 9> margins_{};
+  std::array<double, smc::first_witnessed> margins_{};
   std::mutex mutex_;
   std::optional<std::uint64_t> first_failure_;
   std::string message_;
@@ -84,6 +87,7 @@ std::string absence_in(const logic::Formula& formula, const CheckOptions& option
 void settle_grids(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
                   std::span<Result* const> results, Check& check) {
   properties::Setup& setup = check.setup;
+  const bool recorded = arms.front().engine->character().samples.has_value();
   if (options.time) setup.time = options.time;
   if (options.points) setup.points = *options.points;
   check.horizon_chosen = !setup.time;
@@ -102,11 +106,36 @@ void settle_grids(const sim::Arms& arms, const CheckOptions& options, std::span<
     claims[i].grid = results[i]->grid;
     const double spacing = claims[i].grid.spacing();
     in_context(id, [&] { logic::observations_needed(claims[i].formula, spacing); });
-    if (falls_between_observations(claims[i].formula, spacing)) {
+    if (!recorded && falls_between_observations(claims[i].formula, spacing)) {
       check.warnings.push_back(fmt::format(
           "{}: a window falls between observations, which are {:g} apart; use more points or a shorter horizon", id,
           spacing));
     }
+  }
+}
+
+/// Recorded samples are all used, and weighed once.
+void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std::span<Result* const> results,
+                    Check& check) {
+  const sim::Character character = engine.character();
+  if (!character.samples) return;
+  if (check.test.fixed_samples > character.samples)
+    throw InputError(fmt::format("--samples: there are only {} traces", *character.samples));
+  check.test.least_samples = 1;
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const double reach = logic::reach(claims[i].formula);
+    if (reach > character.duration * (1 + 1e-9))
+      throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
+                                   results[i]->property.id, reach, character.duration));
+    claims[i].test = check.test;
+    claims[i].test.fixed_samples = check.test.fixed_samples.value_or(*character.samples);
+  }
+  const std::uint64_t needed = smc::samples_needed(check.test);
+  if (check.test.method == smc::Method::bayes && *character.samples < needed) {
+    check.warnings.push_back(fmt::format(
+        "{} traces cannot show a probability of {}, which takes {}; if all satisfy a formula, they support {}",
+        *character.samples, check.test.probability, needed,
+        smc::probability_supported(check.test, *character.samples)));
   }
 }
 
@@ -122,9 +151,10 @@ void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, st
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const smc::Evidence& evidence = results[i]->evidence = findings.evidence[i];
     const auto [known, is_new] = estimates.try_emplace({evidence.samples, evidence.satisfied});
-    if (is_new) known->second = smc::estimate(claims[i].test.prior, evidence.samples, evidence.satisfied);
+    if (is_new) known->second = smc::estimate(claims[i].test, evidence.samples, evidence.satisfied);
     results[i]->estimate = known->second;
     notebooks[i].complete(*results[i]);
+    if (const auto sample = results[i]->counterexample) results[i]->origin = engine.origin(*sample);
   }
   check.census.merge(findings.census);
 }
@@ -138,8 +168,9 @@ std::size_t Check::count(properties::Verdict verdict) const {
 
 Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
   Check check{.model = document.model, .setup = document.setup};
-  const smc::Settings test{
-      .probability = check.setup.probability, .threshold = check.setup.threshold, .fixed_samples = options.samples};
+  smc::Settings& test = check.test = options.test;
+  test.probability = check.setup.probability;
+  test.threshold = check.setup.threshold;
   for (const sim::Arm& arm : arms) {
     for (const properties::Property& property : document.properties) {
       if (!property.condition.empty() && property.condition != arm.condition) continue;
@@ -163,6 +194,8 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
   for (const sim::Arm& arm : arms) {
     const std::size_t count =
         std::ranges::count(tested, arm.condition, [](const Result* result) { return result->property.condition; });
+    fit_to_records(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
+                   check);
     run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count), check);
     first += count;
   }

@@ -43,7 +43,7 @@ batch::Answer answer(const BatchCommand& command, const std::filesystem::path& f
   if (given.species.empty() && !recipe.species.empty())
     return {.status = batch::Status::no_match, .reason = "no species matches", .is_reusable = is_reusable};
 
-  const Job job(std::move(model), given, console);
+  const Job job({std::move(model)}, given, console);
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
   const synth::Synthesis synthesis = synthesize(job.arms(), options);
   store(synthesis, document);

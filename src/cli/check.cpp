@@ -28,8 +28,9 @@ Document read_properties(const CheckCommand& command, const Console& console) {
 void validate(const CheckCommand& command) {
   if (!command.properties && command.formulas.empty())
     throw InputError("nothing to check: give a properties file or --formula");
-  if (command.update && (!command.formulas.empty() || command.options.time || command.options.points ||
-                         command.samples || command.options.has_conditions()))
+  if (command.update &&
+      (!command.formulas.empty() || command.options.time || command.options.points || command.test.fixed_samples ||
+       !command.options.traces.empty() || command.options.has_conditions()))
     throw InputError(
         "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points, --samples "
         "or conditions");
@@ -60,7 +61,7 @@ analysis::Check run_check(const CheckCommand& command, const Job& job, Document 
   return analysis::check(job.arms(), document,
                          {.time = given.time ? document.setup.time : std::nullopt,
                           .points = given.points,
-                          .samples = command.samples,
+                          .test = command.test,
                           .absence = analysis::absence_from(job.model())});
 }
 
@@ -90,14 +91,16 @@ Status execute(const CheckCommand& command) {
   const std::vector<properties::Property> formulas = analysis::from_formulas(command.formulas);
   Document document = read_properties(command, console);
 
-  model::Model model = load_model(given.model, given, console);
+  model::Traces source = load_source(given, console);
+  const model::Model& model = source.model;
   analysis::rename(document, command.renames, model);
-  const analysis::TimeChange time = analysis::adopt_time_unit(document, model);
+  const analysis::TimeChange time =
+      source.runs.empty() ? analysis::adopt_time_unit(document, model) : analysis::TimeChange{};
   analysis::require_quantities(model, formulas);
   document.properties.insert(document.properties.end(), formulas.begin(), formulas.end());
   const std::vector<std::string> columns =
       given.species.empty() ? std::vector<std::string>() : select_species(model, given, console);
-  const Job job(std::move(model), given, console, document.setup);
+  const Job job(std::move(source), given, console, document.setup);
   require_properties_for(job.arms(), document);
   document.setup = job.document().setup;
 

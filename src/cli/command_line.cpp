@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 
+#include "combinations.hpp"
 #include "commands.hpp"
 #include "propsynth/error_context.hpp"
 
@@ -69,6 +70,7 @@ class Declarations {
 
   void heading(Text title) { app_.option_defaults()->group(title); }
   void flag(Text names, bool& target, Text help) { app_.add_flag(names, target, help); }
+  void flag(Text names, Text help) { app_.add_flag(names, help); }
 
   CLI::Option* once(Text names, Text value_name, const Take& take, Text help) {
     const std::string name = names.substr(names.find(',') + 1);
@@ -77,6 +79,10 @@ class Declarations {
       return true;
     };
     return app_.add_option(names, take_all, help)->type_name(value_name);
+  }
+
+  void several(Text names, Text value_name, const Take& take, Text help) {
+    once(names, value_name, take, help)->expected(1, -1)->allow_extra_args();
   }
 
   void repeatable(Text names, Text value_name, const Take& take, Text help) {
@@ -105,6 +111,10 @@ Take values(sim::Values& target) {
   return [&target](Text text) { add_value(target, text); };
 }
 
+Take number(double& target, const limits::Limit& limit) {
+  return [&target, limit](Text text) { target = parse_number(text, limit); };
+}
+
 template <class Number>
 Take number(std::optional<Number>& target, const limits::Limit& limit) {
   return [&target, limit](Text text) { target = static_cast<Number>(parse_number(text, limit)); };
@@ -115,15 +125,17 @@ Take count(Target& target, std::uint64_t least, std::uint64_t most) {
   return [&target, least, most](Text text) { target = parse_count(text, least, most); };
 }
 
-void require_ode(Text engine) {
-  if (engine == "ssa")
-    throw InputError("stochastic simulation is not available in this version; the only engine is ode");
-  if (engine != "ode") throw InputError(fmt::format("unknown engine '{}'; the only engine is ode", engine));
+/// The position of a word among some choices.
+std::size_t choice(Text text, std::span<const std::string_view> choices) {
+  const auto found = std::ranges::find(choices, text);
+  if (found == choices.end())
+    throw InputError(fmt::format("expected one of {}, found '{:.60}'", fmt::join(choices, ", "), text));
+  return found - choices.begin();
 }
 
 Declarations add_command(CLI::App& program, Text name, Text summary, Text examples, Options& options) {
   Declarations add(*program.add_subcommand(name, summary)->footer(examples)->group("Commands"));
-  add.once("MODEL", "", store(options.model), "SBML: plain, compressed or in a COMBINE archive.")->required();
+  add.once("MODEL", "", store(options.model), "SBML, a COMBINE archive or a BioNetGen network.");
   return add;
 }
 
@@ -173,7 +185,13 @@ void add_shared(Declarations& add, Options& options) {
   add.once("--threads", "N", count(options.threads, 1, most_threads), "Default: the cores available.");
   add.once("--rtol", "X", number(options.rtol, limits::relative_tolerance), "Relative integration tolerance.");
   add.once("--atol", "X", number(options.atol, limits::positive), "Absolute tolerance. Default: scaled to the model.");
-  add.once("--engine", "ode", require_ode, "Deterministic simulation.");
+  add.once(
+      "--engine", "ode|ssa",
+      [&](Text text) {
+        options.stochastic = choice(text, std::array<std::string_view, 2>{"ode", "ssa"}) == 1;
+      },
+      "Deterministic (default), or exact stochastic simulation.");
+  add.once("--molecules", "N", number(options.molecules, limits::positive), "In one unit of amount, for ssa.");
 }
 
 Take kind(std::vector<std::string>& kinds, bool or_user) {
@@ -183,6 +201,38 @@ Take kind(std::vector<std::string>& kinds, bool or_user) {
                                    or_user ? ", user" : "", text));
     kinds.push_back(text);
   };
+}
+
+void add_traces(Declarations& add, Options& options) {
+  add.several("--traces", "FILE", append(options.traces), "Recorded runs, as CSV or .gdat, in place of a model.");
+}
+
+void add_methods(Declarations& add, smc::Settings& test) {
+  add.heading("Method");
+  add.once("--samples", "N", count(test.fixed_samples, 1, most_samples), "Decide once, on exactly N samples.");
+  add.once(
+      "--method", "M", [&](Text text) { test.method = static_cast<smc::Method>(choice(text, smc::method_names)); },
+      "A test: bayes (default), sprt, fixed or cost. An estimate: interval or chernoff.");
+  add.flag("--estimate", "Estimate the probability, by default with --method interval.");
+  const auto prior = [&](Text text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string::npos) throw InputError(fmt::format("expected A,B, as in 0.5,0.5, found '{:.60}'", text));
+    test.prior = {parse_number(text.substr(0, comma), limits::prior),
+                  parse_number(text.substr(comma + 1), limits::prior)};
+  };
+  add.once("--prior", "A,B", prior, "A beta distribution. Default: 1,1.");
+  add.once("--alpha", "P", number(test.alpha, limits::error_rate), "Chance of rejecting a true claim. Default: 0.01.");
+  add.once("--beta", "P", number(test.beta, limits::error_rate), "Chance of accepting a false one. Default: 0.01.");
+  add.once("--indifference", "D", number(test.indifference, limits::width),
+           "Either verdict will do within D of R. Default: 0.02.");
+  add.once("--width", "W", number(test.width, limits::width), "Of an estimate's interval. Default: 0.02.");
+  add.once("--confidence", "C", number(test.confidence, limits::probability), "Of any interval. Default: 0.95.");
+  add.once(
+      "--sample-cost", "X", [&](Text text) { test.cost_ratio /= parse_number(text, limits::positive); }, "Default: 1.");
+  add.once(
+      "--error-cost", "X",
+      [&](Text text) { test.cost_ratio *= parse_number(text, limits::positive) / smc::Settings{}.cost_ratio; },
+      "Of a wrong verdict. Default: 10000.");
 }
 
 void add_template_sources(Declarations& add, SynthesisFlags& flags) {
@@ -212,6 +262,7 @@ void add_comparison(Declarations& add, std::map<std::string, std::string>& renam
 void declare(CLI::App& program, SynthCommand& command) {
   Declarations add = add_command(program, "synth", "Write what a model does as certified properties.", synth_examples,
                                  command.options);
+  add_traces(add, command.options);
   add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
 }
@@ -223,8 +274,9 @@ void declare(CLI::App& program, CheckCommand& command) {
            "A properties file, whose setup replaces the defaults below, or a text file of formulas.");
   add.repeatable("--formula", "F", append(command.formulas), "A formula to check.");
   add.repeatable("--kind", "K", kind(command.kinds, true), "Only shape, guard, relation or user properties.");
-  add.once("--samples", "N", count(command.samples, 1, most_samples), "Decide once, on exactly N samples.");
+  add_traces(add, command.options);
   add_comparison(add, command.renames, command.reports);
+  add_methods(add, command.test);
   add.heading("Accepting a change");
   add.flag("--update", command.update, "Refit the synthesized properties that fail, and rewrite the file.");
   add_template_sources(add, command.synthesis);
@@ -258,10 +310,7 @@ void declare(CLI::App& program, BatchCommand& command) {
   Declarations add(*program.add_subcommand("batch", "Synthesize for many models, and continue where a run stopped.")
                         ->footer(batch_examples)
                         ->group("Commands"));
-  add.once("PATHS", "", append(command.paths), "Models, and folders of them.")
-      ->required()
-      ->expected(1, -1)
-      ->allow_extra_args();
+  add.several("PATHS", "", append(command.paths), "Models, and folders of them.");
   const auto shard = [&](Text text) {
     const std::size_t slash = text.find('/');
     if (slash == std::string::npos) throw InputError(fmt::format("expected I/N, as in 3/20, found '{}'", text));
@@ -329,9 +378,12 @@ Command parse_command_line(std::vector<std::string> arguments) {
         "{}\nSee `propsynth {} --help`.{}", error.what(), name,
         maybe_misspelt ? " The other commands, which come first, are check, diff, batch and simulate." : ""));
   }
-  if (name == "check") return check;
+  if (name != "batch") require_source(*program.get_subcommand(name));
+  if (name == "check") return completed(std::move(check), *program.get_subcommand(name));
   if (name == "diff") return diff;
   batch.fingerprint = fingerprint(*program.get_subcommand("batch"));
+  if (name == "batch" && batch.paths.empty())
+    throw InputError("no model or folder is given\nSee `propsynth batch --help`.");
   if (name == "batch") return batch;
   if (name == "simulate") return simulate;
   return synth;

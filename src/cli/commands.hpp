@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "options.hpp"
+#include "propsynth/smc/test.hpp"
 
 namespace propsynth::cli {
 
@@ -38,7 +39,7 @@ struct CheckCommand {
   std::optional<std::filesystem::path> properties;
   std::vector<std::string> formulas;
   std::vector<std::string> kinds;
-  std::optional<std::uint64_t> samples;
+  smc::Settings test;
   std::map<std::string, std::string> renames;
   ReportFiles reports;
   bool update = false;

@@ -17,10 +17,10 @@ Status execute(const DiffCommand& command) {
   model::Model new_model = command.revised ? load_model(*command.revised, given, console) : old_model;
   // The shared options reach both sides as a stored setup would, so what is asked of one side alone wins.
   properties::Setup shared = given.applied_to({}, old_model);
-  const Job before(old_model, {.time = given.time, .interventions = command.old_side, .seed = given.seed}, console,
+  const Job before({old_model}, {.time = given.time, .interventions = command.old_side, .seed = given.seed}, console,
                    shared);
   analysis::rename(shared, command.renames);
-  const Job after(std::move(new_model), {.interventions = command.new_side, .seed = given.seed}, console, shared);
+  const Job after({std::move(new_model)}, {.interventions = command.new_side, .seed = given.seed}, console, shared);
 
   const properties::Document document = aim_synthesis(options, recipe, before, given, console);
   analysis::Diff diff = analysis::diff({before.model(), before.arms(), document},

@@ -2,10 +2,15 @@
 
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/read_model.hpp"
+#include "propsynth/io/read_traces.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/properties/conditions.hpp"
 #include "propsynth/sim/experiment.hpp"
+#include "propsynth/sim/traces.hpp"
 
 #include <algorithm>
+
+#include <fmt/format.h>
 
 namespace propsynth::cli {
 namespace {
@@ -33,16 +38,48 @@ std::vector<std::string> select_species(const model::Model& model, const Options
   return std::move(selection.columns);
 }
 
-Job::Job(model::Model model, const Options& options, const Console& console, const properties::Setup& stored)
-    : model_(std::move(model)),
-      setup_(setup_for(model_, options, stored)),
-      arms_(sim::set_up(model_, setup_.population, setup_.conditions)) {
-  setup_.varied_parameters = arms_.front().engine->varied_parameters();
+model::Traces load_source(const Options& options, const Console& console) {
+  if (options.traces.empty()) return {load_model(options.model, options, console)};
+  return io::read_traces(options.traces);
+}
+
+Job::Job(model::Traces source, const Options& options, const Console& console, const properties::Setup& stored)
+    : model_(source.model), setup_(setup_for(model_, options, stored)) {
+  if (source.runs.empty()) {
+    compile(console);
+    return;
+  }
+  replay(std::move(source), options);
+}
+
+void Job::compile(const Console& console) {
+  arms_ = sim::set_up(model_, setup_.population, setup_.conditions);
+  const sim::Character character = arms_.front().engine->character();
+  setup_.varied_parameters = character.varied_parameters;
+
+  if (!setup_.population.molecules && character.molecules && !model_.counts_molecules)
+    console.note(fmt::format("One unit of amount is taken as {:g} molecule{} (--molecules sets another).",
+                             *character.molecules, character.molecules == 1 ? "" : "s"));
+  // Stored, so that a revision with other amounts is counted in the same way.
+  setup_.population.molecules = character.molecules;
   console.warn(sim::overwritten_values(model_, setup_.population, setup_.conditions));
 }
 
+void Job::replay(model::Traces traces, const Options& options) {
+  const model::Grid grid = sim::grid_of(traces, options.time ? setup_.time : std::nullopt);
+  setup_.time = grid.time;
+  setup_.points = grid.points;
+  arms_ = sim::replay(std::move(traces), options.seed);
+  setup_.conditions.clear();
+  for (const sim::Arm& arm : arms_) {
+    if (arms_.size() == 1 && arm.condition.empty()) break;
+    in_context("--traces", [&] { properties::require_condition_name(arm.condition); });
+    setup_.conditions.push_back({arm.condition});
+  }
+}
+
 bool Job::nothing_varies() const {
-  return std::ranges::all_of(arms_, [](const sim::Arm& arm) { return arm.engine->is_one_curve(); });
+  return std::ranges::all_of(arms_, [](const sim::Arm& arm) { return arm.engine->character().is_one_curve; });
 }
 
 properties::Document Job::document() const {

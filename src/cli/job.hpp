@@ -7,6 +7,7 @@
 #include "console.hpp"
 #include "options.hpp"
 #include "propsynth/model/model.hpp"
+#include "propsynth/model/traces.hpp"
 #include "propsynth/properties/document.hpp"
 #include "propsynth/sim/engine.hpp"
 
@@ -15,13 +16,16 @@ namespace propsynth::cli {
 /// Reads a model and says what is worth knowing about its file.
 model::Model load_model(const std::filesystem::path& file, const Options& options, const Console& console);
 
+/// The model that the options name, with no runs, or else their traces.
+model::Traces load_source(const Options& options, const Console& console);
+
 /// What --species selects. Says what inexact patterns matched.
 std::vector<std::string> select_species(const model::Model& model, const Options& options, const Console& console);
 
-/// What every command starts from: a model, compiled as the options say.
+/// What every command starts from: a model, compiled as the options say, or recorded runs.
 class Job {
  public:
-  Job(model::Model model, const Options& options, const Console& console, const properties::Setup& stored = {});
+  Job(model::Traces source, const Options& options, const Console& console, const properties::Setup& stored = {});
 
   [[nodiscard]] const model::Model& model() const { return model_; }
   [[nodiscard]] const sim::Arms& arms() const { return arms_; }
@@ -30,6 +34,9 @@ class Job {
   [[nodiscard]] properties::Document document() const;
 
  private:
+  void compile(const Console& console);
+  void replay(model::Traces traces, const Options& options);
+
   model::Model model_;
 
   properties::Setup setup_;

@@ -17,6 +17,13 @@ void Options::add_spread(std::string_view text, std::optional<double>& overall) 
   overall = fraction;
 }
 
+std::vector<std::optional<std::filesystem::path>> Options::inputs(
+    std::vector<std::optional<std::filesystem::path>> others) const {
+  others.insert(others.end(), {model, sedml, condition_table});
+  others.insert(others.end(), traces.begin(), traces.end());
+  return others;
+}
+
 properties::Setup Options::applied_to(properties::Setup stored, const model::Model& model) const {
   for (const auto& entry : interventions.clamp) {
     if (interventions.set.contains(entry.first)) throw InputError(entry.first + " is given to both --set and --clamp");
@@ -39,6 +46,9 @@ properties::Setup Options::applied_to(properties::Setup stored, const model::Mod
     std::ranges::move(properties::read_conditions(*condition_table, model), std::back_inserter(asked));
   if (!asked.empty() || !scans.empty())
     stored.conditions = choose_conditions(std::move(asked), scans, stored.conditions);
+  population.stochastic = stochastic.value_or(population.stochastic);
+  if (molecules && !population.stochastic) throw InputError("--molecules needs --engine ssa");
+  if (molecules || !population.stochastic) population.molecules = molecules;
   if (rtol) population.rtol = rtol;
   if (atol) population.atol = atol;
   return stored;

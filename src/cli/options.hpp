@@ -17,6 +17,7 @@ namespace propsynth::cli {
 /// The options that all commands share, as given: what is missing comes from a properties file or a default.
 struct Options {
   std::filesystem::path model;
+  std::vector<std::filesystem::path> traces;  ///< In place of the model.
   std::optional<std::filesystem::path> sedml;
   std::optional<std::filesystem::path> output;
   std::vector<std::string> species;
@@ -35,12 +36,17 @@ struct Options {
   std::optional<double> threshold;
   std::optional<double> rtol;
   std::optional<double> atol;
+  std::optional<bool> stochastic;
+  std::optional<double> molecules;
   std::uint64_t seed = sim::Setup{}.seed;
   std::optional<std::size_t> threads;
   bool quiet = false;
 
   /// Takes `X` for `overall`, or `ID=X` or `ID=LO:HI`. Throws InputError if it contradicts an earlier one.
   void add_spread(std::string_view text, std::optional<double>& overall);
+  /// The files that no output may replace.
+  [[nodiscard]] std::vector<std::optional<std::filesystem::path>> inputs(
+      std::vector<std::optional<std::filesystem::path>> others = {}) const;
   [[nodiscard]] bool has_conditions() const { return !conditions.empty() || condition_table || !scans.empty(); }
   /// Whether the conditions are the doses of one quantity, and nothing else.
   [[nodiscard]] bool is_scan() const { return scans.size() == 1 && conditions.empty() && !condition_table; }

@@ -8,7 +8,7 @@ namespace propsynth::cli {
 
 Publisher::Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs)
     : sedml_(given.sedml) {
-  inputs.insert(inputs.end(), {given.model, given.sedml, given.condition_table});
+  inputs = given.inputs(std::move(inputs));
   std::set<std::filesystem::path> taken;
   const auto add = [&](const std::filesystem::path& file, Format format) {
     std::error_code ignored;

@@ -54,8 +54,8 @@ Status execute(const SimulateCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
   validate(command, console);
-  io::Output output(given.output, {given.model, given.sedml, given.condition_table});
-  const Job job(load_model(given.model, given, console), given, console);
+  io::Output output(given.output, given.inputs());
+  const Job job(load_source(given, console), given, console);
   const std::vector<std::string> columns = select_species(job.model(), given, console);
   if (columns.empty()) console.note("Nothing in the model can change; --species names what else to print.");
 

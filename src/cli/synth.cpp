@@ -10,11 +10,11 @@ namespace propsynth::cli {
 Status execute(const SynthCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  io::Output output(given.output, {given.model, given.sedml, given.condition_table, command.synthesis.classifier});
+  io::Output output(given.output, given.inputs({command.synthesis.classifier}));
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
 
-  const Job job(load_model(given.model, given, console), given, console);
+  const Job job(load_source(given, console), given, console);
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
   const synth::Synthesis synthesis = synth::synthesize(job.arms(), options);
   console.progress("");

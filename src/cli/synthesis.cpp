@@ -58,6 +58,7 @@ properties::Document aim_synthesis(synth::Options& options, const properties::Re
   properties::Document document = job.document();
   document.setup.recipe = recipe;
   document.setup.recipe.time_given = document.setup.time.has_value();
+  document.setup.recipe.points_given |= !given.traces.empty();
   document.setup.points = given.points.value_or(document.setup.points);
   adopt_setup(options, document.setup);
   return document;

@@ -33,7 +33,10 @@ std::string read_bytes(const std::filesystem::path& file, std::size_t most_megab
 }
 
 std::string read_text(const std::filesystem::path& file, std::size_t most_megabytes) {
-  std::string bytes = read_bytes(file, most_megabytes);
+  return decode_text(read_bytes(file, most_megabytes));
+}
+
+std::string decode_text(std::string bytes) {
   const auto size = static_cast<std::int32_t>(bytes.size());
   std::int32_t mark = 0;
   UErrorCode status = U_ZERO_ERROR;

@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "limits.hpp"
+#include "net_blocks.hpp"
+#include "net_model.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/files.hpp"
 #include "repair.hpp"
@@ -79,6 +81,13 @@ Choice choose(const Source& source, const fs::path& file, const ReadOptions& opt
 
 model::Model read_model(const fs::path& file, const ReadOptions& options) {
   const Source source(file);
+  if (const std::string text = source.is_archive() ? "" : decode_text(source.read(file)); has_net_blocks(text)) {
+    if (options.sedml) throw InputError(file.string() + ": --sedml applies only to SBML");
+    model::Model model = read_net(text, file.string());
+    model.file = file.filename().string();
+    model.sha256 = source.digest();
+    return model;
+  }
   const Choice choice = choose(source, file, options);
   Xml xml(source.read(choice.model), source.label(choice.model));
   if (choice.experiment) choice.experiment->change(xml);

@@ -95,6 +95,7 @@ class Translator {
                           !model_.quantities[compartment].initial;
     const bool is_amount = species.getHasOnlySubstanceUnits() || is_point;
     const Expr size = model_.symbol(compartment);
+    if (!model_.moles) model_.moles = moles_in(sbml_, species);
     Quantity quantity{.unit = species_unit(sbml_, species, is_amount),
                       .kind = Kind::species,
                       .constant = species.getConstant(),

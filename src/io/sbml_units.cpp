@@ -99,6 +99,17 @@ std::string unit_label(const Model& sbml, const std::string& id) {
   return (above.empty() && !below.empty() ? "1" : above) + below;
 }
 
+std::optional<double> moles_in(const Model& sbml, const Species& species) {
+  const std::string id = species.isSetSubstanceUnits() ? species.getSubstanceUnits()
+                         : sbml.getLevel() < 3         ? "substance"
+                                                       : sbml.getSubstanceUnits();
+  const UnitDefinition* definition = sbml.getUnitDefinition(id);
+  if (definition == nullptr) return id == "mole" ? std::optional(1.0) : std::nullopt;
+  const bool is_moles = definition->getNumUnits() == 1 && definition->getUnit(0)->isMole() &&
+                        definition->getUnit(0)->getExponentAsDouble() == 1;
+  return is_moles ? std::optional(size_of(*definition->getUnit(0))) : std::nullopt;
+}
+
 std::string species_unit(const Model& sbml, const Species& species, bool is_amount) {
   const bool old = sbml.getLevel() < 3;
   std::string substance = unit_label(sbml, species.isSetSubstanceUnits() ? species.getSubstanceUnits()

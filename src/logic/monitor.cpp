@@ -128,15 +128,6 @@ class Rows {
   std::vector<T> cells_;
 };
 
-bool related(Relation relation, double a, double b) {
-  switch (relation) {
-    case Relation::less: return a < b;
-    case Relation::less_equal: return a <= b;
-    case Relation::greater: return a > b;
-    default: return a >= b;
-  }
-}
-
 bool all_equal(Row row, std::size_t count, bool truth) {
   const Word expected = truth ? ~Word{0} : 0;
   const std::size_t unused = row.size() * bits::word_size - count;

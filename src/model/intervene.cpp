@@ -72,6 +72,7 @@ Model with_switches(Model model, const std::set<std::size_t>& quantities) {
     }
     if (reaction->fast) refuse(model, q, "it is a fast reaction, which is a constraint and has no rate to stop");
     model.quantities[q].rule = select(on, 0, model.quantities[q].rule.value_or(0));
+    if (reaction->propensity) reaction->propensity = select(on, 0, *reaction->propensity);
   }
   return model;
 }

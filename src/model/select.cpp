@@ -145,7 +145,7 @@ std::vector<std::string> changing_quantities(const Model& model) {
 }
 
 Selection select(const Model& model, std::span<const std::string> patterns) {
-  if (patterns.empty()) return {.columns = changing_quantities(model)};
+  if (patterns.empty()) return {.columns = model.observables.empty() ? changing_quantities(model) : model.observables};
   Selection selection;
   std::unordered_set<std::string> chosen;
   for (const std::string& pattern : patterns) {

@@ -96,9 +96,12 @@ std::vector<sim::Condition> read_stored_conditions(const Field& setup) {
 
 Setup read_setup(const Field& field) {
   // A misspelt setting would silently check something else.
-  field.allow_only({"time", "points", "time_unit", "seed", "probability", "threshold", "vary", "vary_parameters",
-                    "spreads", "set", "clamp", "disable", "equilibrate", "before", "conditions", "rtol", "atol",
-                    "varied_parameters", "synthesis"});
+  field.allow_only({"time",        "points",    "time_unit",   "seed",
+                    "probability", "threshold", "vary",        "vary_parameters",
+                    "engine",      "molecules", "spreads",     "set",
+                    "clamp",       "disable",   "equilibrate", "before",
+                    "conditions",  "rtol",      "atol",        "varied_parameters",
+                    "synthesis"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
   sim::Setup& population = setup.population;
@@ -109,6 +112,11 @@ Setup read_setup(const Field& field) {
   read_number(field, "vary", limits::spread, population.vary);
   read_number(field, "vary_parameters", limits::spread, population.vary_parameters);
   read_number(field, "rtol", limits::relative_tolerance, population.rtol);
+  if (const auto engine = field.find("engine")) {
+    population.stochastic = engine->text() == "ssa";
+    if (!population.stochastic && engine->text() != "ode") engine->fail("expected ode or ssa");
+  }
+  read_number(field, "molecules", limits::positive, population.molecules);
   read_number(field, "atol", limits::positive, population.atol);
   if (const auto seed = field.find("seed")) population.seed = seed->count();
   if (const auto spreads = field.find("spreads")) {

@@ -116,6 +116,8 @@ void to_json(Json& json, const Setup& setup) {
   json["seed"] = population.seed;
   json["probability"] = setup.probability;
   json["threshold"] = number(setup.threshold);
+  if (population.stochastic) json["engine"] = "ssa";
+  if (population.molecules) json["molecules"] = number(*population.molecules);
   json["vary"] = number(population.vary);
   json["vary_parameters"] = number(population.vary_parameters);
   for (const auto& [id, spread] : population.spreads) json["spreads"][id] = spread_json(spread);
@@ -134,6 +136,7 @@ void to_json(Json& json, const Evidence& evidence) {
           {"samples", evidence.samples},
           {"satisfied", evidence.satisfied},
           {"log10_bayes_factor", number(std::round(evidence.log10_bayes_factor * 100) / 100)}};
+  if (evidence.p_value) json["p_value"] = rounded(*evidence.p_value, 4);
 }
 
 std::string to_json(const Document& document) {

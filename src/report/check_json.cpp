@@ -25,9 +25,25 @@ Json result_json(const Findings& findings, const analysis::Result& result) {
     json["margin"] = rounded(result.margin.value_or(NAN), 3);
   }
   if (!result.message.empty()) json["message"] = result.message;
-  if (result.counterexample)
-    json["counterexample"] = {{"sample", *result.counterexample},
-                              {"command", replay_command(findings.check, result, findings.model)}};
+  if (result.counterexample) {
+    json["counterexample"] = {
+        {"sample", *result.counterexample},
+        {result.origin.empty() ? "command" : "trace",
+         result.origin.empty() ? replay_command(findings.check, result, findings.model) : result.origin}};
+  }
+  return json;
+}
+
+Json test_json(const smc::Settings& test) {
+  using smc::Method;
+  Json json{{"method", smc::method_names.at(static_cast<std::size_t>(test.method))},
+            {"prior", {test.prior.a, test.prior.b}},
+            {"confidence", test.confidence}};
+  if (test.method == Method::sprt || test.method == Method::fixed)
+    json.update({{"alpha", test.alpha}, {"beta", test.beta}});
+  if (test.indifference) json["indifference"] = *test.indifference;
+  if (test.method == Method::cost) json["cost_ratio"] = test.cost_ratio;
+  if (test.method >= Method::interval) json["width"] = test.width;
   return json;
 }
 
@@ -54,6 +70,7 @@ std::string check_json(const Findings& findings) {
             {"model", check.model},
             {"setup", check.setup},
             {"ensemble", {{"samples", census.samples}, {"failed", census.failed}, {"redrawn", census.redrawn}}}};
+  json["test"] = test_json(check.test);
   for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));
   for (const analysis::Result& result : check.results) json["results"].push_back(result_json(findings, result));
   return properties::dump(json);

@@ -25,11 +25,12 @@ std::string check_junit(const Findings& findings) {
     test.put("<xmlattr>.name", printable(label(result)));
     if (result.holds()) continue;
     std::string details = property.description.empty() ? "" : fmt::format("Expected: {}\n", property.description);
-    details += fmt::format("Formula: {}\nSatisfied: {}\n", property.formula, tally(result));
-    if (result.counterexample) details += fmt::format("Replay: {}\n", replay_command(check, result, findings.model));
+    details += fmt::format("Formula: {}\nSatisfied: {}\n", property.formula, tally(check, result));
+    if (result.counterexample && result.origin.empty())
+      details += fmt::format("Replay: {}\n", replay_command(check, result, findings.model));
     ptree& failure = test.add("failure", printable(details));
     failure.put("<xmlattr>.type", std::string(name(result.evidence.verdict)));
-    failure.put("<xmlattr>.message", printable(result.message.empty() ? tally(result) : result.message));
+    failure.put("<xmlattr>.message", printable(result.message.empty() ? tally(check, result) : message(result)));
   }
   std::ostringstream text;
   write_xml(text, root, boost::property_tree::xml_writer_make_settings<std::string>(' ', 2));

@@ -56,8 +56,8 @@ std::string check_markdown(const Findings& findings) {
   for (const analysis::Result& result : check.results) {
     if (result.holds()) continue;
     rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(label(result)), name(result.evidence.verdict),
-                               tally(result), escaped(result.message)));
-    if (replay.empty() && result.counterexample)
+                               tally(check, result), escaped(message(result))));
+    if (replay.empty() && result.counterexample && result.origin.empty())
       replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(label(result)),
                            on_one_line(replay_command(check, result, findings.model)));
   }

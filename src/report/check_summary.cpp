@@ -35,14 +35,14 @@ std::string result_lines(const Findings& findings, bool colour) {
   for (const analysis::Result* result : shown) {
     const Verdict verdict = result->evidence.verdict;
     text += fmt::format("{}  {:<{}}  {}", paint(fmt::format("{:<9}", name(verdict)), colour_of(verdict), colour),
-                        printable(label(*result)), width, tally(*result));
+                        printable(label(*result)), width, tally(check, *result));
     if (result->evidence.satisfied > 0)
       text += fmt::format(", P {:.3f} to {:.3f}", result->estimate.low, result->estimate.high);
     if (!result->holds() && result->property.description.empty())
       text += fmt::format("\n{:11}{}", "", printable(result->property.formula));
-    if (!result->message.empty()) text += fmt::format("\n{:11}{}", "", printable(result->message));
+    if (!result->message.empty()) text += fmt::format("\n{:11}{}", "", printable(message(*result)));
     text += '\n';
-    if (replay.empty() && result->counterexample && findings.changes.empty())
+    if (replay.empty() && result->counterexample && result->origin.empty() && findings.changes.empty())
       replay = printable(
           fmt::format("To see {} fail: {}\n", label(*result), replay_command(check, *result, findings.model)));
   }

@@ -27,12 +27,17 @@ std::string label(const analysis::Result& result) {
   return result.property.id + (result.property.id.ends_with(suffix) ? "" : suffix);
 }
 
-std::string tally(const analysis::Result& result) {
+std::string tally(const analysis::Check& check, const analysis::Result& result) {
   const properties::Evidence& evidence = result.evidence;
   if (evidence.samples == 0) return "not tested";
-  const bool too_few = evidence.verdict == Verdict::undecided && evidence.samples < smc::fewest_samples;
-  return fmt::format("{} of {} samples{}", evidence.satisfied, evidence.samples,
-                     too_few ? fmt::format(" (a verdict needs {})", smc::fewest_samples) : "");
+  const bool too_few = check.test.method == smc::Method::bayes && evidence.samples < check.test.least_samples;
+  return fmt::format("{} of {} samples{}{}", evidence.satisfied, evidence.samples,
+                     too_few ? fmt::format(" (a verdict needs {})", check.test.least_samples) : "",
+                     evidence.p_value ? fmt::format(", p-value {:.2g}", *evidence.p_value) : "");
+}
+
+std::string message(const analysis::Result& result) {
+  return result.origin.empty() ? result.message : fmt::format("{}, in {}", result.message, result.origin);
 }
 
 std::string totals(const analysis::Check& check) {

@@ -18,7 +18,10 @@ std::string label(const analysis::Change& change);
 std::string label(const analysis::Result& result);
 
 /// "3 of 64 samples"
-std::string tally(const analysis::Result& result);
+std::string tally(const analysis::Check& check, const analysis::Result& result);
+
+/// What goes wrong, and in which trace.
+std::string message(const analysis::Result& result);
 
 /// "5 of 6 hold with probability 0.9 or more; 1 violated."
 std::string totals(const analysis::Check& check);

@@ -55,6 +55,8 @@ std::string replay_command(const analysis::Check& check, const analysis::Result&
   for (const std::string& reaction : population.disable) add("disable", reaction);
   if (population.equilibrate) command += " --equilibrate";
   add_values("before", population.before);
+  if (population.stochastic) add("engine", "ssa");
+  if (population.molecules) add("molecules", *population.molecules);
   if (population.rtol) add("rtol", *population.rtol);
   if (population.atol) add("atol", *population.atol);
   return command;

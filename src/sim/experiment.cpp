@@ -6,6 +6,7 @@
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/sim/ode_engine.hpp"
+#include "ssa_engine.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -19,13 +20,16 @@ std::vector<Setup> setups_of(const Setup& setup, std::span<const Condition> cond
 }  // namespace
 
 Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condition> conditions) {
-  const std::vector<Setup> setups = setups_of(setup, conditions);
+  std::vector<Setup> setups = setups_of(setup, conditions);
   const Bench bench(model, setups, expr::Backend::fastest);
   Arms arms;
   for (std::size_t i = 0; i < setups.size(); ++i) {
     const std::string name = conditions.empty() ? "" : conditions[i].name;
     try {
-      arms.push_back({name, std::make_shared<OdeEngine>(bench, setups[i])});
+      // All arms count in the same way.
+      if (i > 0) setups[i].molecules = arms[0].engine->character().molecules;
+      arms.push_back(
+          {name, setup.stochastic ? make_ssa_engine(bench, setups[i]) : std::make_unique<OdeEngine>(bench, setups[i])});
     } catch (const AnalysisError& error) {
       throw AnalysisError(name.empty() ? error.what() : fmt::format("under the condition {}: {}", name, error.what()));
     }

@@ -1,14 +1,11 @@
 #include "propsynth/sim/ode_engine.hpp"
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <map>
 #include <mutex>
 
+#include "batches.hpp"
 #include "equilibration.hpp"
 #include "exploring.hpp"
 
@@ -17,14 +14,6 @@ namespace {
 
 /// A population that all but dies out and grows back carries the error of its lowest point into the next peak.
 constexpr double nominal_depth = 1e-6;
-
-/// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
-std::size_t batch_size(const Request& request) {
-  constexpr std::size_t cached_values = 262'144;
-  std::size_t values = 1;
-  for (const View& view : request.views) values += view.columns.size() * view.times.size();
-  return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
-}
 
 Watched watched_in(const Request& request) {
   Watched watched;
@@ -41,14 +30,6 @@ bool covers(const Watched& known, const Watched& wanted) {
     return known.contains(view.first) && std::ranges::all_of(view.second, is_known);
   });
 }
-
-/// What one batch in flight needs.
-struct Berth {
-  Samples samples;
-  std::unique_ptr<Simulator> simulator;
-  Batch batch;
-  InOrder in_order;
-};
 
 }  // namespace
 
@@ -80,38 +61,10 @@ class OdeEngine::Implementation {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
     const Plans& plans = plans_for(watched_in(request));
     const Plan& plan = request.purpose == Purpose::pilot || request.purpose == Purpose::fit ? plans.rough : plans.exact;
-    const std::size_t size = batch_size(request);
-    const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-    // Batches finish in order, so by the time a berth comes round again it is free.
-    std::vector<Berth> berths(threads == 1 ? 1 : 2 * threads);
-    std::uint64_t issued = 0;
-    std::atomic<bool> stopped = false;
-
-    const auto issue = [&](tbb::flow_control& flow) -> Berth* {
-      if (stopped || issued >= request.count) {
-        flow.stop();
-        return nullptr;
-      }
-      Berth& berth = berths[issued / size % berths.size()];
-      berth.samples = {request.purpose, request.first + issued, std::min<std::uint64_t>(size, request.count - issued)};
-      issued += size;
-      return &berth;
-    };
-    const auto simulate = [&](Berth* berth) {
-      if (stopped) return berth;
-      if (!berth->simulator) berth->simulator = std::make_unique<Simulator>(compiled_, population_, plan, views);
-      berth->simulator->run(berth->samples, berth->batch);
-      berth->in_order = observer(berth->batch);
-      return berth;
-    };
-    const auto deliver = [&](Berth* berth) {
-      if (!stopped && berth->in_order && !berth->in_order()) stopped = true;
-      berth->in_order = nullptr;
-    };
-    tbb::parallel_pipeline(berths.size(),
-                           tbb::make_filter<void, Berth*>(tbb::filter_mode::serial_in_order, issue) &
-                               tbb::make_filter<Berth*, Berth*>(tbb::filter_mode::parallel, simulate) &
-                               tbb::make_filter<Berth*, void>(tbb::filter_mode::serial_in_order, deliver));
+    run_in_batches(request, observer, [&]() -> Filler {
+      return [simulator = std::make_shared<Simulator>(compiled_, population_, plan, views)](
+                 const Samples& samples, Batch& batch) { simulator->run(samples, batch); };
+    });
   }
 
   [[nodiscard]] Path explore(const Exploration& exploration) const {
@@ -149,10 +102,13 @@ void OdeEngine::run(const Request& request, const Observer& observer) const {
 
 Path OdeEngine::explore(const Exploration& exploration) const { return implementation_->explore(exploration); }
 
-double OdeEngine::negligible() const { return implementation_->population().negligible(); }
+Character OdeEngine::character() const {
+  const Population& population = implementation_->population();
+  return {.negligible = population.negligible(),
+          .is_one_curve = varied().empty(),
+          .varied_parameters = population.varied(true)};
+}
 
 std::vector<std::string> OdeEngine::varied() const { return implementation_->population().varied(false); }
-
-std::vector<std::string> OdeEngine::varied_parameters() const { return implementation_->population().varied(true); }
 
 }  // namespace propsynth::sim

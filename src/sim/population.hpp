@@ -3,19 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "batches.hpp"
 #include "compiled_model.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/sim/setup.hpp"
 #include "random.hpp"
 
 namespace propsynth::sim {
-
-/// Consecutive samples.
-struct Samples {
-  Purpose purpose = Purpose::nominal;
-  std::uint64_t first = 0;
-  std::size_t count = 1;
-};
 
 /// The quantities whose values a setup chooses. Throws InputError for one that is unknown or that a rule defines.
 std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup);

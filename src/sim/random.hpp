@@ -16,6 +16,7 @@ class Key {
     return Key(x ^ (x >> 31U));
   }
 
+  [[nodiscard]] std::uint64_t bits() const { return bits_; }
   /// In [0, 1).
   [[nodiscard]] double uniform() const { return static_cast<double>(bits_ >> 11U) * 0x1p-53; }
 

@@ -1,1 +1,1 @@
-add_part(smc USES propsynth_logic PRIVATE Boost::headers)
+add_part(smc USES propsynth_logic PRIVATE Boost::headers TBB::tbb)

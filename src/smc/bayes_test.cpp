@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "in_doubles.hpp"
+
 namespace propsynth::smc {
 namespace {
-
-using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 /// The logarithm of the regularised incomplete beta function.
 double log_lower_tail(double a, double b, double x) {
@@ -68,30 +68,27 @@ LogOdds log_odds(const Settings& settings, std::uint64_t samples, std::uint64_t 
 
 Evidence weigh(const Settings& settings, std::uint64_t samples, std::uint64_t satisfied) {
   const LogOdds odds = log_odds(settings, samples, satisfied);
-  return {.verdict = samples < fewest_samples ? Verdict::undecided : verdict_of(settings, odds),
+  return {.verdict = samples < settings.least_samples ? Verdict::undecided : verdict_of(settings, odds),
           .samples = samples,
           .satisfied = satisfied,
           .log10_bayes_factor = odds.bayes_factor / std::numbers::ln10};
 }
 
-Estimate estimate(Prior prior, std::uint64_t samples, std::uint64_t satisfied, double confidence) {
-  const double a = prior.a + static_cast<double>(satisfied);
-  const double b = prior.b + static_cast<double>(samples - satisfied);
-  const double tail = (1 - confidence) / 2;
-  return {.mean = a / (a + b),
-          .low = boost::math::ibeta_inv(a, b, tail, InDoubles{}),
-          .high = 1 - boost::math::ibeta_inv(b, a, tail, InDoubles{})};
+std::uint64_t samples_needed(const Settings& settings) {
+  return least_count(1, std::uint64_t{1} << 40U, [&](std::uint64_t samples) {
+    return weigh(settings, samples, samples).verdict == Verdict::holds;
+  });
 }
 
-void SequentialTest::add(bool satisfied) {
-  if (done_) return;
-  ++(satisfied ? successes_ : failures_);
-  const std::uint64_t samples = successes_ + failures_;
-  const bool may_stop_early = !settings_.fixed_samples && samples >= fewest_samples;
-  done_ = samples >= settings_.sample_limit() || (may_stop_early && (accepts() || rejects()));
+double probability_supported(Settings settings, std::uint64_t samples) {
+  for (int hundredths = 99; hundredths > 0; --hundredths) {
+    settings.probability = hundredths / 100.0;
+    if (weigh(settings, samples, samples).verdict == Verdict::holds) return settings.probability;
+  }
+  return 0;
 }
 
-bool SequentialTest::accepts() {
+bool BayesTest::accepts() {
   if (successes_ < successes_needed_) return false;
   successes_needed_ = least_count(successes_, settings_.most_samples, [&](std::uint64_t successes) {
     return verdict_of(settings_, log_odds(settings_, successes + failures_, successes)) == Verdict::holds;
@@ -99,7 +96,7 @@ bool SequentialTest::accepts() {
   return successes_needed_ == successes_;
 }
 
-bool SequentialTest::rejects() {
+bool BayesTest::rejects() {
   if (failures_ < failures_needed_) return false;
   failures_needed_ = least_count(failures_, settings_.most_samples, [&](std::uint64_t failures) {
     return verdict_of(settings_, log_odds(settings_, successes_ + failures, successes_)) == Verdict::violated;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "following.hpp"
 #include "propsynth/logic/monitor.hpp"
 
 namespace propsynth::smc {
@@ -55,16 +56,17 @@ void Census::merge(const Census& later) {
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                      std::span<const Claim> claims, const Witness& witness) {
   if (claims.empty()) return {};
+  if (engine.character().may_be_noisy) return follow_claims(engine, purpose, first, claims, witness);
   sim::Request request{.purpose = purpose, .first = first};
   std::vector<model::Grid> grids;
   std::vector<std::size_t> view_of;
   std::vector<logic::Monitor> monitors;
-  std::vector<SequentialTest> tests;
+  std::vector<std::unique_ptr<Test>> tests;
   for (const Claim& claim : claims) {
     view_of.push_back(widen_view(grids, request.views, claim));
     monitors.emplace_back(claim.formula, claim.grid.spacing(), request.views[view_of.back()].columns,
                           observations(claim));
-    tests.emplace_back(claim.test);
+    tests.push_back(make_test(claim.test));
     request.count = std::max(request.count, claim.test.sample_limit());
   }
 
@@ -93,13 +95,13 @@ Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint6
     return [&, outcomes = std::move(outcomes)] {
       findings.census.add(batch.front());
       for (std::size_t i = 0; i < claims.size(); ++i) {
-        for (const std::uint8_t outcome : outcomes[i]) tests[i].add(outcome != 0);
-        done[i].store(tests[i].done(), std::memory_order_relaxed);
+        for (const std::uint8_t outcome : outcomes[i]) tests[i]->add(outcome != 0);
+        done[i].store(tests[i]->done(), std::memory_order_relaxed);
       }
-      return !std::ranges::all_of(tests, &SequentialTest::done);
+      return !std::ranges::all_of(tests, &Test::done);
     };
   });
-  for (const SequentialTest& test : tests) findings.evidence.push_back(test.evidence());
+  for (const auto& test : tests) findings.evidence.push_back(test->evidence());
   return findings;
 }
 

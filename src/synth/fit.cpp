@@ -49,7 +49,7 @@ class Search {
           anneal(*this, *bounds, {.moves = moves_per_hole * holes_.size(), .hottest = 0.1, .coldest = 0.005}, random);
     }
     tighten(*bounds, 7);
-    if (slack > 0) loosen(*bounds, slack);
+    loosen(*bounds, slack);
     for (std::size_t i = 0; i < bounds->bands.size(); ++i) {
       if (!is_initial(template_.bands[i]))
         bounds->bands[i] = round_with_margin(bounds->bands[i], pool_.profile().range);
@@ -175,13 +175,22 @@ class Search {
 
   /// Gives way on every bound, as far as the horizon has room for.
   void loosen(Bounds& bounds, double slack) const {
+    const Profile& profile = pool_.profile();
     for (std::size_t i = 0; i < bounds.bands.size(); ++i) {
-      const Interval band = loosened(bounds.bands[i], slack, pool_.profile().range);
-      bounds.bands[i] = is_initial(template_.bands[i]) ? round_initial(band) : band;
+      Interval& band = bounds.bands[i];
+      if (!is_initial(template_.bands[i])) {
+        band = loosened(profile.with_room(band), slack, profile.range);
+      } else if (slack > 0 || profile.scarcity > 0) {
+        band = round_initial(
+            loosened({band.low - profile.scarcity * band.width(), band.high + profile.scarcity * band.width()}, slack,
+                     profile.range));
+      }
     }
     for (const Hole hole : holes_) {
       if (hole.kind != Hole::Kind::time) continue;
-      const double wish = slack * static_cast<double>(bounds.steps[hole.index]) / static_cast<double>(scales_.steps);
+      const double wish = (slack + profile.scarcity) * static_cast<double>(bounds.steps[hole.index]) /
+                              static_cast<double>(scales_.steps) +
+                          profile.gap / pool_.grid().time;
       for (int tenths = 10; tenths > 0; --tenths) {
         Bounds trial = bounds;
         shift(trial, hole, -wish * tenths / 10);

@@ -57,6 +57,9 @@ std::vector<Level> find_levels(const Measures& measures, double slack) {
     std::size_t last = step;
     while (last + 1 < envelope.size() && absorbs(last + 1)) ++last;
     while (first > free && absorbs(first - 1)) --first;
+    // A window between two observations would say nothing.
+    last = std::max(last, first + static_cast<std::size_t>(std::ceil(measures.profile->gap / measures.spacing)));
+    if (last >= envelope.size()) break;
     free = last + 1;
     // Slack in time lets the levels of earlier and later steps into the window.
     const auto shifted = [](std::size_t k, double factor) {
@@ -78,7 +81,9 @@ Holes holes_of(const Measures& measures, const Options& options) {
   const auto add_level = [&](const std::string& name, Interval levels) {
     holes.add_level(name, widen_levels(levels, *measures.profile, options.slack), measures.profile->never_negative());
   };
-  const auto widen = [&](Interval times) { return widen_times(times, measures.spacing, options.slack, grid); };
+  const auto widen = [&](Interval times) {
+    return widen_times(times, measures.spacing, *measures.profile, options.slack, grid);
+  };
 
   holes.add_species("x", species);
   holes.add_time("horizon", grid.time);

@@ -144,17 +144,18 @@ std::vector<model::Grid> grids_by_column(const sim::Arms& arms, std::span<const 
                                          const GridOptions& given) {
   if (given.time) {
     const Paths paths = given.points ? Paths{} : explore(arms, columns, *given.time, most_steps);
-    return refine(paths, std::vector(columns.size(), *given.time), given.points, arms[0].engine->negligible());
+    return refine(paths, std::vector(columns.size(), *given.time), given.points,
+                  arms[0].engine->character().negligible);
   }
   Paths paths = explore(arms, columns, farthest, usual_steps);
   double limit = safe_horizon(paths);
-  std::vector<TimeScale> scales = time_scales(paths, columns.size(), arms[0].engine->negligible());
+  std::vector<TimeScale> scales = time_scales(paths, columns.size(), arms[0].engine->character().negligible);
   if (paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0) {
     paths = explore(arms, columns, farthest, most_steps);
     limit = safe_horizon(paths);
-    scales = time_scales(paths, columns.size(), arms[0].engine->negligible());
+    scales = time_scales(paths, columns.size(), arms[0].engine->character().negligible);
   }
-  return refine(paths, share_horizons(scales, limit), given.points, arms[0].engine->negligible());
+  return refine(paths, share_horizons(scales, limit), given.points, arms[0].engine->character().negligible);
 }
 
 model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& given) {

@@ -6,7 +6,7 @@
 
 #include "fit.hpp"
 #include "guards.hpp"
-#include "margins.hpp"
+
 #include "rounding.hpp"
 #include "sketching.hpp"
 #include "wording.hpp"
@@ -59,7 +59,7 @@ void Job::thin(std::vector<std::vector<double>>& pilot) {
   }
 }
 
-void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure, double negligible) {
+void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure, const sim::Character& character) {
   std::vector<std::size_t> lengths;
   lengths.reserve(pilot.size());
   for (const Curve curve : pilot) lengths.push_back(finite_length(curve));
@@ -68,7 +68,7 @@ void Job::study(std::vector<std::vector<double>> pilot, const std::string& failu
   std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
   thin(pilot);
   const std::vector<Curve> curves(pilot.begin(), pilot.end());
-  profile_ = make_profile(curves, negligible);
+  profile_ = make_profile(curves, character);
   sketch_ = make_sketch({probe_.column, grid()}, curves, *profile_);
   pilot.resize(std::min(pilot.size(), classified_curves));
   unranked_ = std::move(pilot);
@@ -93,9 +93,7 @@ void Job::rank_templates() {
   });
 }
 
-std::optional<Proposal> Job::propose(const Pool& pool, const std::string& failure) {
-  const std::size_t forgiven =
-      most_failures({.probability = options_->probability, .threshold = options_->threshold}, pool.samples());
+std::optional<Proposal> Job::propose(const Pool& pool, std::size_t forgiven, const std::string& failure) {
   if (!enough_complete(pool.lengths(), forgiven, failure)) return std::nullopt;
   if (!measures_) measures_ = measure(probe_.column, grid(), pool, forgiven);
   if (!unranked_.empty()) rank_templates();
@@ -148,6 +146,7 @@ void Job::hear(Proposal proposal, const smc::Evidence& evidence) {
     return;
   }
   refused_.push_back(proposed_);
+  if (profile_) profile_->noise *= 1.5;
   obstacle_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples", proposed_->id,
                           evidence.satisfied, evidence.samples);
 }

@@ -30,12 +30,12 @@ class Job {
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
-  void study(std::vector<std::vector<double>> pilot, const std::string& failure, double negligible);
+  void study(std::vector<std::vector<double>> pilot, const std::string& failure, const sim::Character& character);
   /// Hears how far the samples got of a pool that was given up.
   void retreat(std::span<const std::size_t> lengths, const std::string& failure);
 
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
-  std::optional<Proposal> propose(const Pool& pool, const std::string& failure);
+  std::optional<Proposal> propose(const Pool& pool, std::size_t forgiven, const std::string& failure);
 
   /// What certification made of the proposal, which has evidence only if it passed.
   void hear(Proposal proposal, const smc::Evidence& evidence);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "propsynth/sim/traces.hpp"
+
 namespace propsynth::synth {
 namespace {
 
@@ -87,6 +89,44 @@ Landmark choose_extreme(std::span<const Curve> curves, double range) {
   return peak >= dip ? Landmark::highest : Landmark::lowest;
 }
 
+/// Noise makes turns and movement of its own, so those are read off the mean curve, against its standard error.
+void see_through_noise(std::span<const Curve> curves, Profile& profile) {
+  const std::size_t points = curves[0].size();
+  const auto count = static_cast<double>(curves.size());
+  std::vector<double> mean(points);
+  for (const Curve curve : curves)
+    std::ranges::transform(mean, curve, mean.begin(), [&](double sum, double x) { return sum + x / count; });
+  double variance = 0;
+  double jitter = 0;
+  double reversals = 0;
+  for (std::size_t k = 1; k < points; ++k) {
+    double squares = 0;
+    double steps = 0;
+    for (const Curve curve : curves) {
+      const double step = curve[k] - curve[k - 1];
+      squares += std::pow(curve[k] - mean[k], 2) / count;
+      steps += std::pow(step - (mean[k] - mean[k - 1]), 2) / count;
+      // A count also shows itself by standing still between steps.
+      if (k > 1 && step != 0 && step * (curve[k - 1] - curve[k - 2]) <= 0) ++reversals;
+    }
+    variance = std::max(variance, squares);
+    jitter += steps / static_cast<double>(points - 1);
+  }
+  if (reversals < std::min(0.1 * static_cast<double>(points), 8.0) * count || jitter == 0) return;
+
+  const double deviation = std::sqrt(variance);
+  const double error = 4.5 * deviation / std::sqrt(count);
+  const Interval levels = hull(mean);
+  const Turns turns = find_turns(mean, std::max(least_prominence * levels.width(), error), 100);
+  profile.noise = std::sqrt(jitter);
+  profile.moves = levels.width() > std::max(1.5 * deviation, error);
+  profile.turns = turns.at.size();
+  profile.large_turns = find_turns(mean, std::max(large_prominence * levels.width(), error), 100).at.size();
+  profile.first_turn_is_peak = turns.first_is_peak;
+  profile.prominence = large_prominence;
+  profile.extreme = choose_extreme(std::vector<Curve>{mean}, levels.width());
+}
+
 }  // namespace
 
 bool Profile::meets(const Conditions& conditions) const {
@@ -94,7 +134,8 @@ bool Profile::meets(const Conditions& conditions) const {
          large_turns <= conditions.most_turns.value_or(large_turns);
 }
 
-Profile make_profile(std::span<const Curve> curves, double negligible) {
+Profile make_profile(std::span<const Curve> curves, const sim::Character& character) {
+  const double negligible = character.negligible;
   std::vector<double> middle;
   std::vector<Interval> envelope;
   double widest_spread = 0;
@@ -132,7 +173,10 @@ Profile make_profile(std::span<const Curve> curves, double negligible) {
   profile.turns = count_turns(curves, least_prominence, 0.5);
   profile.large_turns = count_turns(curves, large_prominence, 0.5);
   profile.extreme = choose_extreme(curves, amplitude);
-  if (profile.range > 0) choose_turns(curves, profile);
+  if (character.samples) profile.scarcity = 8.0 / static_cast<double>(sim::fitting_share(*character.samples));
+  profile.gap = character.uneven_gap;
+  if (character.may_be_noisy) see_through_noise(curves, profile);
+  if (profile.range > 0 && profile.noise == 0) choose_turns(curves, profile);
   return profile;
 }
 

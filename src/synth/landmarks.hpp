@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "curve.hpp"
+#include "propsynth/sim/engine.hpp"
 #include "propsynth/synth/template.hpp"
 
 namespace propsynth::synth {
@@ -27,13 +28,23 @@ struct Profile {
   double prominence = 0;                 ///< Of the numbered turns, as a share of a curve's range.
   bool first_turn_is_peak = true;
 
+  // What the pool cannot show, and bounds have to leave room for.
+  double noise = 0;     ///< The usual jitter between two points, and so about what is missed between them.
+  double scarcity = 0;  ///< The share by which fresh samples may spread further than a few recorded ones.
+  double gap = 0;       ///< How far in time a point of the grid may be from an observation.
+
   [[nodiscard]] bool meets(const Conditions& conditions) const;
+  [[nodiscard]] Interval with_room(Interval levels) const {
+    const double room = noise + scarcity * levels.width();
+    return {never_negative() ? std::max(levels.low - room, std::min(levels.low, 0.0)) : levels.low - room,
+            levels.high + room};
+  }
   /// But for the hair by which a solver undershoots zero.
   [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
 };
 
-/// Of one or more finite curves of one length. Those that stay below `negligible` are only noise.
-Profile make_profile(std::span<const Curve> curves, double negligible = 0);
+/// Of one or more finite curves of one length.
+Profile make_profile(std::span<const Curve> curves, const sim::Character& character = {});
 
 struct Point {
   std::size_t step = 0;

@@ -7,6 +7,7 @@
 
 #include "pool.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/sim/traces.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -38,15 +39,34 @@ std::size_t pool_size(const smc::Settings& claim, std::size_t bounds) {
 
 std::size_t most_failures(const smc::Settings& claim, std::size_t samples) {
   std::size_t failures = 0;
-  while (fitting_accepts(claim, samples, failures + 1)) ++failures;
+  while (failures < samples / 4 && fitting_accepts(claim, samples, failures + 1)) ++failures;
   return failures;
 }
 
-smc::Settings certification(const smc::Settings& claim) {
-  smc::Settings test = stricter(claim, 0.4);
-  // Bounds that take longer to decide are barely good enough, and refitting them is cheaper than going on.
-  test.most_samples = 2 * pool_size(claim, 0);
-  return test;
+Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds, bool is_refit) {
+  constexpr std::size_t refit_growth = 3;
+  if (!character.samples) {
+    const std::size_t pool = pool_size(claim, bounds) * (is_refit ? refit_growth : 1);
+    smc::Settings test = stricter(claim, 0.4);
+    // Bounds that take longer to decide are barely good enough, and refitting them is cheaper than going on.
+    test.most_samples = 2 * pool_size(claim, 0);
+    return {pool, most_failures(claim, pool), test};
+  }
+  const std::uint64_t fitted = sim::fitting_share(*character.samples);
+  smc::Settings test = claim;
+  test.least_samples = 1;
+  test.fixed_samples = *character.samples - fitted;
+  if (const std::uint64_t needed = smc::samples_needed(test); *test.fixed_samples < needed) {
+    const double supported = smc::probability_supported(test, *test.fixed_samples);
+    throw AnalysisError(
+        fmt::format("{} traces are too few: a probability of {} takes {}, half to fit to and half to certify; {}",
+                    *character.samples, claim.probability, 2 * needed,
+                    supported > 0 ? fmt::format("these can support --probability {}", supported)
+                                  : "these support none without a lower --threshold"));
+  }
+  const std::size_t pool =
+      std::min<std::size_t>(block_size * ((fitted + block_size - 1) / block_size), pool_size(claim, bounds));
+  return {pool, most_failures(claim, std::min<std::size_t>(pool, fitted)), test, false};
 }
 
 }  // namespace propsynth::synth

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/bayes_test.hpp"
 
 // A search keeps whichever bounds passed by luck, and a claim that is only just true fails later checks. So bounds are
@@ -15,6 +16,16 @@ std::size_t pool_size(const smc::Settings& claim, std::size_t bounds);
 /// How many of a pool's samples may fail, for the test at the fitting level to still accept.
 std::size_t most_failures(const smc::Settings& claim, std::size_t samples);
 
-smc::Settings certification(const smc::Settings& claim);
+/// How a round of synthesis uses samples.
+struct Budget {
+  std::size_t pool = 0;
+  std::size_t forgiven = 0;
+  smc::Settings certification;
+  bool allows_another = true;
+};
+
+/// Recorded samples are split once, and certify at the claimed level: nobody will check them again.
+/// Throws AnalysisError, which says what they do support, if they are too few.
+Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds, bool is_refit);
 
 }  // namespace propsynth::synth

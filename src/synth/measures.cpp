@@ -174,8 +174,10 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
   return measures;
 }
 
-Interval widen_times(Interval times, double spacing, double slack, const model::Grid& grid) {
-  const auto room = [&](double time) { return spacing + fresh_samples * times.width() + (0.01 + slack) * time; };
+Interval widen_times(Interval times, double spacing, const Profile& profile, double slack, const model::Grid& grid) {
+  const auto room = [&](double time) {
+    return spacing + profile.gap + (fresh_samples + profile.scarcity) * times.width() + (0.01 + slack) * time;
+  };
   const auto point = [&](double time) {
     return grid.at(static_cast<std::size_t>(
         std::clamp(std::round(time / grid.spacing()), 0.0, static_cast<double>(grid.points - 1))));
@@ -186,6 +188,7 @@ Interval widen_times(Interval times, double spacing, double slack, const model::
 Interval widen_levels(Interval levels, const Profile& profile, double slack) {
   const double range = std::max(profile.range, 0.2 * levels.magnitude());
   const double room = fresh_samples * levels.width();
+  levels = profile.with_room(levels);
   const double low = levels.low < 0 ? levels.low - room : std::max(levels.low - room, 0.0);
   return round_with_margin(
       loosened({levels.low < 0 && levels.low > -range / 2000 ? levels.low : low, levels.high + room}, slack, range),

@@ -57,7 +57,7 @@ struct Measures {
 Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, std::size_t most_failures);
 
 /// Measured times with room for fresh samples, for an error of `spacing` and for `slack`, as points of the grid.
-Interval widen_times(Interval times, double spacing, double slack, const model::Grid& grid);
+Interval widen_times(Interval times, double spacing, const Profile& profile, double slack, const model::Grid& grid);
 
 /// Measured levels with room for fresh samples, for the solver's error and for `slack`, rounded outward.
 Interval widen_levels(Interval levels, const Profile& profile, double slack);

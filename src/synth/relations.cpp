@@ -51,7 +51,9 @@ class PairHoles {
   [[nodiscard]] const model::Grid& grid() const { return grid_; }
 
  private:
-  [[nodiscard]] Interval widen(Interval times) const { return widen_times(times, spacing_, slack_, grid_); }
+  [[nodiscard]] Interval widen(Interval times) const {
+    return widen_times(times, spacing_, *x_.profile, slack_, grid_);
+  }
 
   static Interval gaps(const std::vector<float>& earlier, const std::vector<float>& later) {
     Interval all;

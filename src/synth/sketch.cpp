@@ -72,12 +72,13 @@ std::vector<Sketch> survey(const sim::Engine& engine, std::span<const Probe> pro
   observe(engine, sim::Purpose::pilot, pilot_samples, probes, [&](std::size_t probe, std::size_t sample, Curve curve) {
     if (finite_length(curve) == curve.size()) curves[probe][sample].assign(curve.begin(), curve.end());
   });
+  const sim::Character character = engine.character();
   std::vector<Sketch> sketches(probes.size());
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
     std::erase(curves[i], std::vector<double>());
     const std::vector<Curve> views(curves[i].begin(), curves[i].end());
     sketches[i] = views.empty() ? Sketch{probes[i].column, probes[i].grid}
-                                : make_sketch(probes[i], views, make_profile(views, engine.negligible()));
+                                : make_sketch(probes[i], views, make_profile(views, character));
   });
   return sketches;
 }

@@ -18,7 +18,6 @@ namespace propsynth::synth {
 namespace {
 
 constexpr std::size_t most_rounds = 7;
-constexpr std::size_t refit_growth = 3;
 
 using Jobs = std::vector<Job*>;
 
@@ -49,10 +48,10 @@ class Pipeline {
       : engine_(engine), options_(options), jobs_(std::move(jobs)) {}
 
   void run() {
-    const std::size_t first_size = pool_size(claimed(), most_bounds(options_.templates));
-    for (std::size_t round = 0; round < most_rounds; ++round) {
+    for (std::size_t round = 0; round < most_rounds && (first_unseen_ == 0 || budget_.allows_another); ++round) {
+      budget_ = make_budget(claimed(), character_, most_bounds(options_.templates), first_unseen_ > 0);
       const Jobs pending = only(jobs_, [](const Job&) { return true; });
-      const std::size_t samples = first_size * (first_unseen_ == 0 ? 1 : refit_growth);
+      const std::size_t samples = budget_.pool;
       std::uint64_t most_seen = 0;
       const std::vector<std::vector<std::size_t>> groups = chunks(probes_of(pending), samples);
       for (const std::vector<std::size_t>& indices : groups) {
@@ -80,7 +79,9 @@ class Pipeline {
   };
 
   [[nodiscard]] smc::Settings claimed() const {
-    return {.probability = options_.probability, .threshold = options_.threshold};
+    return {.probability = options_.probability,
+            .threshold = options_.threshold,
+            .least_samples = character_.samples ? 1 : smc::Settings{}.least_samples};
   }
 
   void announce(std::string_view stage) const {
@@ -106,19 +107,18 @@ class Pipeline {
                                       [&](std::size_t job, std::size_t sample, Curve curve) {
                                         curves[job][sample].assign(curve.begin(), curve.end());
                                       });
-    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
-      jobs[i]->study(std::move(curves[i]), census.first_failure, engine_.negligible());
-    });
+    tbb::parallel_for(std::size_t{0}, jobs.size(),
+                      [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure, character_); });
   }
 
   std::vector<Entry> propose(const Jobs& jobs, std::size_t samples) {
     if (jobs.empty()) return {};
-    const std::size_t forgiven = most_failures(claimed(), samples);
+
     std::vector<Pool> pools;
     pools.reserve(jobs.size());
     for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, *job->profile());
     const smc::Census census =
-        sample(sim::Purpose::fit, samples, forgiven, jobs,
+        sample(sim::Purpose::fit, samples, budget_.forgiven, jobs,
                [&](std::size_t job, std::size_t sample, Curve curve) { pools[job].set(sample, curve); });
     if (census.samples < samples) {
       // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.
@@ -132,7 +132,7 @@ class Pipeline {
     std::vector<std::vector<Entry>> by_job(jobs.size());
     tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
       Job& job = *jobs[i];
-      if (std::optional<Proposal> shape = job.propose(pools[i], census.first_failure))
+      if (std::optional<Proposal> shape = job.propose(pools[i], budget_.forgiven, census.first_failure))
         by_job[i].push_back({std::move(*shape), &job});
       if (const std::optional<Measures>& measures = job.measures(); measures && !guarded_.contains(&job)) {
         for (Proposal& guard : propose_guards(*measures, options_)) by_job[i].push_back({std::move(guard)});
@@ -162,7 +162,7 @@ class Pipeline {
     announce("certifying");
     std::vector<smc::Claim> claims;
     for (const auto& [proposal, shape_of] : entries) {
-      smc::Claim& claim = claims.emplace_back(smc::Claim{proposal.formula, proposal.grid, certification(claimed())});
+      smc::Claim& claim = claims.emplace_back(smc::Claim{proposal.formula, proposal.grid, budget_.certification});
       // Bounds around a whole pool pass quickly unless something is amiss.
       if (shape_of == nullptr) claim.test.most_samples /= 8;
     }
@@ -183,7 +183,9 @@ class Pipeline {
   }
 
   const sim::Engine& engine_;
+  const sim::Character character_ = engine_.character();
   const Options& options_;
+  Budget budget_;
   Jobs jobs_;
   std::uint64_t first_unseen_ = 0;  ///< Of the certification samples: a second attempt must not reuse them.
   smc::Census census_;

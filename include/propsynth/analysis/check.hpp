@@ -14,9 +14,9 @@
 namespace propsynth::analysis {
 
 struct CheckOptions {
-  std::optional<double> time;            ///< Replaces the setup's and every property's own.
-  std::optional<std::size_t> points;     ///< Likewise.
-  std::optional<std::uint64_t> samples;  ///< Decide once, on exactly this many.
+  std::optional<double> time;         ///< Replaces the setup's and every property's own.
+  std::optional<std::size_t> points;  ///< Likewise.
+  smc::Settings test;                 ///< Its probability and threshold are replaced by the setup's.
   /// Says why a column cannot be observed, or gives nothing. A property that reads such a column is violated.
   std::function<std::string(const std::string& column)> absence;
 };
@@ -29,6 +29,7 @@ struct Result {
   std::optional<double> margin;                 ///< The median `logic::margin` of the first samples.
   std::string message;                          ///< Unless it holds: what goes wrong.
   std::optional<std::uint64_t> counterexample;  ///< The first sample that fails, which the message is about.
+  std::string origin;                           ///< Of that sample, if it was recorded.
 
   [[nodiscard]] bool holds() const { return evidence.verdict == properties::Verdict::holds; }
 };
@@ -39,6 +40,7 @@ struct Check {
   bool horizon_chosen = false;
   std::vector<Result> results;
   smc::Census census;
+  smc::Settings test;
   std::vector<std::string> warnings;
 
   [[nodiscard]] std::size_t count(properties::Verdict verdict) const;

@@ -13,6 +13,9 @@ std::string read_bytes(const std::filesystem::path& file, std::size_t most_megab
 /// As `read_bytes`, in UTF-8 and without a byte order mark. The file is UTF-8 unless such a mark says otherwise.
 std::string read_text(const std::filesystem::path& file, std::size_t most_megabytes);
 
+/// As `read_text`, of what has been read.
+std::string decode_text(std::string bytes);
+
 /// In hexadecimal.
 std::string sha256(std::string_view bytes);
 

@@ -12,7 +12,7 @@ struct ReadOptions {
   std::optional<std::filesystem::path> sedml;
 };
 
-/// Reads SBML: plain, compressed or in a COMBINE archive.
+/// Reads SBML, which may be in a COMBINE archive, or a BioNetGen network. Either may be compressed.
 /// Throws InputError for a file that is unreadable or invalid, and AnalysisError for a model without kinetics.
 model::Model read_model(const std::filesystem::path& file, const ReadOptions& options = {});
 

@@ -46,7 +46,8 @@ struct Participant {
 struct Reaction {
   std::size_t quantity;  ///< Its id and rate.
   std::vector<Participant> participants;
-  bool fast = false;  ///< Always at equilibrium.
+  bool fast = false;               ///< Always at equilibrium.
+  std::optional<Expr> propensity;  ///< In place of the rate, when molecules are counted.
 };
 
 struct Assignment {
@@ -71,11 +72,14 @@ struct Model {
   std::string name;
   std::string file;  ///< Without its folder.
   std::string sha256;
-  bool has_other_files = false;       ///< Submodels, which `sha256` does not cover.
-  std::optional<TimeUnit> time_unit;  ///< Only if declared explicitly and consistently.
-  std::optional<double> horizon;      ///< From a simulation experiment that came with the model.
-  std::vector<std::string> warnings;  ///< What was repaired or passed over in its file.
-  std::vector<std::string> notes;     ///< What a simulation experiment supplied.
+  bool has_other_files = false;          ///< Submodels, which `sha256` does not cover.
+  std::optional<TimeUnit> time_unit;     ///< Only if declared explicitly and consistently.
+  std::optional<double> moles;           ///< In one unit of amount, if that is declared and is not a count.
+  bool counts_molecules = false;         ///< Its format says that amounts are counts.
+  std::vector<std::string> observables;  ///< If the file names any: what to look at by default.
+  std::optional<double> horizon;         ///< From a simulation experiment that came with the model.
+  std::vector<std::string> warnings;     ///< What was repaired or passed over in its file.
+  std::vector<std::string> notes;        ///< What a simulation experiment supplied.
 
   /// Read-only once the model is built, so copies share it.
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();

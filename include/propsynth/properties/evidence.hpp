@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace propsynth::properties {
@@ -17,6 +18,7 @@ struct Evidence {
   std::uint64_t samples = 0;
   std::uint64_t satisfied = 0;
   double log10_bayes_factor = 0;
+  std::optional<double> p_value;  ///< Of a test on a fixed sample.
   bool operator==(const Evidence&) const = default;
 };
 

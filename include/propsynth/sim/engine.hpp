@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -53,6 +56,47 @@ struct Path {
   std::string failure;
 };
 
+/// Some quantities, at the times of some grids and whenever the engine has an observation of its own.
+struct Tracking {
+  std::vector<std::string> columns;
+  std::vector<std::vector<double>> grids;
+  double until = 0;
+};
+
+struct Observation {
+  double time = 0;
+  std::span<const double> values;
+  std::optional<std::size_t> grid;  ///< The one that it belongs to. An observation of the engine's own belongs to all.
+};
+
+/// Follows samples one observation at a time, on one thread.
+class Tracker {
+ public:
+  struct End {
+    std::string failure;
+    bool redrawn = false;
+  };
+
+  virtual ~Tracker() = default;
+  /// Stops when `see` returns false.
+  virtual End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) = 0;
+};
+
+/// What a source's samples are like.
+struct Character {
+  double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
+  bool is_one_curve = false;
+  bool may_be_noisy = false;  ///< It then has observations of its own, such as jumps, and a `tracker` for them.
+  std::vector<std::string> varied_parameters;  ///< The ids of the constants whose values differ between samples.
+
+  std::optional<double> molecules;  ///< In one unit of amount, if they are counted.
+
+  // Of recorded samples.
+  std::optional<std::uint64_t> samples;                       ///< How many there are.
+  double duration = std::numeric_limits<double>::infinity();  ///< Of the shortest.
+  double uneven_gap = 0;  ///< The longest time between two observations, unless they are evenly spaced.
+};
+
 /// A source of trajectories. Safe to use from several threads at once.
 class Engine {
  public:
@@ -63,12 +107,12 @@ class Engine {
 
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
 
-  /// A quantity that stays below this is as good as zero, and is not followed accurately.
-  [[nodiscard]] virtual double negligible() const { return 0; }
-  /// Whether all samples are the same curve.
-  [[nodiscard]] virtual bool is_one_curve() const { return false; }
-  /// The ids of the constants whose values differ between samples.
-  [[nodiscard]] virtual std::vector<std::string> varied_parameters() const { return {}; }
+  [[nodiscard]] virtual Character character() const { return {}; }
+
+  /// Null unless samples have observations of their own.
+  [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const { return nullptr; }
+  /// Where a recorded sample of a check came from.
+  [[nodiscard]] virtual std::string origin(std::uint64_t /*sample*/) const { return ""; }
 };
 
 /// One arm of an experiment.

@@ -25,9 +25,7 @@ class OdeEngine final : public Engine {
   void run(const Request& request, const Observer& observer) const override;
   [[nodiscard]] Path explore(const Exploration& exploration) const override;
 
-  [[nodiscard]] double negligible() const override;
-  [[nodiscard]] bool is_one_curve() const override { return varied().empty(); }
-  [[nodiscard]] std::vector<std::string> varied_parameters() const override;
+  [[nodiscard]] Character character() const override;
 
   /// The ids whose values differ between samples.
   [[nodiscard]] std::vector<std::string> varied() const;

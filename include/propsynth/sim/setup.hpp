@@ -44,6 +44,9 @@ struct Setup {
   bool equilibrate = false;  ///< Each sample first runs to its steady state. Only then does `set` take effect.
   Values before;             ///< While it does.
 
+  bool stochastic = false;          ///< Reactions fire one at a time.
+  std::optional<double> molecules;  ///< In one unit of amount.
+
   /// A condition's values replace those for the same ids.
   [[nodiscard]] Setup under(const Condition& condition) const {
     Setup result = *this;

@@ -38,13 +38,18 @@ struct Findings {
   Census census;                   ///< Of whole batches, so the samples from `first + census.samples` are unseen.
 };
 
+/// How many of the first samples a witness is sure to see.
+inline constexpr std::uint64_t first_witnessed = 9;
+
 /// Sees a sample of a claim whose test is still running, on any thread. `failure` is empty unless the sample failed to
-/// integrate. It may also see samples that come after the verdict.
+/// integrate. It may also see samples that come after the verdict. The signal is empty if it was too long to keep.
 using Witness = std::function<void(std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
                                    const std::string& failure)>;
 
 /// Tests all claims on one ensemble, from sample `first` until every test is done. One integration serves all grids,
 /// and goes on past a horizon where a formula looks further. Memory does not grow with the number of samples.
+/// If the engine has observations of its own, formulas see those too, and `witness` sees only the first samples and the
+/// first that fails.
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                      std::span<const Claim> claims, const Witness& witness = {});
 

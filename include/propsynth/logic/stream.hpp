@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "propsynth/logic/formula.hpp"
+
+namespace propsynth::logic {
+
+/// Decides a formula as observations arrive, by rewriting it into what the rest of the run still has to do. Obligations
+/// that differ only in their deadlines are merged, so memory does not grow with the length of a run.
+class StreamMonitor {
+ public:
+  /// A window's ends may be off by `slip`.
+  StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip);
+  StreamMonitor(StreamMonitor&&) noexcept;
+  ~StreamMonitor();
+
+  void restart();
+  /// Gives the verdict once it is known, which it is at the latest at an infinite time.
+  std::optional<bool> see(double time, std::span<const double> values);
+  /// How many obligations are open.
+  [[nodiscard]] std::size_t size() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace propsynth::logic

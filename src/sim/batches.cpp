@@ -1,0 +1,68 @@
+#include "batches.hpp"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "propsynth/expr/kernel.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+using expr::lanes;
+
+/// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
+std::size_t batch_size(const Request& request) {
+  constexpr std::size_t cached_values = 262'144;
+  std::size_t values = 1;
+  for (const View& view : request.views) values += view.columns.size() * view.times.size();
+  return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
+}
+
+/// What one batch in flight needs.
+struct Berth {
+  Samples samples;
+  Filler fill;
+  Batch batch;
+  InOrder in_order;
+};
+
+}  // namespace
+
+void run_in_batches(const Request& request, const Observer& observer, const std::function<Filler()>& make_filler) {
+  const std::size_t size = batch_size(request);
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  // Batches finish in order, so by the time a berth comes round again it is free.
+  std::vector<Berth> berths(threads == 1 ? 1 : 2 * threads);
+  std::uint64_t issued = 0;
+  std::atomic<bool> stopped = false;
+
+  const auto issue = [&](tbb::flow_control& flow) -> Berth* {
+    if (stopped || issued >= request.count) {
+      flow.stop();
+      return nullptr;
+    }
+    Berth& berth = berths[issued / size % berths.size()];
+    berth.samples = {request.purpose, request.first + issued, std::min<std::uint64_t>(size, request.count - issued)};
+    issued += size;
+    return &berth;
+  };
+  const auto simulate = [&](Berth* berth) {
+    if (stopped) return berth;
+    if (!berth->fill) berth->fill = make_filler();
+    berth->fill(berth->samples, berth->batch);
+    berth->in_order = observer(berth->batch);
+    return berth;
+  };
+  const auto deliver = [&](Berth* berth) {
+    if (!stopped && berth->in_order && !berth->in_order()) stopped = true;
+    berth->in_order = nullptr;
+  };
+  tbb::parallel_pipeline(berths.size(), tbb::make_filter<void, Berth*>(tbb::filter_mode::serial_in_order, issue) &
+                                            tbb::make_filter<Berth*, Berth*>(tbb::filter_mode::parallel, simulate) &
+                                            tbb::make_filter<Berth*, void>(tbb::filter_mode::serial_in_order, deliver));
+}
+
+}  // namespace propsynth::sim

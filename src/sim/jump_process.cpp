@@ -1,0 +1,207 @@
+#include "jump_process.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/random/exponential_distribution.hpp>
+#include <cmath>
+#include <utility>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+constexpr std::uint64_t most_jumps = 500'000'000;
+constexpr std::uint64_t jumps_between_sums = 4096;
+
+}  // namespace
+
+JumpProcess::JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers)
+    : jumps_(jumps),
+      population_(population),
+      memory_(jumps.compiled.make_memory()),
+      start_(jumps.compiled.start, memory_),
+      events_(jumps.compiled.events, memory_, [](std::size_t) { return true; }),
+      others_{&jumps.scalars},
+      registers_(registers),
+      laws_(jumps.channels.size()),
+      triggered_(jumps.triggers.size()),
+      block_shift_(std::max<std::size_t>(4, std::bit_width(laws_.size()) / 2)),
+      propensities_(laws_.size()),
+      block_sums_((laws_.size() >> block_shift_) + 1) {
+  population.fill(memory_);
+}
+
+Tracker::End JumpProcess::start(Purpose purpose, std::uint64_t sample) {
+  const Population::Drawn drawn = population_.draw({purpose, sample, 1}, memory_, start_);
+  const Key key = population_.key(purpose, sample);
+  random_ = {key / 0};
+  events_.restart(0, key);
+  count_ = 0;
+  failure_ = drawn.failures[0];
+  if (!failure_.empty()) return {failure_};
+  for (Slot slot = 0; slot < jumps_.compiled.system.invariant.size(); ++slot) registers_[slot] = memory_[slot][0];
+  jumps_.scalars.prepare(registers());
+  for (const auto& [slot, per_slot, is_count] : jumps_.species) {
+    // A species that no reaction changes is whole only if the model has it so.
+    const double nominal = population_.nominal_start(slot) * registers_[per_slot];
+    if (is_count || nominal == std::round(nominal))
+      registers_[slot] = std::round(registers_[slot] * registers_[per_slot]) / (is_count ? 1 : registers_[per_slot]);
+    if (!is_count) memory_[slot][0] = registers_[slot];
+  }
+  settle();
+  return {failure_, has(drawn.redrawn, 0)};
+}
+
+/// Lets the events act, on the memory in which they know their way.
+bool JumpProcess::settle() {
+  for (const auto& [slot, per_slot, is_count] : jumps_.species) {
+    if (is_count) memory_[slot][0] = registers_[slot] / registers_[per_slot];
+  }
+  memory_[slot::time][0] = time();
+  count_ += 100;  // It takes about that long, and events too can pile up without end.
+  if (const std::string cause = events_.settle(0, false); !cause.empty()) {
+    failure_ = fmt::format("at time {:.6g}, {}", time(), cause);
+    return false;
+  }
+  load();
+  return true;
+}
+
+void JumpProcess::load() {
+  for (Slot slot = 0; slot < jumps_.compiled.system.invariant.size(); ++slot) registers_[slot] = memory_[slot][0];
+  for (const Scalars* scalars : others_) scalars->prepare(registers());
+  for (const auto& [slot, per_slot, is_count] : jumps_.species) {
+    if (is_count) registers_[slot] = std::round(registers_[slot] * registers_[per_slot]);
+  }
+  for (std::size_t i = 0; i < laws_.size(); ++i) {
+    const JumpModel::Channel& channel = jumps_.channels[i];
+    for (const auto& [slot, change] : channel.changes) {
+      if (registers_[change] != std::round(registers_[change]))
+        refuse(i, fmt::format("has a stoichiometry of {}; make it a whole number", std::abs(registers_[change])));
+    }
+    laws_[i] = {registers_[channel.coefficient], channel.offset, channel.first, channel.second};
+    propensities_[i] = propensity(i);
+  }
+  for (std::size_t i = 0; i < triggered_.size(); ++i)
+    triggered_[i] = jumps_.scalars(jumps_.triggers[i], registers()) != 0;
+  add_up();
+  review();
+  schedule();
+}
+
+/// Finds when something other than a jump next has to be done.
+void JumpProcess::review() {
+  next_stop_ = events_.next_time(0);
+  for (std::size_t i = 0; i < triggered_.size(); ++i) {
+    if (triggered_[i] != (jumps_.scalars(jumps_.triggers[i], registers()) != 0)) next_stop_ = time();
+  }
+  for (const JumpModel::Alarm& alarm : jumps_.alarms) next_stop_ = std::min(next_stop_, next_flip(alarm));
+}
+
+double JumpProcess::next_flip(const JumpModel::Alarm& alarm) {
+  const double now = time();
+  const auto value_at = [&](double moment) {
+    registers_[slot::time] = moment;
+    const double value = jumps_.scalars(alarm.value, registers());
+    registers_[slot::time] = now;
+    return value;
+  };
+  const double mode = value_at(now);
+  const double slope = jumps_.scalars(alarm.slope, registers());
+  const double target = alarm.is_rounding ? mode + (slope > 0 ? 1 : 0) : 0;
+  const double root = now + (target - jumps_.scalars(alarm.moving, registers())) / slope;
+  double after = std::max(root, now) * (1 + 1e-9) + 1e-100;
+  if (!std::isfinite(after) || value_at(after) == mode) return HUGE_VAL;
+  // The first number at which it has flipped, so that `time >= 10` does at exactly 10.
+  for (double before = now, middle = 0; middle = before + (after - before) / 2, before < middle && middle < after;)
+    (value_at(middle) == mode ? before : after) = middle;
+  return after;
+}
+
+inline double JumpProcess::propensity(std::size_t channel) {
+  const Law& law = laws_[channel];
+  const double rate = law.coefficient * jumps_.scalars(law.first, registers()) * (registers_[law.second] - law.offset);
+  if (rate >= 0 && rate < HUGE_VAL) return rate;
+  if (rate < 0 && rate > -1e-12 * total_) return 0;
+  refuse(channel, rate < 0
+                      ? "has a negative rate; if that is a net rate, split the reaction into one for each direction"
+                      : "has a rate that is no finite number");
+}
+
+void JumpProcess::add_up() {
+  std::ranges::fill(block_sums_, 0);
+  total_ = 0;
+  for (std::size_t i = 0; i < propensities_.size(); ++i) block_sums_[i >> block_shift_] += propensities_[i];
+  for (const double sum : block_sums_) total_ += sum;
+  trusted_total_ = 1e-5 * total_;
+}
+
+inline void JumpProcess::schedule() {
+  next_jump_ = total_ > 0 ? time() + boost::random::exponential_distribution<double>()(random_) / total_ : HUGE_VAL;
+}
+
+inline std::size_t JumpProcess::choose() {
+  for (;; add_up()) {
+    double share = static_cast<double>(random_() >> 11U) * 0x1p-53 * total_;
+    std::size_t block = 0;
+    for (; block + 1 < block_sums_.size() && share >= block_sums_[block]; ++block) share -= block_sums_[block];
+    // Counting has no branch to mispredict, unlike a search.
+    std::size_t channel = block << block_shift_;
+    const std::size_t end = std::min((block + 1) << block_shift_, propensities_.size());
+    for (std::size_t i = channel; i < end; ++i) {
+      share -= propensities_[i];
+      channel += share >= 0 ? 1 : 0;
+    }
+    if (channel < end) return channel;
+  }
+}
+
+inline void JumpProcess::fire(std::size_t channel) {
+  const JumpModel::Channel& fired = jumps_.channels[channel];
+  for (const auto& [slot, change] : fired.changes) {
+    registers_[slot] += registers_[change];
+    if (registers_[slot] < 0)
+      refuse(channel, "uses up molecules that are not there; make its rate 0 when they have run out");
+  }
+  double gained = 0;
+  for (const std::uint32_t i : fired.dependents) {
+    const double rate = propensity(i);
+    const double gain = rate - std::exchange(propensities_[i], rate);
+    block_sums_[i >> block_shift_] += gain;
+    gained += gain;
+  }
+  total_ += gained;
+  trusted_total_ = std::max(trusted_total_, 1e-5 * total_);
+  if (++count_ % jumps_between_sums == 0 || total_ < trusted_total_) add_up();
+  if (fired.is_watched) review();
+}
+
+JumpProcess::Stop JumpProcess::advance(double until, bool singly) {
+  while (std::min(next_jump_, next_stop_) <= until) {
+    registers_[slot::time] = std::min(next_jump_, next_stop_);
+    if (next_jump_ < next_stop_) {
+      fire(choose());
+      schedule();
+    }
+    if (next_stop_ <= time() && !settle()) return Stop::failed;
+    if (count_ > most_jumps) {
+      throw AnalysisError(
+          fmt::format("{}: {} jumps reach only time {:.3g}; use a shorter --time, fewer --molecules or --engine ode",
+                      jumps_.compiled.model.file, most_jumps, time()));
+    }
+    if (singly) return Stop::jumped;
+  }
+  registers_[slot::time] = until;
+  return Stop::arrived;
+}
+
+void JumpProcess::refuse(std::size_t channel, std::string_view fault) const {
+  const model::Model& model = jumps_.compiled.model;
+  throw AnalysisError(fmt::format("{}: at time {:.3g}, the reaction {} {}", model.file, time(),
+                                  model.quantities[model.reactions[channel].quantity].id, fault));
+}
+
+}  // namespace propsynth::sim

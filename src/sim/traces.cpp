@@ -1,0 +1,161 @@
+#include "propsynth/sim/traces.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "batches.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/model/select.hpp"
+#include "random.hpp"
+
+namespace propsynth::sim {
+namespace {
+
+using model::Trace;
+
+/// The one that all runs share, if there is one. Files print times to a few digits.
+std::optional<double> even_spacing(const model::Traces& traces) {
+  const double spacing = traces.runs[0].times.back() / static_cast<double>(traces.runs[0].times.size() - 1);
+  for (const Trace& run : traces.runs) {
+    for (std::size_t k = 0; k < run.times.size(); ++k) {
+      if (std::abs(run.times[k] / spacing - static_cast<double>(k)) > 1e-6) return std::nullopt;
+    }
+  }
+  return spacing;
+}
+
+/// As `simulate` writes a sample that fails.
+std::string failure_of(const Trace& run) {
+  const bool failed =
+      std::ranges::all_of(run.curves, [](const std::vector<double>& curve) { return std::isnan(curve.back()); });
+  return failed ? run.origin + " ends without values" : "";
+}
+
+double value_at(const Trace& run, std::size_t column, double time) {
+  const std::vector<double>& times = run.times;
+  const std::size_t after = std::ranges::upper_bound(times, time * (1 + 1e-9)) - times.begin();
+  const double before = run.curves[column][after - 1];
+  if (after == times.size() || time * (1 - 1e-9) <= times[after - 1]) return before;
+  return std::lerp(before, run.curves[column][after], (time - times[after - 1]) / (times[after] - times[after - 1]));
+}
+
+class TraceEngine final : public Engine {
+ public:
+  TraceEngine(std::shared_ptr<const model::Traces> traces, const std::string& condition, std::uint64_t seed)
+      : traces_(std::move(traces)) {
+    character_.may_be_noisy = true;
+    const bool is_even = even_spacing(*traces_).has_value();
+    for (const Trace& run : traces_->runs) {
+      if (run.condition != condition) continue;
+      runs_.push_back(&run);
+      character_.duration = std::min(character_.duration, run.times.back());
+      for (std::size_t k = 1; k < run.times.size() && !is_even; ++k)
+        character_.uneven_gap = std::max(character_.uneven_gap, run.times[k] - run.times[k - 1]);
+    }
+    character_.samples = runs_.size();
+    // Files may be in the order of a batch or a day, which must not decide the split.
+    order_.resize(runs_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::sort(order_, {}, [&](std::size_t i) { return (Key() / seed / i).bits(); });
+  }
+
+  void run(const Request& request, const Observer& observer) const override {
+    run_in_batches(request, observer, [&] {
+      return [&](const Samples& samples, Batch& batch) {
+        batch.resize(request.views.size());
+        for (std::size_t i = 0; i < batch.size(); ++i) fill(request.views[i], samples, batch[i]);
+      };
+    });
+  }
+
+  [[nodiscard]] Path explore(const Exploration& exploration) const override {
+    const Trace& run = at(Purpose::pilot, exploration.sample);
+    Path path{.times = run.times};
+    for (const std::size_t column : indices(exploration.columns)) path.curves.push_back(run.curves[column]);
+    return path;
+  }
+
+  [[nodiscard]] Character character() const override { return character_; }
+  [[nodiscard]] std::string origin(std::uint64_t sample) const override { return at(Purpose::check, sample).origin; }
+  [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
+    return std::make_unique<Reader>(*this, indices(tracking.columns));
+  }
+
+ private:
+  struct Reader final : Tracker {
+    Reader(const TraceEngine& owner, std::vector<std::size_t> wanted) : engine(owner), columns(std::move(wanted)) {}
+
+    End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) override {
+      const Trace& run = engine.at(purpose, sample);
+      if (std::string failure = failure_of(run); !failure.empty()) return {failure};
+      std::vector<double> values(columns.size());
+      for (std::size_t k = 0; k < run.times.size(); ++k) {
+        for (std::size_t i = 0; i < columns.size(); ++i) values[i] = run.curves[columns[i]][k];
+        if (!see({run.times[k], values})) break;
+      }
+      return {};
+    }
+
+    const TraceEngine& engine;
+    std::vector<std::size_t> columns;
+  };
+
+  /// A pool may be larger than the runs that are fitted to, and then repeats them.
+  [[nodiscard]] const Trace& at(Purpose purpose, std::uint64_t sample) const {
+    const std::uint64_t fitted = fitting_share(runs_.size());
+    return *runs_.at(purpose == Purpose::check
+                         ? sample
+                         : order_.at(purpose == Purpose::certify ? fitted + sample : sample % fitted));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> indices(std::span<const std::string> columns) const {
+    std::vector<std::size_t> result;
+    for (const std::string& column : columns) result.push_back(model::observable(traces_->model, column).quantity - 1);
+    return result;
+  }
+
+  void fill(const View& view, const Samples& samples, model::Trajectories& out) const {
+    out.reset(samples.first, samples.count, view.columns.size(), view.times.size());
+    auto cell = out.values.begin();
+    for (std::size_t sample = 0; sample < samples.count; ++sample) {
+      const Trace& run = at(samples.purpose, samples.first + sample);
+      out.failures[sample] = failure_of(run);
+      for (const std::size_t column : indices(view.columns))
+        cell = std::ranges::transform(view.times, cell, [&](double time) { return value_at(run, column, time); }).out;
+    }
+  }
+
+  std::shared_ptr<const model::Traces> traces_;
+  std::vector<const Trace*> runs_;
+  std::vector<std::size_t> order_;
+  Character character_;
+};
+
+}  // namespace
+
+Arms replay(model::Traces traces, std::uint64_t seed) {
+  const auto shared = std::make_shared<const model::Traces>(std::move(traces));
+  Arms arms;
+  for (const Trace& run : shared->runs) {
+    if (std::ranges::count(arms, run.condition, &Arm::condition) == 0)
+      arms.push_back({run.condition, std::make_shared<TraceEngine>(shared, run.condition, seed)});
+  }
+  return arms;
+}
+
+model::Grid grid_of(const model::Traces& traces, std::optional<double> time) {
+  const Trace& shortest = *std::ranges::min_element(traces.runs, {}, [](const Trace& run) { return run.times.back(); });
+  const double end = time.value_or(shortest.times.back());
+  if (end > shortest.times.back() * (1 + 1e-9))
+    throw InputError(fmt::format("{}: it ends at time {:g}, before the horizon of {:g}", shortest.origin,
+                                 shortest.times.back(), end));
+  const std::optional<double> spacing = even_spacing(traces);
+  if (!spacing) return {.time = end};
+  const double steps = std::max(1.0, std::floor(end / *spacing + 1e-6));
+  return {std::stod(fmt::format("{:.12g}", steps * *spacing)), static_cast<std::size_t>(steps) + 1};
+}
+
+}  // namespace propsynth::sim
