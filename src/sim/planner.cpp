@@ -159,8 +159,11 @@ class Trial {
     for (std::size_t view = 0; view < views_.size(); ++view) {
       const model::Trajectories& exact = reference_[view];
       for (std::size_t sample = 0; sample < pilots; ++sample) {
-        for (std::size_t column = 0; column < exact.columns && !exact.failed(sample); ++column)
+        for (std::size_t column = 0; column < exact.columns; ++column) {
+          // A pilot that fails later still counts on the shorter horizons.
+          if (exact.failed(sample) && std::isnan(exact.curve(sample, column).back())) continue;
           worst.add(result_[view].curve(sample, column), exact.curve(sample, column), population_.negligible());
+        }
       }
     }
     return worst;
@@ -207,10 +210,15 @@ Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attemp
   Plan other = plan;
   if (first.finished == 0) {
     // Rounding noise in a variable that is really zero can be above a tolerance this fine.
-    const double largest = first.peaks.empty() ? 0 : std::ranges::max(first.peaks);
+    // The peaks of a run that failed may be those of an explosion, which a tolerance on their scale would step over.
+    double ceiling = 0;
+    for (const State& state : compiled_->system.states)
+      ceiling = std::max(ceiling, std::abs(population_->nominal_start(state.value)));
+    if (!std::isnormal(ceiling)) ceiling = 1;
+    const double largest = first.peaks.empty() ? 0 : std::min(std::ranges::max(first.peaks), 1e4 * ceiling);
     other.rtol = rtol_.value_or(1e-6);
     for (std::size_t i = 0; i < plan.atol.size(); ++i)
-      other.atol[i] = std::max({plan.atol[i], 1e-10 * first.peaks[i], 1e-15 * std::min(largest, 1e15)});
+      other.atol[i] = std::max({plan.atol[i], 1e-10 * std::min(first.peaks[i], ceiling), 1e-15 * largest});
   } else {
     for (std::size_t i = 0; i < plan.atol.size(); ++i) {
       const bool unresolved = first.peaks[i] > 0 && plan.atol[i] > 100 * plan.rtol * first.peaks[i];

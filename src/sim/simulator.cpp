@@ -7,7 +7,7 @@ namespace propsynth::sim {
 using End = Outcome::End;
 
 void Effort::add(const Outcome& outcome, const System& system, const expr::Memory& memory, std::size_t lane) {
-  steps = std::max(steps, outcome.steps);
+  if (outcome.end != End::step_limit) steps = std::max(steps, outcome.steps);
   first_step = first_step == 0 ? outcome.first_step : std::min(first_step, outcome.first_step);
   finished += outcome.end == End::horizon ? 1 : 0;
   out_of_steps += outcome.end == End::step_limit ? 1 : 0;

@@ -10,7 +10,7 @@ namespace propsynth::sim {
 
 /// What a run showed about how well its plan suits the model.
 struct Effort {
-  std::size_t steps = 0;  ///< The most that a sample took.
+  std::size_t steps = 0;  ///< The most that a sample took, of those that did not run out.
   double first_step = 0;
   std::size_t finished = 0;
   std::size_t out_of_steps = 0;

@@ -120,5 +120,13 @@ TEST(Engine, FollowsAPopulationThroughANearExtinction) {
   EXPECT_NEAR(at(Sbml().variable("x", 1, "-10.36 * sin(time) * x"), "x", 2 * M_PI), 1, 1e-4);
 }
 
+TEST(Engine, AnOverflowIsAFailureAndLeavesEarlierValuesExact) {
+  const Sbml sbml = Sbml().variable("x", 1, "x * (2 + sin(y))").variable("y", 1, "-y");
+  for (const auto& run : {nominal(sbml, {"x", "y"}, {2, 1e5}), samples(sbml, 1, {"x", "y"}, {2, 1e5}, {.vary = 0})}) {
+    EXPECT_NE(run.failures[0], "");
+    EXPECT_NEAR(run.curve(0, 1)[0], std::exp(-2), 1e-5);
+  }
+}
+
 }  // namespace
 }  // namespace propsynth::sim
