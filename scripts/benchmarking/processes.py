@@ -23,7 +23,7 @@ class Cost:
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("models", type=Path, help="a folder of BioModels, named BIOMD*.xml")
+    parser.add_argument("models", type=Path, help="a folder of models, such as BioModels named BIOMD*.xml")
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[2] / "build" / "propsynth")
     return parser
 

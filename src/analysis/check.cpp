@@ -159,15 +159,15 @@ void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, st
   check.census.merge(findings.census);
 }
 
-}  // namespace
+struct Plan {
+  Check check;
+  std::vector<smc::Claim> claims;
+  std::vector<Result*> tested;  ///< By claim.
+};
 
-std::size_t Check::count(properties::Verdict verdict) const {
-  return static_cast<std::size_t>(
-      std::ranges::count(results, verdict, [](const Result& result) { return result.evidence.verdict; }));
-}
-
-Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
-  Check check{.model = document.model, .setup = document.setup};
+Plan make_plan(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  Plan plan{{.model = document.model, .setup = document.setup}};
+  auto& [check, claims, tested] = plan;
   smc::Settings& test = check.test = options.test;
   test.probability = check.setup.probability;
   test.threshold = check.setup.threshold;
@@ -180,8 +180,6 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
   }
   if (check.results.empty()) throw InputError("there are no properties to check");
 
-  std::vector<smc::Claim> claims;
-  std::vector<Result*> tested;
   for (Result& result : check.results) {
     logic::Formula formula = logic::parse(result.property.formula);
     result.message = absence_in(formula, options);
@@ -190,6 +188,22 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
     tested.push_back(&result);
   }
   settle_grids(arms, options, claims, tested, check);
+  return plan;
+}
+
+}  // namespace
+
+std::size_t Check::count(properties::Verdict verdict) const {
+  return static_cast<std::size_t>(
+      std::ranges::count(results, verdict, [](const Result& result) { return result.evidence.verdict; }));
+}
+
+Check plan_check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  return make_plan(arms, document, options).check;
+}
+
+Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  auto [check, claims, tested] = make_plan(arms, document, options);
   std::size_t first = 0;
   for (const sim::Arm& arm : arms) {
     const std::size_t count =
@@ -199,7 +213,7 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
     run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count), check);
     first += count;
   }
-  return check;
+  return std::move(check);
 }
 
 }  // namespace propsynth::analysis

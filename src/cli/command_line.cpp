@@ -30,6 +30,8 @@ Examples:
   propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
   propsynth diff old.xml new.xml                       what changed between two revisions?
   propsynth batch models/ -o results                   many models
+  propsynth calibrate model.xml properties.json --parameter k=0.01:100
+                                                       for which k do they hold?
   propsynth simulate model.xml --time 60 -o run.csv    the curves themselves
 
 Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input; 3 the model cannot be analysed.)";
@@ -57,6 +59,10 @@ constexpr const char* batch_examples = R"(Examples:
   propsynth batch models/ -o results
   propsynth batch models/ more.xml --species Erk -o results --strict
   propsynth batch models/ -o results --shard 3/20)";
+
+constexpr const char* calibrate_examples = R"(Examples:
+  propsynth calibrate model.xml properties.json --parameter k1=0.01:100 --parameter r2.K=1:1e4
+  propsynth calibrate model.xml claims.txt --parameters parameters.tsv --write-model fitted.xml --max-seconds 60)";
 
 constexpr const char* simulate_examples = R"(Examples:
   propsynth simulate model.xml --species A --species B --time 60
@@ -325,6 +331,21 @@ void declare(CLI::App& program, BatchCommand& command) {
   add_shared(add, command.options);
 }
 
+void declare(CLI::App& program, CalibrateCommand& command) {
+  Declarations add = add_command(program, "calibrate", "Find values under which properties hold.", calibrate_examples,
+                                 command.options);
+  add.once("PROPERTIES", "", store(command.properties), "A properties file, or a text file of formulas.")->required();
+  add.repeatable(
+      "--parameter", "ID=LO:HI", [&](Text text) { command.unknowns.push_back(parse_unknown(text)); },
+      "An unknown constant or initial value.");
+  add.once("--parameters", "FILE", store(command.parameter_table), "A PEtab parameter table.");
+  add.repeatable("--kind", "K", kind(command.kinds, true), "Only shape, guard, relation or user properties.");
+  add.once("--write-model", "FILE", store(command.written_model), "Save the SBML with the values found.");
+  add.once("--max-seconds", "S", number(command.most_seconds, limits::positive), "Stop with the best so far.");
+  add.once("--max-evaluations", "N", count(command.most_evaluations, 1, most_samples), "The same, but repeatable.");
+  add_shared(add, command.options);
+}
+
 /// The options given, in a fixed order, less those that say only how to run.
 std::string fingerprint(const CLI::App& command) {
   constexpr std::array idle{"PATHS",    "--output", "--shard",   "--timeout", "--memory",
@@ -338,7 +359,7 @@ std::string fingerprint(const CLI::App& command) {
 }
 
 bool needs_default_command(const std::vector<std::string>& arguments) {
-  constexpr std::array starts{"synth", "check", "diff", "batch", "simulate", "-h", "--help", "--version"};
+  constexpr std::array starts{"synth", "check", "diff", "batch", "calibrate", "simulate", "-h", "--help", "--version"};
   return !arguments.empty() && std::ranges::find(starts, arguments.front()) == starts.end();
 }
 
@@ -354,11 +375,13 @@ Command parse_command_line(std::vector<std::string> arguments) {
   CheckCommand check;
   DiffCommand diff;
   BatchCommand batch;
+  CalibrateCommand calibrate;
   SimulateCommand simulate;
   declare(program, synth);
   declare(program, check);
   declare(program, diff);
   declare(program, batch);
+  declare(program, calibrate);
   declare(program, simulate);
 
   if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
@@ -376,7 +399,8 @@ Command parse_command_line(std::vector<std::string> arguments) {
     const bool maybe_misspelt = implied && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
     throw InputError(fmt::format(
         "{}\nSee `propsynth {} --help`.{}", error.what(), name,
-        maybe_misspelt ? " The other commands, which come first, are check, diff, batch and simulate." : ""));
+        maybe_misspelt ? " The other commands, which come first, are check, diff, batch, calibrate and simulate."
+                       : ""));
   }
   if (name != "batch") require_source(*program.get_subcommand(name));
   if (name == "check") return completed(std::move(check), *program.get_subcommand(name));
@@ -385,6 +409,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
   if (name == "batch" && batch.paths.empty())
     throw InputError("no model or folder is given\nSee `propsynth batch --help`.");
   if (name == "batch") return batch;
+  if (name == "calibrate") return calibrate;
   if (name == "simulate") return simulate;
   return synth;
 }

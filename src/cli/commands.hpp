@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "options.hpp"
+#include "propsynth/model/unknown.hpp"
 #include "propsynth/smc/test.hpp"
 
 namespace propsynth::cli {
@@ -69,6 +70,18 @@ struct BatchCommand {
   std::string fingerprint;  ///< Of the options that results depend on.
 };
 
+struct CalibrateCommand {
+  Options options;
+  std::filesystem::path properties;
+  std::vector<std::string> kinds;
+  std::vector<model::Unknown> unknowns;
+  std::optional<std::filesystem::path> parameter_table;
+  std::optional<std::filesystem::path> written_model;
+  std::optional<double> most_seconds;
+  std::optional<std::uint64_t> most_evaluations;
+  ReportFiles reports;
+};
+
 struct SimulateCommand {
   Options options;
   std::optional<std::uint64_t> samples;
@@ -81,7 +94,8 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, BatchCommand, SimulateCommand, PrintCommand>;
+using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, BatchCommand, CalibrateCommand, SimulateCommand,
+                             PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_command_line(std::vector<std::string> arguments);
@@ -90,6 +104,7 @@ Status execute(const SynthCommand& command);
 Status execute(const CheckCommand& command);
 Status execute(const DiffCommand& command);
 Status execute(const BatchCommand& command);
+Status execute(const CalibrateCommand& command);
 Status execute(const SimulateCommand& command);
 
 }  // namespace propsynth::cli

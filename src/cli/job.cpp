@@ -13,7 +13,6 @@
 #include <fmt/format.h>
 
 namespace propsynth::cli {
-namespace {
 
 properties::Setup setup_for(const model::Model& model, const Options& options, const properties::Setup& stored) {
   properties::Setup setup = options.applied_to(stored, model);
@@ -22,8 +21,6 @@ properties::Setup setup_for(const model::Model& model, const Options& options, c
   setup.time_unit = model.time_unit ? model.time_unit->name : "";
   return setup;
 }
-
-}  // namespace
 
 model::Model load_model(const std::filesystem::path& file, const Options& options, const Console& console) {
   model::Model model = io::read_model(file, {.sedml = options.sedml});

@@ -22,6 +22,9 @@ model::Traces load_source(const Options& options, const Console& console);
 /// What --species selects. Says what inexact patterns matched.
 std::vector<std::string> select_species(const model::Model& model, const Options& options, const Console& console);
 
+/// `stored` as the options change it. It has a time if they, it or the model give one.
+properties::Setup setup_for(const model::Model& model, const Options& options, const properties::Setup& stored);
+
 /// What every command starts from: a model, compiled as the options say, or recorded runs.
 class Job {
  public:

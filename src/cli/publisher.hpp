@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "commands.hpp"
 #include "console.hpp"
@@ -14,16 +15,20 @@ class Publisher {
  public:
   Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs);
 
+  /// Another file, which is committed with the rest.
+  io::Output& add(const std::filesystem::path& file);
+
   /// `model` is the file that was checked.
-  Status publish(const analysis::Check& check, std::span<const analysis::Change> changes,
-                 const std::filesystem::path& model, const Console& console);
+  Status publish(report::Findings findings, const std::filesystem::path& model, const Console& console);
 
  private:
   using Format = std::string (*)(const report::Findings&);
 
   std::optional<std::filesystem::path> sedml_;
+  std::vector<io::Output::OptionalPath> inputs_;
+  std::set<std::filesystem::path> taken_;
   std::deque<io::Output> outputs_;
-  std::vector<Format> formats_;
+  std::vector<std::pair<io::Output*, Format>> formats_;
 };
 
 }  // namespace propsynth::cli

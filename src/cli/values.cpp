@@ -89,6 +89,14 @@ std::pair<std::string, std::string_view> parse_assignment(std::string_view text)
   return {std::string(id), text.substr(equals + 1)};
 }
 
+model::Unknown parse_unknown(std::string_view text) {
+  const auto [id, range] = parse_assignment(text);
+  const std::size_t colon = range.find(':');
+  if (colon == std::string_view::npos) refuse(text, "ID=LO:HI");
+  return {id, parse_number(range.substr(0, colon), limits::finite),
+          parse_number(range.substr(colon + 1), limits::finite)};
+}
+
 void add_value(sim::Values& values, std::string_view text) {
   const auto [id, value] = parse_assignment(text);
   insert_once(values, id, parse_number(value, limits::finite));

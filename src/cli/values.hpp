@@ -8,6 +8,7 @@
 
 #include "propsynth/error.hpp"
 #include "propsynth/model/model.hpp"
+#include "propsynth/model/unknown.hpp"
 #include "propsynth/properties/limits.hpp"
 #include "propsynth/sim/setup.hpp"
 
@@ -38,6 +39,9 @@ double parse_fraction(std::string_view text);
 
 /// A fraction, or `LO:HI`
 sim::Spread parse_spread(std::string_view text);
+
+/// `ID=LO:HI`
+model::Unknown parse_unknown(std::string_view text);
 
 /// `ID=TEXT`
 std::pair<std::string, std::string_view> parse_assignment(std::string_view text);

@@ -59,14 +59,13 @@ class NetReader {
 
   model::Model read() && {
     // Names first, since a function may read a group that comes later.
-    each("parameters", [&](const std::string& text) {
-      declare(fields(text, 2, "a number, a name and a value")[1], Kind::parameter);
-    });
-    each("functions", [&](const std::string& text) { declare(function_name(text), Kind::parameter); });
     each("groups", [&](const std::string& text) {
       model_.observables.push_back(
           model_.quantities[declare(fields(text, 2, "a number and a name")[1], Kind::species)].id);
     });
+    each("parameters",
+         [&](const std::string& text) { declare_parameter(fields(text, 2, "a number, a name and a value")[1]); });
+    each("functions", [&](const std::string& text) { declare(function_name(text), Kind::parameter); });
     const std::size_t volume =
         model_.add({.id = unused("volume"), .kind = Kind::compartment, .constant = true, .initial = 1});
 
@@ -107,6 +106,12 @@ class NetReader {
     return model_.add({.id = id, .kind = kind, .is_amount = true});
   }
 
+  /// A group may have the same name, and then keeps it everywhere but in expressions.
+  void declare_parameter(const std::string& name) {
+    const bool is_shared = std::ranges::count(model_.observables, name) > 0;
+    parameters_[name] = declare(is_shared ? '_' + name : name, Kind::parameter);
+  }
+
   [[nodiscard]] std::string unused(std::string id) const {
     while (model_.find(id)) id.insert(0, "_");
     return id;
@@ -116,6 +121,7 @@ class NetReader {
 
   Expr math(const std::string& text) {
     return parse_net_math(text, model_.time(), [&](const std::string& name) {
+      if (parameters_.contains(name)) return model_.symbol(parameters_[name]);
       if (const std::optional<std::size_t> q = model_.find(name); q && model_.quantities[*q].kind != Kind::reaction)
         return model_.symbol(*q);
       if (name == "time") return model_.time();
@@ -129,8 +135,9 @@ class NetReader {
   }
 
   void read_parameter(const Words& words) {
-    named(words[1]).constant = true;
-    set_initial(named(words[1]), math(words[2]));
+    model::Quantity& parameter = model_.quantities[parameters_.at(words[1])];
+    parameter.constant = true;
+    set_initial(parameter, math(words[2]));
   }
 
   void read_species(const Words& words) {
@@ -195,6 +202,7 @@ class NetReader {
 
   NetBlocks blocks_;
   model::Model model_;
+  std::unordered_map<std::string, std::size_t> parameters_;
   std::unordered_map<std::string, std::size_t> species_;  ///< By number.
 };
 

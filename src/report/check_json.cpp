@@ -71,6 +71,14 @@ std::string check_json(const Findings& findings) {
             {"setup", check.setup},
             {"ensemble", {{"samples", census.samples}, {"failed", census.failed}, {"redrawn", census.redrawn}}}};
   json["test"] = test_json(check.test);
+  if (const analysis::Calibration* calibration = findings.calibration) {
+    for (const analysis::Finding& finding : calibration->findings)
+      json["parameters"][finding.unknown.id] = properties::number(finding.value);
+    for (const auto& [unknown, value, range] : calibration->findings)
+      json["ranges"][unknown.id] = range ? Json{range->low, range->high} : Json();
+    const auto [evaluations, starts, accepted] = calibration->effort;
+    json["search"] = {{"evaluations", evaluations}, {"starts", starts}, {"accepted", accepted}};
+  }
   for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));
   for (const analysis::Result& result : check.results) json["results"].push_back(result_json(findings, result));
   return properties::dump(json);

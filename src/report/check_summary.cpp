@@ -65,10 +65,23 @@ std::string change_lines(std::span<const analysis::Change> changes, bool colour)
   return text;
 }
 
+std::string parameter_lines(const analysis::Calibration& calibration) {
+  std::size_t width = 1;
+  for (const analysis::Finding& finding : calibration.findings) width = std::max(width, finding.unknown.id.size());
+  std::string text;
+  for (const analysis::Finding& finding : calibration.findings)
+    text += fmt::format("{:<{}} = {:<12.7g}{}{}\n", printable(finding.unknown.id), width, finding.value,
+                        finding.range ? "  accepted from " : "", range_of(finding));
+  const auto [evaluations, starts, accepted] = calibration.effort;
+  return text + fmt::format("{} of {} starts found a solution, in {} evaluations{}.\n", accepted, starts, evaluations,
+                            accepted == 0 ? "; these values came closest" : "");
+}
+
 }  // namespace
 
 std::string check_summary(const Findings& findings, bool colour) {
-  return fmt::format("{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
+  return fmt::format("{}{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
+                     findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "",
                      findings.changes.empty() ? "" : totals(findings.changes) + " Of the old properties, ",
                      totals(findings.check));
 }

@@ -36,6 +36,18 @@ std::string tally(const analysis::Check& check, const analysis::Result& result) 
                      evidence.p_value ? fmt::format(", p-value {:.2g}", *evidence.p_value) : "");
 }
 
+std::string range_of(const analysis::Finding& finding) {
+  if (!finding.range) return "";
+  const auto [low, high] = *finding.range;
+  const bool open_below = low <= finding.unknown.at(0.01);
+  const bool open_above = high >= finding.unknown.at(0.99);
+  return fmt::format("{:.4g} to {:.4g}{}", low, high,
+                     open_below && open_above ? " (left open)"
+                     : open_below             ? " (open below)"
+                     : open_above             ? " (open above)"
+                                              : "");
+}
+
 std::string message(const analysis::Result& result) {
   return result.origin.empty() ? result.message : fmt::format("{}, in {}", result.message, result.origin);
 }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "propsynth/analysis/calibrate.hpp"
 #include "propsynth/analysis/diff.hpp"
 
 namespace propsynth::report {
@@ -19,6 +20,9 @@ std::string label(const analysis::Result& result);
 
 /// "3 of 64 samples"
 std::string tally(const analysis::Check& check, const analysis::Result& result);
+
+/// "0.1 to 3 (left open)", or nothing if no solution was accepted.
+std::string range_of(const analysis::Finding& finding);
 
 /// What goes wrong, and in which trace.
 std::string message(const analysis::Result& result);

@@ -9,6 +9,16 @@ struct Samples {
   Purpose purpose = Purpose::nominal;
   std::uint64_t first = 0;
   std::size_t count = 1;
+  /// If there are candidates, sample n is sample `n % each` of candidate `n / each`.
+  std::span<const double> candidates;
+  std::size_t each = 0;
+
+  [[nodiscard]] Samples part(std::uint64_t start, std::size_t size) const {
+    return {purpose, start, size, candidates, each};
+  }
+  [[nodiscard]] std::uint64_t number(std::size_t lane) const {
+    return each == 0 ? first + lane : (first + lane) % each;
+  }
 };
 
 /// Makes the samples, reusing the batch's memory. Used by one thread at a time.

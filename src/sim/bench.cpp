@@ -42,6 +42,7 @@ Bench::Bench(const model::Model& model, std::span<const Setup> setups, expr::Bac
   for (const Setup& setup : setups) {
     adjusted.merge(adjusted_quantities(model_, restated(setup)));
     adjusted.merge(adjusted_quantities(model_, {.set = setup.before}));
+    for (const std::string& id : setup.unknowns) adjusted.merge(adjusted_quantities(model_, {.set = {{id, 0}}}));
   }
   if (std::ranges::any_of(setups, &Setup::equilibrate))
     resting_ = std::make_shared<CompiledModel>(model::at_rest(model_), adjusted, backend);

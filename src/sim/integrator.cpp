@@ -89,7 +89,7 @@ void Integrator::begin(const Samples& samples) {
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     controls_[lane] = {.step = plan_.first_step};
     outcomes_[lane] = {.redrawn = has(drawn.redrawn, lane)};
-    events_.restart(lane, population_.key(samples.purpose, samples.first + lane));
+    events_.restart(lane, population_.key(samples.purpose, samples.number(lane)));
     if (compiled_.has_algebraic_states && !solve_initial_values(lane)) unsolved |= 1U << lane;
   }
   step_->prepare();

@@ -31,6 +31,24 @@ bool covers(const Watched& known, const Watched& wanted) {
   });
 }
 
+class OdeTrials final : public Trials {
+ public:
+  OdeTrials(const CompiledModel& compiled, const Population& population, const Plan& plan,
+            const std::vector<View>& views, std::size_t unknowns)
+      : views_(compile_views(compiled, views)), simulator_(compiled, population, plan, views_), unknowns_(unknowns) {}
+
+  const Batch& run(std::span<const double> values, Purpose purpose, std::size_t samples) override {
+    simulator_.run({purpose, 0, values.size() / unknowns_ * samples, values, samples}, batch_);
+    return batch_;
+  }
+
+ private:
+  std::vector<CompiledView> views_;
+  Simulator simulator_;
+  std::size_t unknowns_;
+  Batch batch_;
+};
+
 }  // namespace
 
 class OdeEngine::Implementation {
@@ -40,7 +58,8 @@ class OdeEngine::Implementation {
         compiled_(*shared_),
         population_(compiled_, bench.restated(setup),
                     setup.equilibrate ? std::make_shared<Equilibration>(bench, setup) : nullptr),
-        planner_(compiled_, population_, setup) {}
+        planner_(compiled_, population_, setup),
+        unknowns_(setup.unknowns.size()) {}
 
   [[nodiscard]] const Population& population() const { return population_; }
 
@@ -67,6 +86,11 @@ class OdeEngine::Implementation {
     });
   }
 
+  [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const {
+    return std::make_unique<OdeTrials>(
+        compiled_, population_, planner_.for_trials(watched_in({.views = views}).rbegin()->first), views, unknowns_);
+  }
+
   [[nodiscard]] Path explore(const Exploration& exploration) const {
     return sim::explore(compiled_, population_, planner_, exploration);
   }
@@ -82,6 +106,7 @@ class OdeEngine::Implementation {
   const CompiledModel& compiled_;
   Population population_;
   Planner planner_;
+  std::size_t unknowns_;
   mutable std::mutex plans_mutex_;
   mutable std::deque<std::pair<Watched, Plans>> plans_;
 };
@@ -101,6 +126,10 @@ void OdeEngine::run(const Request& request, const Observer& observer) const {
 }
 
 Path OdeEngine::explore(const Exploration& exploration) const { return implementation_->explore(exploration); }
+
+std::unique_ptr<Trials> OdeEngine::trials(const std::vector<View>& views) const {
+  return implementation_->trials(views);
+}
 
 Character OdeEngine::character() const {
   const Population& population = implementation_->population();

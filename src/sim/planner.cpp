@@ -201,6 +201,16 @@ Plan Planner::careful(double horizon, double depth) const {
   return plan;
 }
 
+Plan Planner::for_trials(double horizon) const {
+  constexpr double trial_rtol = 1e-5;
+  Plan plan = careful(horizon, 1e-3);
+  const double looser = rtol_ ? 1 : trial_rtol / plan.rtol;
+  plan.rtol *= looser;
+  for (double& atol : plan.atol) atol *= atol_ ? 1 : looser;
+  plan.most_steps = rtol_ ? plan.most_steps : 10'000;
+  return plan;
+}
+
 Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attempt,
                      const std::function<void()>& keep) const {
   const Effort first = attempt(plan);

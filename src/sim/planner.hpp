@@ -25,6 +25,9 @@ class Planner {
   /// Relative accuracy is kept down to `depth` times a variable's scale.
   [[nodiscard]] Plan careful(double horizon, double depth = 1e-4) const;
 
+  /// For models that no pilot can stand for, many of which are hopeless and should fail soon.
+  [[nodiscard]] Plan for_trials(double horizon) const;
+
   /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
   Plan refine(Plan plan, const std::function<Effort(const Plan&)>& attempt, const std::function<void()>& keep) const;

@@ -84,6 +84,8 @@ Population::Population(const CompiledModel& compiled, const Setup& setup, std::s
     : compiled_(&compiled), seed_(setup.seed), prelude_(std::move(prelude)) {
   set_inputs(setup);
   choose_draws(setup);
+  for (const std::string& id : setup.unknowns)
+    unknowns_.push_back(compiled.system.storage[adjustable(compiled.model, id)].value().given);
   // Far below one molecule in a cell, whatever unit the typical species is counted in.
   std::vector<double> starts;
   for (const State& state : compiled.system.states) {
@@ -245,7 +247,7 @@ Key Population::key(Purpose purpose, std::uint64_t sample) const {
 
 void Population::write(const Draw& draw, const Samples& samples, std::size_t lane, std::uint64_t attempt,
                        expr::Memory& memory) const {
-  const double uniform = (key(samples.purpose, samples.first + lane) / draw.name / attempt).uniform();
+  const double uniform = (key(samples.purpose, samples.number(lane)) / draw.name / attempt).uniform();
   memory[draw.nominal.slot][lane] = samples.purpose == Purpose::nominal
                                         ? draw.nominal.value
                                         : draw.range.low + uniform * (draw.range.high - draw.range.low);
@@ -276,6 +278,8 @@ Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory,
 Population::Drawn Population::draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     for (const Draw& draw : draws_) write(draw, samples, lane, 0, memory);
+    for (std::size_t i = 0; i < unknowns_.size() && samples.each > 0; ++i)
+      memory[unknowns_[i]][lane] = samples.candidates[(samples.first + lane) / samples.each * unknowns_.size() + i];
   }
   Drawn drawn;
   for (std::uint64_t attempt = 1;; ++attempt) {

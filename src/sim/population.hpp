@@ -78,6 +78,7 @@ class Population {
   double negligible_ = 0;
   std::shared_ptr<const Prelude> prelude_;
   std::vector<Input> inputs_;
+  std::vector<Slot> unknowns_;
   std::set<std::size_t> replaced_;
   expr::Memory nominal_;
   std::vector<Draw> draws_;

@@ -41,7 +41,7 @@ Effort Simulator::run(const Samples& samples, Batch& out) {
   }
   Effort effort;
   for (std::size_t done = 0; done < samples.count; done += lanes) {
-    const Samples pack{samples.purpose, samples.first + done, std::min(lanes, samples.count - done)};
+    const Samples pack = samples.part(samples.first + done, std::min(lanes, samples.count - done));
     const std::array<Outcome, lanes> outcomes = run_pack(pack, out, effort);
     for (model::Trajectories& view : out) {
       for (std::size_t lane = 0; lane < pack.count; ++lane) {
@@ -59,7 +59,7 @@ std::array<Outcome, lanes> Simulator::run_pack(const Samples& samples, Batch& ou
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     if (outcomes[lane].end != End::horizon) watcher_.abandon(lane);
     if (Simulator* fallback = fallback_for(outcomes[lane])) {
-      outcomes[lane] = fallback->run_pack({samples.purpose, samples.first + lane, 1}, out, effort)[0];
+      outcomes[lane] = fallback->run_pack(samples.part(samples.first + lane, 1), out, effort)[0];
     } else {
       effort.add(outcomes[lane], compiled_.system, integrator_.memory(), lane);
     }

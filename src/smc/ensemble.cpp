@@ -10,13 +10,11 @@
 #include "propsynth/logic/monitor.hpp"
 
 namespace propsynth::smc {
-namespace {
 
 std::size_t observations(const Claim& claim) {
   return std::max(claim.grid.points, logic::observations_needed(claim.formula, claim.grid.spacing()));
 }
 
-/// The view of a grid, made long and wide enough for one more claim on it.
 std::size_t widen_view(std::vector<model::Grid>& grids, std::vector<sim::View>& views, const Claim& claim) {
   const auto index = static_cast<std::size_t>(std::ranges::find(grids, claim.grid) - grids.begin());
   if (index == grids.size()) {
@@ -30,8 +28,6 @@ std::size_t widen_view(std::vector<model::Grid>& grids, std::vector<sim::View>& 
   }
   return index;
 }
-
-}  // namespace
 
 void Census::add(const model::Trajectories& batch) {
   samples += batch.samples;

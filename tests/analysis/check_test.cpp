@@ -74,7 +74,7 @@ TEST(Scope, KeepsThePropertiesThatReadAColumn) {
 
 TEST(Check, EstimatesTheProbabilityAndTheMargin) {
   const support::FakeEngine engine([](std::uint64_t sample, const auto&, double) { return sample % 4 == 3 ? 1 : 5; });
-  const Result result = check(engine, document({"G<=1 A > 2"}, 1), {.samples = 400}).results.at(0);
+  const Result result = check(engine, document({"G<=1 A > 2"}, 1), {.test = {.fixed_samples = 400}}).results.at(0);
   // The quantiles of Beta(301, 101).
   EXPECT_NEAR(result.estimate.low, 0.7053, 1e-4);
   EXPECT_NEAR(result.estimate.high, 0.7899, 1e-4);

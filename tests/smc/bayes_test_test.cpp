@@ -56,7 +56,7 @@ TEST(SequentialTest, StopsAtTheFirstSampleThatGivesAVerdict) {
   for (int trial = 0; trial < 100; ++trial) {
     const Settings settings{.probability = trial % 2 == 0 ? 0.9 : 0.6, .most_samples = 600};
     std::bernoulli_distribution outcome(settings.probability + (trial - 50) / 500.0);
-    SequentialTest test(settings);
+    BayesTest test(settings);
     for (std::uint64_t samples = 1, satisfied = 0; !test.done(); ++samples) {
       const bool success = outcome(random);
       satisfied += success ? 1 : 0;
@@ -67,14 +67,14 @@ TEST(SequentialTest, StopsAtTheFirstSampleThatGivesAVerdict) {
 }
 
 TEST(SequentialTest, GivesUpAtTheCap) {
-  SequentialTest test({});
+  BayesTest test(Settings{});
   for (int i = 1; i <= 20'000; ++i) test.add(i % 10 != 0);
   EXPECT_EQ(test.evidence().verdict, Verdict::undecided);
   EXPECT_EQ(test.evidence().samples, 10'000U);
 }
 
 TEST(SequentialTest, TakesExactlyAFixedNumberOfSamples) {
-  SequentialTest test({.fixed_samples = 20'000});
+  BayesTest test(Settings{.fixed_samples = 20'000});
   while (!test.done()) test.add(true);
   EXPECT_EQ(test.evidence(), weigh({}, 20'000, 20'000));
 }

@@ -76,7 +76,7 @@ struct Population final : sim::Engine {
     return batch;
   }
 
-  [[nodiscard]] double negligible() const override { return floor; }
+  [[nodiscard]] sim::Character character() const override { return {.negligible = floor}; }
 
   static constexpr std::uint64_t batch_size = 32;
   double floor = 0;

@@ -52,4 +52,7 @@ struct Check {
 /// Throws InputError if there are no properties.
 Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options = {});
 
+/// The same without the tests: a result for each, with its condition and its grid.
+Check plan_check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options = {});
+
 }  // namespace propsynth::analysis

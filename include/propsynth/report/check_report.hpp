@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/analysis/calibrate.hpp"
 #include "propsynth/analysis/diff.hpp"
 #include "propsynth/analysis/update.hpp"
 
@@ -20,6 +21,7 @@ struct Findings {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
   ModelArguments model;
+  const analysis::Calibration* calibration = nullptr;
 };
 
 std::string check_json(const Findings& findings);

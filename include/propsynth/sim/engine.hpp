@@ -82,6 +82,15 @@ class Tracker {
   virtual End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) = 0;
 };
 
+/// Runs samples with other nominal values, on one thread, and fast rather than exactly.
+class Trials {
+ public:
+  virtual ~Trials() = default;
+  /// `values` has one for each of `Setup::unknowns` and each candidate in turn. Every candidate gets the same samples,
+  /// and sample s of candidate c is sample `c * samples + s` of the result.
+  virtual const Batch& run(std::span<const double> values, Purpose purpose, std::size_t samples) = 0;
+};
+
 /// What a source's samples are like.
 struct Character {
   double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
@@ -111,6 +120,8 @@ class Engine {
 
   /// Null unless samples have observations of their own.
   [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const { return nullptr; }
+  /// Null unless the engine solves differential equations.
+  [[nodiscard]] virtual std::unique_ptr<Trials> trials(const std::vector<View>& /*views*/) const { return nullptr; }
   /// Where a recorded sample of a check came from.
   [[nodiscard]] virtual std::string origin(std::uint64_t /*sample*/) const { return ""; }
 };

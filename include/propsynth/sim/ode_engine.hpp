@@ -26,6 +26,7 @@ class OdeEngine final : public Engine {
   [[nodiscard]] Path explore(const Exploration& exploration) const override;
 
   [[nodiscard]] Character character() const override;
+  [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const override;
 
   /// The ids whose values differ between samples.
   [[nodiscard]] std::vector<std::string> varied() const;

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace propsynth::sim {
 
@@ -46,6 +47,8 @@ struct Setup {
 
   bool stochastic = false;          ///< Reactions fire one at a time.
   std::optional<double> molecules;  ///< In one unit of amount.
+
+  std::vector<std::string> unknowns;  ///< The ids that `Trials` gives values to.
 
   /// A condition's values replace those for the same ids.
   [[nodiscard]] Setup under(const Condition& condition) const {

@@ -21,6 +21,12 @@ struct Claim {
   Settings test;
 };
 
+/// The points of its grid, and more if the formula looks further.
+std::size_t observations(const Claim& claim);
+
+/// The index of the view of the claim's grid, which is added, or made long and wide enough for the claim.
+std::size_t widen_view(std::vector<model::Grid>& grids, std::vector<sim::View>& views, const Claim& claim);
+
 /// What became of the samples of a run.
 struct Census {
   std::uint64_t samples = 0;

@@ -1,0 +1,45 @@
+// Finds nominal values under which properties hold. docs/calibration.md describes the search.
+#pragma once
+
+#include <functional>
+
+#include "propsynth/analysis/check.hpp"
+#include "propsynth/model/unknown.hpp"
+
+namespace propsynth::analysis {
+
+struct CalibrationProgress {
+  std::uint64_t evaluations = 0;  ///< Of a candidate, on however many samples.
+  std::size_t starts = 0;
+  std::size_t accepted = 0;
+};
+
+struct CalibrationOptions {
+  std::vector<model::Unknown> unknowns;
+  std::optional<std::uint64_t> most_evaluations;
+  CheckOptions check;
+  /// Asked often, on any thread. If it says yes, the best candidate so far is the result.
+  std::function<bool()> must_stop = [] { return false; };
+  std::function<void(const CalibrationProgress&)> progress;
+};
+
+struct Finding {
+  model::Unknown unknown;
+  double value = 0;
+  /// Among the accepted solutions. Missing if there are none.
+  std::optional<sim::Range> range;
+};
+
+struct Calibration {
+  std::vector<Finding> findings;
+  CalibrationProgress effort;
+  Check check;  ///< Of the values found, on samples that the search never saw.
+
+  [[nodiscard]] sim::Values values() const;
+};
+
+/// Throws InputError for an unknown that the setup also gives a value to, and for a stochastic setup.
+Calibration calibrate(const model::Model& model, const properties::Document& document,
+                      const CalibrationOptions& options);
+
+}  // namespace propsynth::analysis

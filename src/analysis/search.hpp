@@ -1,0 +1,27 @@
+#pragma once
+
+#include "misfit.hpp"
+
+namespace propsynth::analysis {
+
+struct Attempt {
+  Eigen::VectorXd point;
+  double loss = HUGE_VAL;  ///< Of the unperturbed model.
+  double share = 0;        ///< `Misfit::least_share`, if the attempt got that far.
+  std::uint64_t evaluations = 0;
+};
+
+struct Allowance {
+  std::uint64_t evaluations;
+  const std::function<bool()>& must_stop;
+};
+
+/// The share of the search's samples that must satisfy every property, for a check to accept them promptly.
+constexpr double wanted_share(double probability) { return 1 - 0.5 * (1 - probability); }
+inline constexpr std::size_t judging_samples = 128;
+
+/// One start: an evolution strategy on the unperturbed model, and then least squares on more and more samples.
+Attempt search(Misfit& misfit, std::size_t dimensions, double probability, std::uint64_t seed,
+               std::uint64_t generations, Allowance allowance);
+
+}  // namespace propsynth::analysis

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <atomic>
+#include <chrono>
+#include <csignal>
+
+#include "job.hpp"
+#include "propsynth/analysis/scope.hpp"
+#include "propsynth/error_context.hpp"
+#include "propsynth/io/parameters.hpp"
+#include "propsynth/properties/file.hpp"
+#include "publisher.hpp"
+
+namespace propsynth::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+std::array<void (*)(int), NSIG> usual_handlers;
+
+/// The first signal only ends the search. A second ends the program, as usual.
+void catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    usual_handlers.at(signal) = std::signal(signal, [](int caught) {
+      interrupted = true;
+      std::signal(caught, usual_handlers[caught]);
+    });
+  }
+}
+
+io::ParameterTable parameters_for(const CalibrateCommand& command, const model::Model& model, const Console& console) {
+  if (command.unknowns.empty() && !command.parameter_table)
+    throw InputError("nothing to find: give --parameter ID=LO:HI or --parameters FILE");
+  io::ParameterTable table =
+      command.parameter_table ? io::read_parameters(*command.parameter_table, model) : io::ParameterTable{};
+  if (!table.foreign.empty())
+    console.warn(fmt::format("these rows of the parameter table are not in the model, and are left out: {}",
+                             fmt::join(table.foreign, ", ")));
+  for (const model::Unknown& unknown : command.unknowns) {
+    in_context("--parameter", [&] { unknown.validate(model); });
+    std::erase_if(table.unknowns, [&](const model::Unknown& listed) { return listed.id == unknown.id; });
+    table.fixed.erase(unknown.id);
+  }
+  table.unknowns.insert(table.unknowns.end(), command.unknowns.begin(), command.unknowns.end());
+  return table;
+}
+
+properties::Document document_for(const CalibrateCommand& command, const model::Model& model, const Console& console) {
+  const Options& given = command.options;
+  properties::Document document = properties::read(command.properties);
+  if (const std::string warning = analysis::adopt_time_unit(document, model).warning; !warning.empty())
+    console.warn(warning);
+  if (!given.species.empty()) analysis::keep_about(document.properties, select_species(model, given, console));
+  if (!command.kinds.empty()) analysis::keep_kinds(document.properties, command.kinds);
+  in_context(command.properties.string(), [&] { analysis::require_quantities(model, document.properties); });
+  document.model = {model.id, model.file, model.sha256};
+  document.setup = setup_for(model, given, document.setup);
+  return document;
+}
+
+}  // namespace
+
+Status execute(const CalibrateCommand& command) {
+  const Options& given = command.options;
+  const Console console(given.quiet);
+  const auto started = std::chrono::steady_clock::now();
+  Publisher publisher(given, command.reports, {command.properties, command.parameter_table});
+  io::Output* written = command.written_model ? &publisher.add(*command.written_model) : nullptr;
+  const model::Model original = load_model(given.model, given, console);
+  const properties::Document document = document_for(command, original, console);
+  const io::ParameterTable table = parameters_for(command, original, console);
+  sim::Values values = table.fixed;
+  for (const model::Unknown& unknown : table.unknowns) values[unknown.id] = unknown.low;
+  // A model that cannot be written should be refused before the search.
+  if (written != nullptr) io::sbml_with_values(given.model, values);
+
+  catch_interrupts();
+  const auto must_stop = [&] {
+    return interrupted || std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() >
+                              command.most_seconds.value_or(HUGE_VAL);
+  };
+  const auto progress = [&](const analysis::CalibrationProgress& so_far) {
+    console.progress(
+        fmt::format("{} starts, {} evaluations, {} accepted", so_far.starts, so_far.evaluations, so_far.accepted));
+  };
+  const analysis::CheckOptions check{.time = given.time ? document.setup.time : std::nullopt, .points = given.points};
+  const analysis::Calibration calibration =
+      analysis::calibrate(with_values(original, table.fixed), document,
+                          {table.unknowns, command.most_evaluations, check, must_stop, progress});
+  if (must_stop()) console.warn("the search was stopped early");
+
+  report::Findings findings{.check = calibration.check, .calibration = &calibration};
+  for (const auto& [id, value] : calibration.values()) values[id] = value;
+  for (const auto& [id, value] : values)
+    findings.model.insert(findings.model.end(), {"--set", fmt::format("{}={}", id, value)});
+  if (written != nullptr) written->write(io::sbml_with_values(given.model, values));
+  return publisher.publish(findings, given.model, console);
+}
+
+}  // namespace propsynth::cli
