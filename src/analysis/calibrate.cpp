@@ -16,6 +16,7 @@ namespace {
 
 // Starts run side by side, in waves of a fixed size so that the result does not depend on the number of threads.
 constexpr std::size_t wave_size = 8;
+constexpr std::size_t finalists = 2;
 constexpr std::size_t most_waves = 12;
 
 void require_free(const std::vector<model::Unknown>& unknowns, const properties::Setup& setup) {
@@ -116,16 +117,20 @@ class Calibrator {
         std::size_t{0}, wave_size,
         [&](std::size_t i) {
           const std::uint64_t seed = (document_.setup.population.seed * most_waves + wave) * wave_size + i;
-          attempts[i] =
-              search(misfits_.local(), options_.unknowns.size(), probability(), seed, 10 + 5 * wave, allowance);
+          attempts[i] = search(misfits_.local(), options_.unknowns.size(), seed, 10 + 5 * wave, allowance);
           const std::lock_guard lock(reporting);
           effort_.evaluations += attempts[i].evaluations;
           ++effort_.starts;
           report();
         },
         tbb::simple_partitioner());
-    std::ranges::stable_sort(attempts, {},
-                             [](const Attempt& attempt) { return std::pair(-attempt.share, attempt.loss); });
+    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
+    const Allowance rest{evaluations_left() / finalists, options_.must_stop};
+    tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
+      attempts[i] = fine_tune(misfits_.local(), attempts[i], probability(), rest);
+    });
+    for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
+    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
     return attempts;
   }
 

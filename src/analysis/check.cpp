@@ -34,15 +34,6 @@ model::Grid choose_grid(const sim::Arms& arms, std::span<const smc::Claim> claim
   return grid;
 }
 
-/// Whether some window holds no observation after its start, so that it says nothing of what it seems to.
-bool falls_between_observations(const logic::Formula& formula, double spacing) {
-  const logic::Steps steps = logic::to_steps(formula.window, spacing);
-  return steps.first > steps.last || (formula.window.to > 0 && steps.last == 0) ||
-         std::ranges::any_of(formula.operands, [&](const logic::Formula& operand) {
-           return falls_between_observations(operand, spacing);
-         });
-}
-
 /// Keeps what a result needs of one claim's samples, which arrive in any order.
 class Notebook {
  public:

@@ -14,6 +14,27 @@ using logic::Formula;
 constexpr double knee = 0.05;
 constexpr double worst_shortfall = 1e4;
 
+bool is_nested(const Formula& formula) {
+  const auto looks_ahead = [](const Formula& operand) { return reach(operand) > 0; };
+  return formula.window.to > 0 ? std::ranges::any_of(formula.operands, looks_ahead)
+                               : std::ranges::any_of(formula.operands, is_nested);
+}
+
+bool lies_on(const Formula& formula, double spacing) {
+  const auto is_whole = [&](double time) { return std::abs(time / spacing - std::round(time / spacing)) < 1e-6; };
+  return is_whole(formula.window.from) && is_whole(formula.window.to) &&
+         std::ranges::all_of(formula.operands, [&](const Formula& operand) { return lies_on(operand, spacing); });
+}
+
+/// Synthesis fits the shape of a smooth curve on every few points of a fine grid, and those will do for the search too.
+model::Grid coarsest(const smc::Claim& claim) {
+  for (const std::size_t steps : {200, 400, 1000}) {
+    const model::Grid grid{claim.grid.time, steps + 1};
+    if ((claim.grid.points - 1) % steps == 0 && lies_on(claim.formula, grid.spacing())) return grid;
+  }
+  return claim.grid;
+}
+
 /// The largest level that a formula states.
 double scale_of(const Formula& formula) {
   double scale = 0;
@@ -34,17 +55,33 @@ double largest_value(const Formula& formula, const logic::Signal& signal) {
 
 Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns)
     : unknowns_(unknowns) {
+  std::map<std::string, std::size_t> needed;
+  for (const Result& result : results) {
+    const properties::Property& property = result.property;
+    if (property.kind != "shape" || property.species.empty() || !is_generated(property)) continue;
+    std::size_t& points = needed[property.species[0]];
+    points = std::max(points, coarsest({logic::parse(property.formula), result.grid}).points);
+  }
   for (const sim::Arm& arm : arms) {
     Bench bench;
     std::vector<model::Grid> grids;
     for (const Result& result : results) {
       if (result.property.condition != arm.condition) continue;
-      const smc::Claim claim{logic::parse(result.property.formula), result.grid};
+      smc::Claim claim{logic::parse(result.property.formula), result.grid};
+      model::Grid coarser{claim.grid.time, 2};
+      for (const std::string& column : columns(claim.formula))
+        coarser.points = std::max(coarser.points, needed.contains(column) ? needed[column] : claim.grid.points);
+      if (is_generated(result.property) && !logic::falls_between_observations(claim.formula, coarser.spacing()))
+        claim.grid = coarser;
       const Formula& formula = claim.formula;
       const std::size_t view = smc::widen_view(grids, bench.views, claim);
       bench.demands.push_back(
           {formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula}, scale_of(formula),
-           view, logic::Monitor(formula, claim.grid.spacing(), bench.views[view].columns, smc::observations(claim))});
+           view, logic::Monitor(formula, claim.grid.spacing(), bench.views[view].columns, smc::observations(claim)),
+           is_nested(formula)});
+      const std::vector<std::string>& observed = bench.views[view].columns;
+      for (const std::string& column : columns(formula))
+        bench.demands.back().columns[column] = std::ranges::find(observed, column) - observed.begin();
       conjuncts_ += std::ssize(bench.demands.back().conjuncts);
     }
     if (bench.demands.empty()) continue;
@@ -63,24 +100,29 @@ const sim::Batch& Misfit::run(Bench& bench, const Eigen::MatrixXd& candidates, s
 
 Eigen::MatrixXd Misfit::residuals(const Eigen::MatrixXd& candidates, std::size_t samples, double pad) {
   const auto each = static_cast<Eigen::Index>(std::max<std::size_t>(samples, 1));
-  Eigen::MatrixXd result(conjuncts_ * each, candidates.cols());
+  Eigen::MatrixXd result = Eigen::MatrixXd::Zero(conjuncts_ * each, candidates.cols());
   Eigen::Index first_row = 0;
   for (Bench& bench : benches_) {
     const sim::Batch& batch = run(bench, candidates, samples);
     for (const Demand& demand : bench.demands) {
       const sim::View& view = bench.views[demand.view];
+      // Robustness costs far more than a verdict where windows are nested.
+      const std::vector<std::uint8_t> met =
+          demand.is_nested ? demand.monitor.outcomes(batch[demand.view]) : std::vector<std::uint8_t>(batch[0].samples);
       for (Eigen::Index sample = 0; sample < each * candidates.cols(); ++sample) {
+        if (met[sample] != 0) continue;
         const auto curve = [&](const std::string& column) {
-          return batch[demand.view].curve(sample, std::ranges::find(view.columns, column) - view.columns.begin());
+          return batch[demand.view].curve(sample, demand.columns.at(column));
         };
         const logic::Signal signal{view.times, std::cref(curve)};
         Eigen::Index row = first_row + sample % each;
         for (const Formula& conjunct : demand.conjuncts) {
           const double robustness = batch[0].failed(sample) ? -HUGE_VAL : logic::robustness(conjunct, signal, {})[0];
-          const double shortfall =
-              pad - robustness / (demand.scale > 0 ? demand.scale : largest_value(conjunct, signal));
-          result(row, sample / each) =
-              std::asinh((shortfall < worst_shortfall ? std::max(shortfall, 0.0) : worst_shortfall) / knee);
+          double shortfall = demand.is_nested || demand.scale == 0 ? 0 : pad;
+          if (demand.scale > 0 || robustness < 0)
+            shortfall -= robustness / (demand.scale > 0 ? demand.scale : largest_value(conjunct, signal));
+          if (!(shortfall <= 0))
+            result(row, sample / each) = std::asinh((shortfall < worst_shortfall ? shortfall : worst_shortfall) / knee);
           row += each;
         }
       }

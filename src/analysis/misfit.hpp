@@ -26,6 +26,8 @@ class Misfit {
     double scale;  ///< 0 if the formula states no level.
     std::size_t view;
     logic::Monitor monitor;
+    bool is_nested;
+    std::map<std::string, std::size_t> columns;  ///< In the view.
   };
   struct Bench {
     std::vector<sim::View> views;

@@ -13,7 +13,7 @@ using Eigen::VectorXd;
 
 // The unperturbed model should lie well inside each band, since the population has to fit around it.
 constexpr double nominal_pad = 0.02;
-constexpr double sample_pad = 0.002;
+constexpr double sample_pad = 0.01;
 
 /// Maps any point into the unit cube, by mirroring at its faces.
 MatrixXd folded(const MatrixXd& points) {
@@ -119,7 +119,7 @@ void Search::refine(std::size_t samples, int most_steps) {
   solver.setExternalScaling(true);
   solver.diag() = VectorXd::Ones(problem.inputs());
   solver.setFactor(0.1);
-  solver.setFtol(2e-4);
+  solver.setFtol(samples == 0 ? 5e-4 : 2e-3);
   solver.setXtol(1e-5);
   VectorXd point = attempt_.point;
   solver.minimizeInit(point);
@@ -132,21 +132,26 @@ void Search::refine(std::size_t samples, int most_steps) {
 
 }  // namespace
 
-Attempt search(Misfit& misfit, std::size_t dimensions, double probability, std::uint64_t seed,
-               std::uint64_t generations, Allowance allowance) {
+Attempt search(Misfit& misfit, std::size_t dimensions, std::uint64_t seed, std::uint64_t generations,
+               Allowance allowance) {
   Search search(misfit, dimensions, allowance);
-  Attempt& attempt = search.attempt();
   search.evolve(seed, generations);
-  search.refine(0, 80);
-  for (const std::size_t samples : {0, 8, 32, 128}) {
-    if (samples > 0) search.refine(samples, samples < 128 ? 20 : 8);
-    if (allowance.must_stop()) break;
+  search.refine(0, 60);
+  if (!allowance.must_stop()) search.attempt().share = misfit.least_share(search.attempt().point, judging_samples);
+  return search.attempt();
+}
+
+Attempt fine_tune(Misfit& misfit, const Attempt& start, double probability, Allowance allowance) {
+  Search search(misfit, start.point.size(), allowance);
+  Attempt& attempt = search.attempt() = {start.point, start.loss, start.share};
+  // More samples cannot mend a candidate that is far off.
+  if (misfit.residuals(attempt.point, 0, 0).maxCoeff() > 1) return attempt;
+  for (const auto& [samples, steps] : {std::pair(8, 15), {32, 8}, {128, 4}}) {
+    if (search.is_over()) break;
+    search.refine(samples, steps);
     attempt.share = misfit.least_share(attempt.point, judging_samples);
-    if (attempt.share >= wanted_share(probability)) break;
-    // More samples only fine-tune. They cannot mend a candidate that is far off.
-    const bool is_far_off = samples == 0 ? misfit.residuals(attempt.point, 0, 0).maxCoeff() > 1
-                                         : attempt.share < (samples == 8 ? 0.05 : 0.5);
-    if (is_far_off) break;
+    // One that passes after few samples may still be off the centre of the bands.
+    if (samples >= 32 && (attempt.share >= wanted_share(probability) || attempt.share < 0.5)) break;
   }
   return attempt;
 }

@@ -7,7 +7,7 @@ namespace propsynth::analysis {
 struct Attempt {
   Eigen::VectorXd point;
   double loss = HUGE_VAL;  ///< Of the unperturbed model.
-  double share = 0;        ///< `Misfit::least_share`, if the attempt got that far.
+  double share = 0;        ///< `Misfit::least_share`
   std::uint64_t evaluations = 0;
 };
 
@@ -20,8 +20,11 @@ struct Allowance {
 constexpr double wanted_share(double probability) { return 1 - 0.5 * (1 - probability); }
 inline constexpr std::size_t judging_samples = 128;
 
-/// One start: an evolution strategy on the unperturbed model, and then least squares on more and more samples.
-Attempt search(Misfit& misfit, std::size_t dimensions, double probability, std::uint64_t seed,
-               std::uint64_t generations, Allowance allowance);
+/// One start, on the unperturbed model: an evolution strategy, and then least squares.
+Attempt search(Misfit& misfit, std::size_t dimensions, std::uint64_t seed, std::uint64_t generations,
+               Allowance allowance);
+
+/// Goes on with least squares, on more and more samples. Counts only its own evaluations.
+Attempt fine_tune(Misfit& misfit, const Attempt& start, double probability, Allowance allowance);
 
 }  // namespace propsynth::analysis

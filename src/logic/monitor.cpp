@@ -244,6 +244,13 @@ Steps to_steps(Window window, double spacing) {
   return {whole(std::ceil(window.from / spacing - forgiven)), whole(std::floor(window.to / spacing + forgiven))};
 }
 
+bool falls_between_observations(const Formula& formula, double spacing) {
+  const Steps steps = to_steps(formula.window, spacing);
+  return steps.first > steps.last || (formula.window.to > 0 && steps.last == 0) ||
+         std::ranges::any_of(formula.operands,
+                             [&](const Formula& operand) { return falls_between_observations(operand, spacing); });
+}
+
 std::size_t observations_needed(const Formula& formula, double spacing) {
   const std::size_t count = steps_ahead(formula, spacing) + 1;
   if (count > most_observations) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "arithmetic.hpp"
@@ -29,15 +30,21 @@ double clearance(Relation relation, double left, double right) {
   return std::isnan(gap) ? -infinity : gap;
 }
 
+/// How far inside a band a value lies. Without branches, so that loops over it are vectorised.
+inline double depth(double x, double low, double high, double tie) {
+  const double above = x == low ? tie : x - low;
+  const double below = x == high ? tie : high - x;
+  const double gap = above < below ? above : below;
+  return std::isnan(gap) ? -infinity : gap;
+}
+
 Row compare(const Formula& comparison, const Signal& signal, Stretch stretch) {
   Row result(stretch.size(), infinity);
   if (const std::optional<Band> band = as_band(comparison); band && !band->strict) {
     const double tie = band->low == band->high ? infinity : hair;
-    const std::span<const double> curve = signal.curve(band->column).subspan(stretch.begin, stretch.size());
-    std::ranges::transform(curve, result.begin(), [&, low = band->low, high = band->high](double x) {
-      const double gap = std::min(x - low, high - x);
-      return gap > 0 || gap < 0 ? gap : low <= x && x <= high ? tie : -infinity;
-    });
+    const double* curve = signal.curve(band->column).data() + stretch.begin;
+#pragma omp simd
+    for (std::size_t k = 0; k < result.size(); ++k) result[k] = depth(curve[k], band->low, band->high, tie);
     return result;
   }
   Row left = values(comparison.terms[0], signal, stretch);
@@ -93,8 +100,53 @@ Row largest(const Row& row, std::size_t offset, const std::vector<Stretch>& stre
   return result;
 }
 
+double largest(const Row& row, double sign) {
+  double result = -infinity;
+#pragma omp simd reduction(max : result)
+  for (std::size_t k = 0; k < row.size(); ++k) result = sign * row[k] > result ? sign * row[k] : result;
+  return result;
+}
+
+/// The lowest and the highest of some values, two at a time. Nothing unless there are some and all are finite.
+std::optional<std::pair<double, double>> extremes(std::span<const double> values) {
+  using Pair = double __attribute__((vector_size(16)));
+  if (values.empty()) return std::nullopt;
+  Pair low{values.back(), values.back()};
+  Pair high = low;
+  Pair sum = low;
+  for (std::size_t k = 0; k + 1 < values.size(); k += 2) {
+    Pair next;
+    std::memcpy(&next, &values[k], sizeof next);
+    low = next < low ? next : low;
+    high = next > high ? next : high;
+    sum += next;
+  }
+  if (!std::isfinite(sum[0] + sum[1])) return std::nullopt;
+  return std::pair(std::min(low[0], low[1]), std::max(high[0], high[1]));
+}
+
+/// The commonest cases depend only on the extremes: always in a band, and at some time beyond a level.
+std::optional<double> from_extremes(const Formula& formula, const Signal& signal, std::size_t k) {
+  const std::optional<Band> band = as_band(formula.operands[0]);
+  const bool is_always = formula.kind == Kind::always;
+  if (!band || band->strict || !(is_always || std::isinf(band->high - band->low))) return std::nullopt;
+  const Stretch open = signal.within(formula.window, k);
+  const auto found = extremes(signal.curve(band->column).subspan(open.begin, open.size()));
+  if (!found) return std::nullopt;
+  const auto inside = [&](double x) {
+    return depth(x, band->low, band->high, band->low == band->high ? infinity : hair);
+  };
+  return is_always ? std::min(inside(found->first), inside(found->second))
+                   : std::max(inside(found->first), inside(found->second));
+}
+
 /// `eventually`, or with `sign` -1, `always`.
 Row somewhere(const Formula& formula, const Signal& signal, Stretch stretch, double sign) {
+  if (stretch.size() == 1) {
+    if (const std::optional<double> quick = from_extremes(formula, signal, stretch.begin)) return {*quick};
+    return {sign *
+            largest(robustness(formula.operands[0], signal, signal.within(formula.window, stretch.begin)), sign)};
+  }
   const std::vector<Stretch> open = windows(formula.window, signal, stretch);
   Row row = robustness(formula.operands[0], signal, {open.front().begin, open.back().end});
   if (sign > 0) return largest(row, open.front().begin, open);

@@ -22,6 +22,9 @@ struct Steps {
 
 Steps to_steps(Window window, double spacing);
 
+/// Whether some window holds no observation after its start, so that it says nothing of what it seems to.
+bool falls_between_observations(const Formula& formula, double spacing);
+
 /// How many observations a formula reads, from time 0. Throws InputError if that is over `most_observations`.
 std::size_t observations_needed(const Formula& formula, double spacing);
 
