@@ -15,14 +15,15 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 include(CTest)
 include(cmake/parts.cmake)
 
-find_package(fmt REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Boost 1.74 REQUIRED)
+include(cmake/dependencies.cmake)
 
 # A part uses only parts listed before it.
-foreach(part expr model io sim logic properties smc classify synth analysis report batch cli)
+set(libraries expr model io sim logic properties smc classify synth analysis report)
+foreach(part ${libraries} batch cli)
   add_subdirectory(src/${part})
 endforeach()
 
 add_executable(classify_once EXCLUDE_FROM_ALL scripts/benchmarking/classify_once.cpp)
 target_link_libraries(classify_once PRIVATE propsynth_classify)
+
+include(cmake/install.cmake)

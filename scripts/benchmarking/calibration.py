@@ -63,7 +63,9 @@ def main() -> None:
     horizons = {case.file: PUBLISHED[case.number] for case in published(options.models)}
     petab = options.models.parent / "petab"
     horizons |= {next(petab.glob(f"model_{name}*.xml")): horizon for name, horizon in PETAB_HORIZONS.items()}
-    print("| Model | Unknowns | All hold | Curves within 10% | Worst gap | Median s | Longest s |\n" + "| --- " * 7 + "|")
+    print(
+        "| Model | Unknowns | All hold | Curves within 10% | Worst gap | Median s | Longest s |\n" + "| --- " * 7 + "|"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         for model, horizon in horizons.items():
             if not re.search(options.only, model.name):

@@ -62,7 +62,9 @@ def run_network(network: Path, scratch: Path, horizon: float, *method: object) -
     """The seconds that BioNetGen's simulator takes, and its groups."""
     command = [bionetgen_folder() / "bin/run_network", "-o", scratch / "run", *method, "--cdat", 0, "-g", network]
     started = time.perf_counter()
-    done = subprocess.run([*map(str, [*command, network, horizon / (POINTS - 1), POINTS - 1])], capture_output=True, check=False)
+    done = subprocess.run(
+        [*map(str, [*command, network, horizon / (POINTS - 1), POINTS - 1])], capture_output=True, check=False
+    )
     if done.returncode != 0:
         raise SimulationError(" ".join((done.stdout + done.stderr).decode().split())[-100:])
     return time.perf_counter() - started, np.loadtxt(scratch / "run.gdat", ndmin=2)[:, 1:]
@@ -71,7 +73,9 @@ def run_network(network: Path, scratch: Path, horizon: float, *method: object) -
 def as_sbml(network: Path, scratch: Path) -> Path:
     """By BioNetGen's own export."""
     (scratch / "export.bngl").write_text(f'readFile({{file=>"{network}"}})\nwriteSBML({{prefix=>"{network.stem}"}})\n')
-    subprocess.run(["perl", bionetgen_folder() / "BNG2.pl", "export.bngl"], cwd=scratch, capture_output=True, check=False)
+    subprocess.run(
+        ["perl", bionetgen_folder() / "BNG2.pl", "export.bngl"], cwd=scratch, capture_output=True, check=False
+    )
     return next(scratch.glob(f"{network.stem}*.xml"), scratch / "none")
 
 
@@ -123,13 +127,17 @@ def main() -> None:
         scratch = Path(name)
         (scratch / "other-laws.net").write_text(OTHER_LAWS)
         for network in [*sorted(options.models.resolve().glob("*.net")), scratch / "other-laws.net"]:
-            reactions = re.findall(r"begin reactions\n(.*?)end reactions", network.read_text(), re.DOTALL)[0].count("\n")
+            reactions = re.findall(r"begin reactions\n(.*?)end reactions", network.read_text(), re.DOTALL)[0].count(
+                "\n"
+            )
             try:
                 cells = f"{ode_gap(options.program, network, scratch):.0e} | "
                 if network.stem in STOCHASTIC:
                     ours, peers = ssa_seconds(options.program, network, scratch)
                     ratios.append(min(filter(None, peers)) / ours)
-                    cells += " | ".join([f"{ours * 1e3:.2f}", *(f"{peer / ours:.1f}" if peer else "fails" for peer in peers)])
+                    cells += " | ".join(
+                        [f"{ours * 1e3:.2f}", *(f"{peer / ours:.1f}" if peer else "fails" for peer in peers)]
+                    )
             except SimulationError as error:
                 cells = str(error)
             print(f"| {network.stem} | {reactions} | {cells} |", flush=True)

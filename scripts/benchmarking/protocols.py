@@ -45,7 +45,7 @@ def equilibrate(model: Path, horizon: float) -> Script:
 
 
 def is_plain(case: Case) -> bool:
-    """In libRoadRunner, events would undo a clamp, time would run on at rest and initial assignments would not follow."""
+    """In libRoadRunner, events undo a clamp, time runs on at rest and initial assignments do not follow."""
     text = case.file.read_text(encoding="utf-8")
     return case.equations < 100 and not any(mark in text for mark in ("<event ", "symbols/time", "<initialAssignment"))
 

@@ -4,17 +4,49 @@
 #include <map>
 
 #include "ledger.hpp"
+#include "propsynth/report/html.hpp"
 #include "propsynth/report/text.hpp"
 
 namespace propsynth::batch {
 
+namespace {
+
+std::string totals(std::span<const Record> records) {
+  std::map<Status, std::size_t> counts;
+  for (const Record& record : records) ++counts[record.answer.status];
+  std::string text;
+  text += fmt::format("{} model{}", records.size(), records.size() == 1 ? "" : "s");
+  for (const auto& [status, count] : counts)
+    text += fmt::format("{} {} {}", status == counts.begin()->first ? ':' : ',', count, name(status));
+  if (const auto reused = std::ranges::count(records, true, &Record::is_reused))
+    text += fmt::format(" ({} kept from an earlier run)", reused);
+  return text;
+}
+
+}  // namespace
+
+std::string index(std::span<const Record> records, const Options& options, const std::filesystem::path& file) {
+  report::Index index{"Properties of many models",
+                      totals(records) + '.',
+                      {"Model", "Status", "Seconds", "Species", "Properties", "Remarks"}};
+  for (const Record& record : records) {
+    const Answer& answer = record.answer;
+    const std::filesystem::path result =
+        proximate(options.folder / (record.input.name + ".json"), absolute(file).parent_path());
+    index.rows.push_back(
+        {{record.input.file.string(), std::string(name(answer.status)), fmt::format("{:.2f}", record.seconds),
+          std::to_string(answer.species), std::to_string(answer.properties), answer.reason},
+         answer.status == Status::done ? result.string() : "",
+         record.failed()});
+  }
+  return report::index_html(index);
+}
+
 std::string summary(std::span<const Record> records, const Options& options) {
   constexpr std::size_t most_listed = 20;
   std::string text;
-  std::map<Status, std::size_t> counts;
   std::size_t failures = 0;
   for (const Record& record : records) {
-    ++counts[record.answer.status];
     if (!record.failed() || ++failures > most_listed) continue;
     std::string_view reason = record.answer.reason;
     for (const std::string& prefix :
@@ -25,11 +57,7 @@ std::string summary(std::span<const Record> records, const Options& options) {
                         reason.substr(0, reason.find('\n')));
   }
   if (failures > most_listed) text += fmt::format("… and {} more.\n", failures - most_listed);
-  text += fmt::format("{} model{}", records.size(), records.size() == 1 ? "" : "s");
-  for (const auto& [status, count] : counts)
-    text += fmt::format("{} {} {}", status == counts.begin()->first ? ':' : ',', count, name(status));
-  if (const auto reused = std::ranges::count(records, true, &Record::is_reused))
-    text += fmt::format(" ({} kept from an earlier run)", reused);
+  text += totals(records);
   return report::printable(
       fmt::format("{}. See {}.csv.\n", text, (options.folder / Ledger::table_name(options)).string()));
 }

@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 add_part(classify PRIVATE TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 # LibTorch takes most of a second to start, so only this module links it, and only classifying loads the module.

@@ -15,3 +15,8 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests propsynth)
   target_compile_definitions(cli_tests PRIVATE PROPSYNTH_PROGRAM="$<TARGET_FILE:propsynth>")
 endif()
+
+foreach(form "manual;propsynth.1" "completion;propsynth.bash")
+  list(POP_FRONT form option file)
+  add_custom_command(TARGET propsynth POST_BUILD COMMAND propsynth --${option} > ${PROJECT_BINARY_DIR}/${file})
+endforeach()

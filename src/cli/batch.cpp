@@ -4,6 +4,7 @@
 
 #include "propsynth/classify/classifier.hpp"
 #include "propsynth/io/files.hpp"
+#include "propsynth/io/output.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/report/text.hpp"
@@ -76,7 +77,15 @@ Status execute(const BatchCommand& command) {
     console.progress(report::progress_bar(progress.done, progress.total, progress.seconds_left));
   };
 
+  std::vector<io::Output::OptionalPath> models;
+  for (const batch::Input& input : inputs) models.emplace_back(input.file);
+  std::error_code ignored;  // The batch reports it.
+  create_directories(options.folder, ignored);
+  // Only a try: a file that stayed open would be left behind if the batch were killed.
+  if (given.report) io::Outputs(given.inputs(models)).add(*given.report);
+
   const std::vector<batch::Record> records = batch::run(inputs, options);
+  if (given.report) io::replace_file(*given.report, batch::index(records, options, *given.report));
   console.summary(batch::summary(records, options));
   return command.strict && std::ranges::any_of(records, &batch::Record::failed) ? Status::cannot_analyse : Status::done;
 }

@@ -9,6 +9,7 @@
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/parameters.hpp"
 #include "propsynth/properties/file.hpp"
+#include "propsynth/sim/experiment.hpp"
 #include "publisher.hpp"
 
 namespace propsynth::cli {
@@ -92,6 +93,17 @@ Status execute(const CalibrateCommand& command) {
   for (const auto& [id, value] : calibration.values()) values[id] = value;
   for (const auto& [id, value] : values)
     findings.model.insert(findings.model.end(), {"--set", fmt::format("{}={}", id, value)});
+  if (given.report) {
+    const auto set_up = [&](const model::Model& model) {
+      return sim::set_up(model, document.setup.population, document.setup.conditions);
+    };
+    findings.scene = {&original, set_up(with_values(original, values))};
+    try {
+      findings.scene.before = set_up(original);
+    } catch (const AnalysisError& error) {
+      console.warn(fmt::format("the report cannot show the model as it was: {}", error.what()));
+    }
+  }
   if (written != nullptr) written->write(io::sbml_with_values(given.model, values));
   return publisher.publish(findings, given.model, console);
 }

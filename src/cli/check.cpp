@@ -110,7 +110,7 @@ Status execute(const CheckCommand& command) {
     check = run_check(command, job, document, columns);
   if (!time.warning.empty()) check.warnings.push_back(time.warning);
   if (job.nothing_varies()) console.note(nothing_varies);
-  return publisher.publish({check}, given.model, console);
+  return publisher.publish({.check = check, .scene = {&job.model(), job.arms()}}, given.model, console);
 }
 
 }  // namespace propsynth::cli

@@ -9,6 +9,7 @@
 #include "combinations.hpp"
 #include "commands.hpp"
 #include "propsynth/error_context.hpp"
+#include "reference.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -145,7 +146,7 @@ Declarations add_command(CLI::App& program, Text name, Text summary, Text exampl
   return add;
 }
 
-void add_shared(Declarations& add, Options& options) {
+void add_shared(Declarations& add, Options& options, bool has_report = true) {
   add.heading("What to observe");
   add.repeatable("--species", "S", append(options.species), "An id, a name, or part of one. Default: all that change.");
   add.once(
@@ -187,6 +188,7 @@ void add_shared(Declarations& add, Options& options) {
   add.heading("Running");
   add.once("-o,--output", "FILE", store(options.output),
            "Replaced only by a complete result. Default: standard output.");
+  if (has_report) add.once("--report", "FILE", store(options.report), "Also write an HTML page, with plots.");
   add.flag("-q,--quiet", options.quiet, "Print only warnings and errors.");
   add.once("--threads", "N", count(options.threads, 1, most_threads), "Default: the cores available.");
   add.once("--rtol", "X", number(options.rtol, limits::relative_tolerance), "Relative integration tolerance.");
@@ -309,7 +311,7 @@ void declare(CLI::App& program, SimulateCommand& command) {
   add.once("--samples", "N", count(command.samples, 1, most_samples), "N samples, in place of the unperturbed model.");
   add.once("--sample", "K", count(command.sample, 0, most_samples), "Only sample K, counted from 0.");
   add.flag("--summary", command.summary, "The mean and standard deviation of the samples.");
-  add_shared(add, command.options);
+  add_shared(add, command.options, false);
 }
 
 void declare(CLI::App& program, BatchCommand& command) {
@@ -385,6 +387,8 @@ Command parse_command_line(std::vector<std::string> arguments) {
   declare(program, simulate);
 
   if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
+  if (arguments == std::vector<std::string>{"--manual"}) return PrintCommand{manual_page(program)};
+  if (arguments == std::vector<std::string>{"--completion"}) return PrintCommand{bash_completion(program)};
   const bool implied = needs_default_command(arguments);
   if (implied) arguments.insert(arguments.begin(), "synth");
   const std::string name = arguments.front();

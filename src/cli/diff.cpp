@@ -26,7 +26,8 @@ Status execute(const DiffCommand& command) {
   analysis::Diff diff = analysis::diff({before.model(), before.arms(), document},
                                        {after.model(), after.arms(), after.document()}, options, command.renames);
   diff.check.horizon_chosen = !options.grid.time;
-  return publisher.publish({diff.check, diff.changes}, command.revised.value_or(given.model), console);
+  return publisher.publish({.check = diff.check, .changes = diff.changes, .scene = {&after.model(), after.arms()}},
+                           command.revised.value_or(given.model), console);
 }
 
 }  // namespace propsynth::cli

@@ -20,6 +20,7 @@ struct Options {
   std::vector<std::filesystem::path> traces;  ///< In place of the model.
   std::optional<std::filesystem::path> sedml;
   std::optional<std::filesystem::path> output;
+  std::optional<std::filesystem::path> report;
   std::vector<std::string> species;
   std::optional<Duration> time;
   std::optional<std::size_t> points;

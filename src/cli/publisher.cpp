@@ -1,22 +1,16 @@
 #include "publisher.hpp"
 
+#include "propsynth/report/html.hpp"
 #include "propsynth/report/text.hpp"
 
 namespace propsynth::cli {
 
 Publisher::Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs)
-    : sedml_(given.sedml), inputs_(given.inputs(std::move(inputs))) {
-  formats_.emplace_back(&add(given.output.value_or("-")), report::check_json);
-  if (files.junit) formats_.emplace_back(&add(*files.junit), report::check_junit);
-  if (files.markdown) formats_.emplace_back(&add(*files.markdown), report::check_markdown);
-}
-
-io::Output& Publisher::add(const std::filesystem::path& file) {
-  std::error_code ignored;
-  const bool is_plain_file = file == "-" || !exists(file, ignored) || is_regular_file(file, ignored);
-  if (is_plain_file && !taken_.insert(weakly_canonical(absolute(file), ignored)).second)
-    throw InputError((file == "-" ? "standard output" : file.string()) + ": two outputs would go there");
-  return outputs_.emplace_back(file, inputs_);
+    : sedml_(given.sedml), outputs_(given.inputs(std::move(inputs))) {
+  formats_.emplace_back(&outputs_.add(given.output.value_or("-")), report::check_json);
+  if (given.report) formats_.emplace_back(&outputs_.add(*given.report), report::check_html);
+  if (files.junit) formats_.emplace_back(&outputs_.add(*files.junit), report::check_junit);
+  if (files.markdown) formats_.emplace_back(&outputs_.add(*files.markdown), report::check_markdown);
 }
 
 Status Publisher::publish(report::Findings findings, const std::filesystem::path& model, const Console& console) {
@@ -25,7 +19,7 @@ Status Publisher::publish(report::Findings findings, const std::filesystem::path
                         model.string().starts_with('-') ? "./" + model.string() : model.string());
   if (sedml_) findings.model.insert(findings.model.end(), {"--sedml", sedml_->string()});
   for (const auto& [output, format] : formats_) output->write(format(findings));
-  for (io::Output& output : outputs_) output.commit();
+  outputs_.commit();
 
   console.warn(check.warnings);
   console.warn(report::census_warnings(check.census));

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <deque>
-#include <set>
-
 #include "commands.hpp"
 #include "console.hpp"
 #include "propsynth/io/output.hpp"
@@ -16,7 +13,7 @@ class Publisher {
   Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs);
 
   /// Another file, which is committed with the rest.
-  io::Output& add(const std::filesystem::path& file);
+  io::Output& add(const std::filesystem::path& file) { return outputs_.add(file); }
 
   /// `model` is the file that was checked.
   Status publish(report::Findings findings, const std::filesystem::path& model, const Console& console);
@@ -25,9 +22,7 @@ class Publisher {
   using Format = std::string (*)(const report::Findings&);
 
   std::optional<std::filesystem::path> sedml_;
-  std::vector<io::Output::OptionalPath> inputs_;
-  std::set<std::filesystem::path> taken_;
-  std::deque<io::Output> outputs_;
+  io::Outputs outputs_;
   std::vector<std::pair<io::Output*, Format>> formats_;
 };
 

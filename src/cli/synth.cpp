@@ -1,6 +1,7 @@
 #include "propsynth/io/output.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
+#include "propsynth/report/html.hpp"
 #include "propsynth/report/synthesis_summary.hpp"
 #include "propsynth/report/text.hpp"
 #include "synthesis.hpp"
@@ -10,7 +11,9 @@ namespace propsynth::cli {
 Status execute(const SynthCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  io::Output output(given.output, given.inputs({command.synthesis.classifier}));
+  io::Outputs outputs(given.inputs({command.synthesis.classifier}));
+  io::Output& output = outputs.add(given.output.value_or("-"));
+  io::Output* page = given.report ? &outputs.add(*given.report) : nullptr;
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
 
@@ -30,7 +33,8 @@ Status execute(const SynthCommand& command) {
   if (synthesis.properties.empty()) console.summary(summary);
   store(synthesis, document);
   output.write(properties::to_json(document));
-  output.commit();
+  if (page != nullptr) page->write(report::synthesis_html(synthesis, document, job.model(), given.is_scan()));
+  outputs.commit();
   console.summary(summary);
   return Status::done;
 }

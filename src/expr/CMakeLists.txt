@@ -1,9 +1,6 @@
 add_part(expr)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  find_package(asmjit REQUIRED)
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(SLEEF REQUIRED IMPORTED_TARGET sleef)
   target_sources(propsynth_expr PRIVATE x86/assembler.cpp x86/functions.cpp)
   # The only code compiled for AVX2; it is called after the processor has been asked.
   set_source_files_properties(x86/functions.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")

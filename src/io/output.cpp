@@ -121,6 +121,18 @@ void Output::fail(int error) const {
   throw InputError(fmt::format("{}: cannot write: {}", name_, std::strerror(error)));
 }
 
+Output& Outputs::add(const std::filesystem::path& file) {
+  std::error_code ignored;
+  const bool is_plain_file = file == "-" || !exists(file, ignored) || is_regular_file(file, ignored);
+  if (is_plain_file && !taken_.insert(weakly_canonical(absolute(file), ignored)).second)
+    throw InputError((file == "-" ? "standard output" : file.string()) + ": two outputs would go there");
+  return outputs_.emplace_back(file, inputs_);
+}
+
+void Outputs::commit() {
+  for (Output& output : outputs_) output.commit();
+}
+
 void replace_file(const fs::path& file, std::string_view text) {
   Output output(file);
   output.write(text);

@@ -1,3 +1,2 @@
-find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 add_part(properties USES propsynth_model PRIVATE propsynth_io propsynth_logic Boost::headers nlohmann_json::nlohmann_json
   TESTS_USE nlohmann_json::nlohmann_json)

@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 add_part(sim USES propsynth_model PRIVATE Boost::headers Eigen3::Eigen TBB::tbb
   TESTS_USE propsynth_io sbml Boost::headers TBB::tbb)
 

@@ -37,7 +37,8 @@ TEST_P(Manual, CommandsWork) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
-                         testing::Values("README.md", "docs/tutorial.md", "docs/batch.md", "docs/experiments.md",
+                         testing::Values("README.md", "docs/tutorial.md", "docs/calibration.md", "docs/statistics.md",
+                                         "docs/stochastic.md", "docs/batch.md", "docs/experiments.md",
                                          "docs/templates.md"));
 
 }  // namespace

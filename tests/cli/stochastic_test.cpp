@@ -8,8 +8,8 @@ namespace propsynth::cli {
 namespace {
 
 using nlohmann::json;
+using support::Sbml;
 using ::testing::HasSubstr;
-using testing::Sbml;
 
 class Stochastic : public Workspace {
  protected:

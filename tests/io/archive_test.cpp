@@ -8,9 +8,9 @@
 namespace propsynth::io {
 namespace {
 
-using testing::Folder;
+using support::Folder;
+using support::Sbml;
 using ::testing::HasSubstr;
-using testing::Sbml;
 using ::testing::ThrowsMessage;
 using Members = std::map<std::string, std::string>;
 

@@ -10,8 +10,8 @@
 
 namespace propsynth::sim {
 
+using support::Sbml;
 using ::testing::HasSubstr;
-using testing::Sbml;
 using ::testing::ThrowsMessage;
 
 inline model::Trajectories nominal(const Sbml& sbml, const std::vector<std::string>& columns,

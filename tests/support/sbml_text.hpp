@@ -14,7 +14,7 @@
 
 #include "propsynth/io/read_model.hpp"
 
-namespace propsynth::testing {
+namespace propsynth::support {
 
 LIBSBML_CPP_NAMESPACE_USE
 
@@ -162,4 +162,4 @@ class Sbml {
   std::map<std::string, std::string> lists_;
 };
 
-}  // namespace propsynth::testing
+}  // namespace propsynth::support

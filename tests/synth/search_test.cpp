@@ -81,7 +81,7 @@ TEST(Margins, ScaleWithTheClaim) {
   EXPECT_EQ(pool_size({}, 12), 1024);
   EXPECT_GE(pool_size({}, 40), 2000);
   EXPECT_GE(pool_size({.probability = 0.99}, 12), 10'000);
-  EXPECT_DOUBLE_EQ(certification({.probability = 0.99}).probability, 0.996);
+  EXPECT_DOUBLE_EQ(make_budget({.probability = 0.99}, {}, 0, false).certification.probability, 0.996);
   EXPECT_THROW(pool_size({.probability = 1 - 1e-15}, 12), InputError);
   // The odds of P >= 0.98 pass 100 while a binomial(1025, 0.02) is at most f with probability under 1/101:
   // that is 0.0078 for f = 10 and 0.0159 for f = 11.

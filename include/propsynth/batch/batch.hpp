@@ -65,6 +65,9 @@ struct Options {
 /// The calling process must have no other threads. Throws InputError if the folder cannot be written.
 std::vector<Record> run(std::span<const Input> inputs, const Options& options);
 
+/// A sortable page, to be saved as `file`.
+std::string index(std::span<const Record> records, const Options& options, const std::filesystem::path& file);
+
 /// For the terminal.
 std::string summary(std::span<const Record> records, const Options& options);
 

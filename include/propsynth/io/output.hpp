@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +34,21 @@ class Output {
   int descriptor_ = -1;
   std::filesystem::path target_;
   std::filesystem::path temporary_;  ///< Empty unless there is a file to rename or remove.
+};
+
+/// The files of one command, none of which is replaced until all are written.
+class Outputs {
+ public:
+  explicit Outputs(std::vector<Output::OptionalPath> inputs) : inputs_(std::move(inputs)) {}
+
+  /// Also refuses a path that was added before.
+  Output& add(const std::filesystem::path& file);
+  void commit();
+
+ private:
+  std::vector<Output::OptionalPath> inputs_;
+  std::set<std::filesystem::path> taken_;
+  std::deque<Output> outputs_;
 };
 
 /// Writes a whole file through an `Output`.

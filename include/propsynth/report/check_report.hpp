@@ -16,12 +16,20 @@ using ModelArguments = std::vector<std::string>;
 /// The shell command that prints a result's counterexample. Empty if it has none.
 std::string replay_command(const analysis::Check& check, const analysis::Result& result, const ModelArguments& model);
 
+/// What was checked, for a report that draws it.
+struct Scene {
+  const model::Model* model = nullptr;
+  sim::Arms arms;
+  sim::Arms before;  ///< Of a calibration: with the values that the model had.
+};
+
 /// `changes` is empty for a plain check.
 struct Findings {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
   ModelArguments model;
   const analysis::Calibration* calibration = nullptr;
+  Scene scene;
 };
 
 std::string check_json(const Findings& findings);

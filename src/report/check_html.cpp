@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "page.hpp"
+#include "phrases.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/smc/ensemble.hpp"
+
+namespace propsynth::report {
+namespace {
+
+using analysis::Result;
+
+/// The results of one condition whose formulas start with one quantity.
+struct Group {
+  synth::Probe probe;
+  std::vector<const Result*> results;
+  std::size_t sketch = 0;  ///< Its number, from 1, if the model has the quantity.
+};
+
+std::vector<Group> groups_of(const analysis::Check& check, const std::string& condition) {
+  std::vector<Group> groups;
+  std::map<std::string, std::size_t> known;
+  for (const Result& result : check.results) {
+    if (result.property.condition != condition) continue;
+    const std::vector<std::string> columns = logic::columns(logic::parse(result.property.formula));
+    const std::string species =
+        !result.property.species.empty() && std::ranges::count(columns, result.property.species[0]) > 0
+            ? result.property.species[0]
+        : columns.empty() ? "Formulas"
+                          : columns[0];
+    const auto [found, is_new] = known.try_emplace(species, groups.size());
+    if (is_new) groups.push_back({{species, result.grid}});
+    groups[found->second].results.push_back(&result);
+  }
+  return groups;
+}
+
+Entry entry_of(const Findings& findings, const Result& result) {
+  const std::string interval = result.evidence.samples == 0 ? ""
+                                                            : fmt::format("; probability {:.3f} to {:.3f}",
+                                                                          result.estimate.low, result.estimate.high);
+  return {fmt::format("{}: {}", name(result.evidence.verdict),
+                      result.property.template_id.empty() ? result.property.id : result.property.template_id),
+          result.property.description,
+          result.property.formula,
+          tally(findings.check, result) + interval,
+          message(result),
+          result.origin.empty() ? replay_command(findings.check, result, findings.model) : "",
+          !result.holds()};
+}
+
+/// The first failure's sample, with the bands that it misses.
+void draw_counterexample(Plot& plot, const Group& group, const sim::Engine& engine) {
+  const auto failed =
+      std::ranges::find_if(group.results, [](const Result* result) { return result->counterexample.has_value(); });
+  if (failed == group.results.end()) return;
+  const std::uint64_t sample = (*failed)->counterexample.value_or(0);
+  const smc::Claim claim{logic::parse((*failed)->property.formula), (*failed)->grid};
+  const sim::View view{claim.grid.times(smc::observations(claim)), columns(claim.formula)};
+  if (view.columns.empty()) return;
+  const model::Trajectories run = collect(engine, {.first = sample, .views = {view}});
+  const logic::Signal signal{view.times, [&](const std::string& column) {
+                               return run.curve(0, std::ranges::find(view.columns, column) - view.columns.begin());
+                             }};
+  const std::span<const double> curve = signal.curve(group.probe.column);
+  plot.series.push_back({fmt::format("sample {}", sample), red, view.times.back(), {curve.begin(), curve.end()}});
+  std::ranges::copy_if(marks_of(claim.formula, group.probe.column, signal), std::back_inserter(plot.bands),
+                       &Mark::is_missed);
+}
+
+void add_cards(const Findings& findings, std::size_t arm, std::vector<Card>& cards) {
+  const Scene& scene = findings.scene;
+  const auto& [condition, engine] = scene.arms[arm];
+  std::vector<Group> groups = groups_of(findings.check, condition);
+  std::vector<synth::Probe> probes;
+  for (Group& group : groups) {
+    if (!find_observable(*scene.model, group.probe.column)) continue;
+    probes.push_back(group.probe);
+    group.sketch = probes.size();
+  }
+  const std::vector<synth::Sketch> sketches = survey(*engine, probes);
+  const std::vector<synth::Sketch> earlier =
+      scene.before.empty() ? std::vector<synth::Sketch>() : survey(*scene.before[arm].engine, probes);
+  std::map<std::string_view, const analysis::Change*> changes;
+  for (const analysis::Change& change : findings.changes) {
+    if (change.condition == condition) changes[change.species] = &change;
+  }
+
+  for (const Group& group : groups) {
+    Card& card = cards.emplace_back(Card{.plot = empty_plot(*scene.model, group.probe.column, condition)});
+    for (const Result* result : group.results) card.entries.push_back(entry_of(findings, *result));
+    if (const analysis::Change* change = changes[group.probe.column]) {
+      card.change = change->description;
+      draw(card.plot, change->before, "old", grey);
+    }
+    if (group.sketch == 0) continue;
+    if (!earlier.empty()) draw(card.plot, earlier[group.sketch - 1], "before", grey);
+    const synth::Sketch& sketch = sketches[group.sketch - 1];
+    draw(card.plot, sketch, !findings.changes.empty() ? "new" : earlier.empty() ? "population" : "after", blue);
+    if (!findings.changes.empty()) continue;
+    for (const Result* result : group.results) {
+      if (result->holds()) draw(card.plot, result->property, sketch);
+    }
+    draw_counterexample(card.plot, group, *engine);
+  }
+}
+
+Index head_of(const Findings& findings) {
+  const std::string& file = findings.check.model.file;
+  Index head{.title = "Check of " + file, .summary = totals(findings.check)};
+  if (findings.calibration != nullptr) {
+    head.title = "Calibration of " + file;
+    head.header = {"Unknown", "Value", "Accepted", "Searched"};
+    for (const analysis::Finding& finding : findings.calibration->findings)
+      head.rows.push_back({{finding.unknown.id, fmt::to_string(finding.value), range_of(finding),
+                            fmt::format("{} to {}", finding.unknown.low, finding.unknown.high)}});
+  }
+  if (findings.changes.empty()) return head;
+  head = {"What changed in " + file,
+          totals(findings.changes) + " Of the old properties, " + head.summary,
+          {"Species", "Status", "How"}};
+  for (const analysis::Change& change : findings.changes) {
+    if (change.status != analysis::Change::Status::unchanged)
+      head.rows.push_back({{label(change), std::string(name(change.status)), change.description}});
+  }
+  return head;
+}
+
+}  // namespace
+
+std::string check_html(const Findings& findings) {
+  std::vector<Card> cards;
+  for (std::size_t arm = 0; arm < findings.scene.arms.size(); ++arm) add_cards(findings, arm, cards);
+  std::ranges::stable_partition(cards,
+                                [](const Card& card) { return std::ranges::any_of(card.entries, &Entry::failed); });
+  std::vector<std::string> notes = legend(findings.check.setup);
+  notes.insert(notes.end(), findings.check.warnings.begin(), findings.check.warnings.end());
+  return page(head_of(findings), notes, cards);
+}
+
+}  // namespace propsynth::report
