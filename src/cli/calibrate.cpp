@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <ctime>
 
 #include "job.hpp"
 #include "propsynth/analysis/scope.hpp"
@@ -15,17 +16,19 @@
 namespace propsynth::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
+std::atomic<std::time_t> interrupted = 0;
 std::array<void (*)(int), NSIG> usual_handlers;
 
-/// The first signal only ends the search. A second ends the program, as usual.
+/// The first signal only ends the search, and a later one ends the program. `timeout` sends two at once.
+void interrupt(int signal) {
+  if (interrupted == 0) interrupted = std::time(nullptr);
+  if (std::time(nullptr) - interrupted < 2) return;
+  std::signal(signal, usual_handlers[signal]);
+  std::raise(signal);
+}
+
 void catch_interrupts() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    usual_handlers.at(signal) = std::signal(signal, [](int caught) {
-      interrupted = true;
-      std::signal(caught, usual_handlers[caught]);
-    });
-  }
+  for (const int signal : {SIGINT, SIGTERM}) usual_handlers.at(signal) = std::signal(signal, interrupt);
 }
 
 io::ParameterTable parameters_for(const CalibrateCommand& command, const model::Model& model, const Console& console) {
@@ -76,8 +79,8 @@ Status execute(const CalibrateCommand& command) {
 
   catch_interrupts();
   const auto must_stop = [&] {
-    return interrupted || std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() >
-                              command.most_seconds.value_or(HUGE_VAL);
+    return interrupted != 0 || std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count() >
+                                   command.most_seconds.value_or(HUGE_VAL);
   };
   const auto progress = [&](const analysis::CalibrationProgress& so_far) {
     console.progress(

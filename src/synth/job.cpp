@@ -23,6 +23,19 @@ Random random_for(std::uint64_t seed, const std::string& species, const std::str
   return Random(sequence);
 }
 
+/// Fluctuations as slow as the response itself cannot be told from it in one curve. They cancel in the mean of a few,
+/// though so would oscillations that drift apart.
+std::vector<std::vector<double>> running_means(const std::vector<std::vector<double>>& curves) {
+  constexpr std::size_t group = 16;
+  std::vector means(curves.size(), std::vector<double>(curves[0].size()));
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    for (std::size_t n = 0; n < group; ++n)
+      std::ranges::transform(means[i], curves[(i + n) % curves.size()], means[i].begin(),
+                             [](double sum, double x) { return sum + x / group; });
+  }
+  return means;
+}
+
 }  // namespace
 
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
@@ -70,6 +83,7 @@ void Job::study(std::vector<std::vector<double>> pilot, const std::string& failu
   const std::vector<Curve> curves(pilot.begin(), pilot.end());
   profile_ = make_profile(curves, character);
   sketch_ = make_sketch({probe_.column, grid()}, curves, *profile_);
+  if (profile_->noise > 0 && profile_->turns < 3) pilot = running_means(pilot);
   pilot.resize(std::min(pilot.size(), classified_curves));
   unranked_ = std::move(pilot);
 }
