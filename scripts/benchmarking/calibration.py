@@ -20,7 +20,7 @@ PETAB_HORIZONS = {"Boehm": 240, "Crauste": 28, "Elowitz": 600}
 
 def constants(program: Path, model: Path) -> dict[str, float]:
     """Those that `--vary-parameters` would vary."""
-    words = [program, "check", model, "--formula", "true", "--vary-parameters", "1%"]
+    words: list[str | Path] = [program, "check", model, "--formula", "true", "--vary-parameters", "1%"]
     ids = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)["setup"]["varied_parameters"]
     values = propsynth(program, model, "--time", 1, *(word for name in ids for word in ("--species", name)))[1][0, 1:]
     return {name: float(value) for name, value in zip(ids, values, strict=True) if value > 0}
@@ -44,7 +44,17 @@ def measure(program: Path, model: Path, horizon: float, unknowns: list[list[str]
     seconds, gaps, met = [], [], 0
     for seed, words in enumerate(unknowns, 1):
         started = time.perf_counter()
-        command = [program, "calibrate", model, stored, *words, "--seed", str(seed), "--write-model", fitted]
+        command: list[str | Path] = [
+            program,
+            "calibrate",
+            model,
+            stored,
+            *words,
+            "--seed",
+            str(seed),
+            "--write-model",
+            fitted,
+        ]
         done = subprocess.run([*command, "--max-seconds", "30"], capture_output=True, check=False)
         seconds.append(time.perf_counter() - started)
         if done.returncode == 0:

@@ -47,7 +47,7 @@ std::optional<Band> as_rise(const Formula& formula) {
 }
 
 /// The first thing that has to happen for a formula to hold.
-const Formula& opening(const Formula& formula) {
+Formula opening(const Formula& formula) {
   const bool leads = (formula.kind == Kind::conjunction && !as_rise(formula)) ||
                      (formula.kind == Kind::always && formula.window.from == 0);
   return leads ? opening(formula.operands[0]) : formula;
@@ -154,7 +154,7 @@ class Explainer {
   /// An `F` or `U` whose goal comes too early, too late or never, or is begun in time and not carried through.
   [[nodiscard]] std::string missed(const Formula& formula, std::size_t k) const {
     const Formula& goal = formula.operands.back();
-    const Formula& event = opening(goal);
+    const Formula event = opening(goal);
     const Stretch window = signal_.within(formula.window, k);
     if (window.size() == 0) return "no observation falls in the window of " + print(formula);
     const std::optional<std::size_t> begun = first(event, window.begin, true);

@@ -51,7 +51,7 @@ std::string Ledger::key(const Input& input) const {
 std::optional<Record> Ledger::recall(const Input& input, const std::string& key) const {
   try {
     const Json json = Json::parse(io::read_bytes(record_file(input), 1));
-    const Record record{input, read_answer(json), json.at("seconds"), true};
+    Record record{input, read_answer(json), json.at("seconds"), true};
     const Status status = record.answer.status;
     const bool might_succeed_now =
         status == Status::crashed ||

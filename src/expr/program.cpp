@@ -138,8 +138,9 @@ class Compiler {
     Instruction instruction{.op = value.node.op};
     for (std::size_t i = 0; i < arity(value.node.op); ++i) {
       Value& operand = values_[value.node.args[i]];
-      instruction.args[i] = *operand.place;
-      if (--operand.readers == 0 && operand.place->area == Place::scratch) free_.push_back(*operand.place);
+      instruction.args[i] = operand.place.value();
+      if (--operand.readers == 0 && operand.place.value().area == Place::scratch)
+        free_.push_back(operand.place.value());
     }
     if (!value.place) value.place = fresh(value.invariant ? Place::kept : Place::scratch);
     instruction.result = *value.place;
@@ -150,12 +151,13 @@ class Compiler {
   void copy_remaining_stores() {
     for (const auto& store : stores_) {
       Value& value = values_[store.second];
-      if (value.node.op != Op::variable || value.place->area != Place::shared) continue;
-      program_.body.push_back({Op::copy, fresh(Place::scratch), {*value.place}});
+      if (value.node.op != Op::variable || value.place.value().area != Place::shared) continue;
+      program_.body.push_back({Op::copy, fresh(Place::scratch), {value.place.value()}});
       value.place = program_.body.back().result;
     }
     for (const auto& [slot, id] : stores_) {
-      program_.body.push_back({Op::copy, {Place::shared, static_cast<std::uint32_t>(slot)}, {*values_[id].place}});
+      program_.body.push_back(
+          {Op::copy, {Place::shared, static_cast<std::uint32_t>(slot)}, {values_[id].place.value()}});
     }
   }
 

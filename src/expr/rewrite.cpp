@@ -35,7 +35,7 @@ Expr Rewriter::operator()(const Expr& expression) {
     }
     pending.pop_back();
   }
-  return *results_[expression.id()];
+  return results_[expression.id()].value();
 }
 
 Rewriter substitution(std::function<Expr(std::size_t variable)> replacement) {

@@ -15,10 +15,16 @@
 namespace propsynth::io {
 namespace {
 
+/// Not those of remarks, which have no number in any row.
 std::vector<std::size_t> value_columns(const Table& table) {
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table.header.size(); ++i) {
-    if (i != table.find("time") && i != table.find("sample") && i != table.find("condition")) columns.push_back(i);
+    const auto has_number = [&](const Table::Row& row) {
+      return row.cells[i].find_first_of("0123456789") < 2 || table.to_number(row.cells[i]);
+    };
+    if (std::ranges::any_of(table.rows, has_number) && i != table.find("time") && i != table.find("sample") &&
+        i != table.find("condition"))
+      columns.push_back(i);
   }
   if (columns.empty() || table.rows.empty()) throw InputError(table.file + ": it has no values");
   return columns;

@@ -57,6 +57,12 @@ Rows split(std::string_view text, char separator, std::size_t most, std::size_t&
   return std::move(state.rows);
 }
 
+/// "Condition ID" is the heading conditionId.
+bool is_heading(const std::string& cell, std::string_view name) {
+  return boost::iequals(cell, name) ||
+         boost::iequals(boost::erase_all_copy(boost::erase_all_copy(cell, " "), "_"), name);
+}
+
 /// BioNetGen and others mark the header as a comment.
 void unmark(std::vector<std::string>& header) {
   if (header[0] == "#") header.erase(header.begin());
@@ -74,7 +80,7 @@ std::optional<std::pair<char, std::size_t>> find_header(std::string_view text, s
       unmark(row.cells);
       const auto width = row.cells.size() - std::ranges::count(row.cells, "");
       if (width < widest ||
-          std::ranges::none_of(row.cells, [&](const std::string& cell) { return boost::iequals(cell, key); }))
+          std::ranges::none_of(row.cells, [&](const std::string& cell) { return is_heading(cell, key); }))
         continue;
       if (width > widest || (best && best->first == separator && separator == ' ')) best = {separator, row.line};
       widest = width;
@@ -86,8 +92,7 @@ std::optional<std::pair<char, std::size_t>> find_header(std::string_view text, s
 }  // namespace
 
 std::optional<std::size_t> Table::find(std::string_view column) const {
-  const auto found =
-      std::ranges::find_if(header, [&](const std::string& name) { return boost::iequals(name, column); });
+  const auto found = std::ranges::find_if(header, [&](const std::string& name) { return is_heading(name, column); });
   return found == header.end() ? std::nullopt : std::optional<std::size_t>(found - header.begin());
 }
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <boost/locale/encoding_utf.hpp>
 
+#include <cmath>
+
 namespace propsynth::report {
 
 std::string paint(std::string_view text, Colour colour, bool enabled) {
@@ -25,7 +27,7 @@ std::string printable(std::string_view text) {
 std::string progress_bar(std::size_t done, std::size_t total, double seconds_left) {
   constexpr std::size_t width = 30;
   const std::size_t filled = width * done / total;
-  const auto seconds = static_cast<long>(seconds_left + 0.5);
+  const auto seconds = std::lround(seconds_left);
   return fmt::format("{:█<{}}{:░<{}} {} of {}{}", "", filled, "", width - filled, done, total,
                      seconds_left < 0 ? "" : fmt::format(", about {}:{:02} left", seconds / 60, seconds % 60));
 }

@@ -81,8 +81,8 @@ bool Events::set_switches(std::size_t lane, bool stop_at_zero) {
       stopped = stopped || passed_zero;
     }
     if (stopped || (!changed && consistent)) return true;
-    if (changed) consistent = false;
-    if (!changed && !(consistent = make_consistent_(lane))) return false;
+    consistent = !changed;
+    if (consistent && !make_consistent_(lane)) return false;
   }
   return true;
 }

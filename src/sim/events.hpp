@@ -12,8 +12,8 @@ namespace propsynth::sim {
 
 /// The kernels and slots with which switches are set and events are run.
 struct EventProgram {
-  /// Takes the slots it needs from `system`.
-  EventProgram(System& system, expr::Backend backend);
+  /// Takes the slots it needs from `owner`.
+  EventProgram(System& owner, expr::Backend backend);
 
   struct Assignment {
     Slot target;

@@ -92,7 +92,7 @@ void Job::rank_templates() {
   const std::vector<std::vector<double>> curves = std::exchange(unranked_, {});
   candidates_.clear();
   for (const Template& candidate : options_->templates) {
-    if (candidate.is_shape() && (options_->forced || profile_->meets(candidate.when)))
+    if (candidate.is_shape() && (options_->forced || profile_.value().meets(candidate.when)))
       candidates_.push_back(&candidate);
   }
   if (options_->forced || candidates_.empty()) return;
@@ -116,7 +116,7 @@ std::optional<Proposal> Job::propose(const Pool& pool, std::size_t forgiven, con
   for (const Template* candidate : candidates_) {
     if (!candidate->measured || std::ranges::count(refused_, candidate) > 0) continue;
     proposed_ = candidate;
-    if (std::optional<Proposal> proposal = propose_shape(*candidate, *measures_, *options_)) return proposal;
+    if (std::optional<Proposal> proposal = propose_shape(*candidate, measures_.value(), *options_)) return proposal;
   }
 
   // The first template whose bands keep their order; failing that, the first that fits at all.

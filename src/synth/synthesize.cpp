@@ -116,7 +116,7 @@ class Pipeline {
 
     std::vector<Pool> pools;
     pools.reserve(jobs.size());
-    for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, *job->profile());
+    for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, job->profile().value());
     const smc::Census census =
         sample(sim::Purpose::fit, samples, budget_.forgiven, jobs,
                [&](std::size_t job, std::size_t sample, Curve curve) { pools[job].set(sample, curve); });

@@ -7,7 +7,8 @@
 namespace propsynth::synth {
 namespace {
 
-constexpr double noise = 1e-5;  // Of a curve's size.
+constexpr double noise = 1e-5;     // Of a curve's size.
+constexpr double instant = 1e-25;  // An event at `time > 0` comes before this.
 constexpr double rounding_error = 1e-15;
 constexpr double quiet = 0.03;        // Movement under this share of the range so far counts as rest.
 constexpr double quiet_for = 20;      // A rest ends a stage if it lasts to this many times its start.
@@ -20,7 +21,7 @@ class Course {
  public:
   /// Leaves out the values before a jump at time 0, and those from the first that is not finite.
   Course(Curve times, Curve values) {
-    const std::size_t first = std::max<std::ptrdiff_t>(std::ranges::upper_bound(times, 0.0) - times.begin(), 1) - 1;
+    const std::size_t first = std::max<std::ptrdiff_t>(std::ranges::upper_bound(times, instant) - times.begin(), 1) - 1;
     values_ = values.subspan(first, finite_length(values.subspan(first)));
     times_ = times.subspan(first, values_.size());
     Interval seen;
@@ -175,6 +176,7 @@ TimeScale time_scale(Curve times, Curve values, double faint_share, double faint
   if (course.range() <= noise * size) return {};
   TimeScale scale = time_scale(course);
   resolve_first_spike(course, scale);
+  if (!(scale.ideal > instant)) return {};
   if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
   return scale;
 }

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "support/sbml_text.hpp"
 #include "workspace.hpp"
 
 namespace propsynth::cli {
@@ -90,6 +91,18 @@ TEST_F(Commands, OnlyClassifyingLoadsLibTorch) {
                               "enzyme.xml --species P --template sustained"}) {
     EXPECT_FALSE(loaded(command)) << command;
   }
+}
+
+TEST_F(Commands, AJumpJustAfterTheStartSetsNoHorizon) {
+  write("m.xml", support::Sbml()
+                     .species("A", 9)
+                     .species("B", 1)
+                     .reaction({{"B", 1}}, {}, "B")
+                     .event("time > 0", {{"A", "3"}})
+                     .text());
+  const json stored = json::parse(output_of("propsynth m.xml"));
+  EXPECT_GT(stored["setup"]["time"], 1);
+  EXPECT_EQ(stored["skipped"], json::array());
 }
 
 }  // namespace

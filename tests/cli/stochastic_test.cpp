@@ -124,7 +124,7 @@ TEST_F(Traces, TakeThePlaceOfAModel) {
 
 TEST_F(Traces, AreReadOnTheirOwnUnevenTimes) {
   write("a.gdat", "#   time   A\n 0  0\n 0.013  9\n 0.014  1\n 5  1\n");
-  write("b.csv", "Run 2\n\nA;Time\n0;10\n9,5;10,5\n1;16\n");
+  write("b.csv", "Run 2\n\nA;Time;Remarks\n0;10;fine\n9,5;10,5\n1;16\n");
   const auto satisfied = [&](const std::string& formula) {
     return json::parse(
         shell("propsynth check --traces a.gdat b.csv --formula '" + formula + "'").out)["results"][0]["satisfied"];
