@@ -71,8 +71,11 @@ def run_network(network: Path, scratch: Path, horizon: float, *method: object) -
 
 
 def as_sbml(network: Path, scratch: Path) -> Path:
-    """By BioNetGen's own export."""
-    (scratch / "export.bngl").write_text(f'readFile({{file=>"{network}"}})\nwriteSBML({{prefix=>"{network.stem}"}})\n')
+    """By BioNetGen's own export, which no longer reads the rules and patterns that older files repeat."""
+    unused = r"begin (molecule types|observables|reaction rules|compartments)\s.*?end \1"
+    plain = scratch / "plain.net"
+    plain.write_text(re.sub(unused, "", network.read_text(), flags=re.DOTALL))
+    (scratch / "export.bngl").write_text(f'readFile({{file=>"{plain}"}})\nwriteSBML({{prefix=>"{network.stem}"}})\n')
     subprocess.run(
         ["perl", bionetgen_folder() / "BNG2.pl", "export.bngl"], cwd=scratch, capture_output=True, check=False
     )
@@ -112,7 +115,9 @@ def ssa_seconds(program: Path, network: Path, scratch: Path) -> tuple[float, lis
     """For one run: ours with its share of the whole process, and theirs without loading."""
     horizon = STOCHASTIC[network.stem]
     peers = [bionetgen_seconds(network, scratch, horizon)]
-    peers.append(isolated(time_gillespie, as_sbml(network, scratch), horizon, seconds=20))
+    peers.append(isolated(time_gillespie, as_sbml(network, scratch), horizon, seconds=6))
+    if not any(peers):
+        raise SimulationError("both peers fail")
     samples = max(8, int(3 / min(filter(None, peers))))
     job = ["--engine", "ssa", "--time", horizon, "--vary", "0%", "--samples", samples, "--summary", "--threads", 1]
     ours = cost_of(program, "simulate", network, *job, repeats=1).seconds / samples
@@ -130,6 +135,7 @@ def main() -> None:
             reactions = re.findall(r"begin reactions\n(.*?)end reactions", network.read_text(), re.DOTALL)[0].count(
                 "\n"
             )
+            cells = ""
             try:
                 cells = f"{ode_gap(options.program, network, scratch):.0e} | "
                 if network.stem in STOCHASTIC:
@@ -139,7 +145,7 @@ def main() -> None:
                         [f"{ours * 1e3:.2f}", *(f"{peer / ours:.1f}" if peer else "fails" for peer in peers)]
                     )
             except SimulationError as error:
-                cells = str(error)
+                cells += str(error)
             print(f"| {network.stem} | {reactions} | {cells} |", flush=True)
     print(f"\nAgainst the faster peer: geometric mean {statistics.geometric_mean(ratios):.1f}, least {min(ratios):.1f}")
 
