@@ -59,7 +59,9 @@ class Calibrator {
       for (const Attempt& attempt : run_wave(wave)) {
         if (std::pair(attempt.share, -attempt.loss) > std::pair(best_.share, -best_.loss) || best_.point.size() == 0)
           best_ = attempt;
-        if (attempt.share < wanted_share(probability())) continue;
+        // The least of many shares runs low, so the best so far gets a check even if it falls somewhat short.
+        const bool is_best = !verdict && attempt.point == best_.point;
+        if (attempt.share < (is_best ? 2 * probability() - 1 : wanted_share(probability()))) continue;
         Check result = certify(attempt.point);
         if (!result.all_hold()) continue;
         accepted_.push_back(attempt.point);
@@ -86,6 +88,7 @@ class Calibrator {
 
  private:
   [[nodiscard]] double probability() const { return document_.setup.probability; }
+  [[nodiscard]] Misfit misfit(Misfit::Grids grids) const { return {arms_, plan_.results, options_.unknowns, grids}; }
   [[nodiscard]] std::uint64_t evaluations_left() const {
     const std::uint64_t most = options_.most_evaluations.value_or(UINT64_MAX);
     return most - std::min(most, effort_.evaluations);
@@ -128,6 +131,12 @@ class Calibrator {
     const Allowance rest{evaluations_left() / finalists, options_.must_stop};
     tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
       attempts[i] = fine_tune(misfits_.local(), attempts[i], probability(), rest);
+      // A thinned grid can miss a sharp peak, and then leads near a solution but not to it.
+      if (attempts[i].share >= wanted_share(probability())) return;
+      const std::uint64_t used = attempts[i].evaluations;
+      const Allowance left{rest.evaluations - std::min(used, rest.evaluations), options_.must_stop};
+      attempts[i] = fine_tune(exact_misfits_.local(), attempts[i], probability(), left);
+      attempts[i].evaluations += used;
     });
     for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
     std::ranges::stable_sort(attempts, {}, &Attempt::loss);
@@ -167,7 +176,8 @@ class Calibrator {
   Eigen::Index dimensions_;
   sim::Arms arms_;
   Check plan_;
-  tbb::enumerable_thread_specific<Misfit> misfits_{[this] { return Misfit(arms_, plan_.results, options_.unknowns); }};
+  tbb::enumerable_thread_specific<Misfit> misfits_{[this] { return misfit(Misfit::Grids::thinned); }};
+  tbb::enumerable_thread_specific<Misfit> exact_misfits_{[this] { return misfit(Misfit::Grids::whole); }};
   Attempt best_;
   std::vector<Eigen::VectorXd> accepted_;
   CalibrationProgress effort_;

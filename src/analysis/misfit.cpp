@@ -53,7 +53,8 @@ double largest_value(const Formula& formula, const logic::Signal& signal) {
 
 }  // namespace
 
-Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns)
+Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns,
+               Grids detail)
     : unknowns_(unknowns) {
   std::map<std::string, std::size_t> needed;
   for (const Result& result : results) {
@@ -71,7 +72,8 @@ Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span
       model::Grid coarser{claim.grid.time, 2};
       for (const std::string& column : columns(claim.formula))
         coarser.points = std::max(coarser.points, needed.contains(column) ? needed[column] : claim.grid.points);
-      if (is_generated(result.property) && !logic::falls_between_observations(claim.formula, coarser.spacing()))
+      if (detail == Grids::thinned && is_generated(result.property) &&
+          !logic::falls_between_observations(claim.formula, coarser.spacing()))
         claim.grid = coarser;
       const Formula& formula = claim.formula;
       const std::size_t view = smc::widen_view(grids, bench.views, claim);

@@ -10,8 +10,12 @@ namespace propsynth::analysis {
 /// How far candidates are from meeting some properties, on one thread. A candidate is a point of the unit cube.
 class Misfit {
  public:
+  /// Whether a fine grid may be cut to every few points, which is quicker.
+  enum class Grids : std::uint8_t { thinned, whole };
+
   /// The results say which property is tested where, and on which grid.
-  Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns);
+  Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns,
+         Grids detail);
 
   /// For each candidate, which is a column, a residual for each conjunct of each formula and each sample. It is by how
   /// much the robustness falls short of `pad`, on the property's own scale. No samples means the unperturbed model.

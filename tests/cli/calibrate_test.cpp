@@ -24,6 +24,16 @@ TEST_F(Calibration, RecoversWhatThePropertiesFixAndShowsWhatTheyLeaveOpen) {
   EXPECT_EQ(output_of(command + " --threads 1"), text);
 }
 
+TEST_F(Calibration, APeakThatAThinnedGridMissesDoesNotMisleadTheSearch) {
+  write("spike.net",
+        "begin parameters\n1 k 100\n2 d 2\nend parameters\nbegin species\n1 A() 100\n2 B() 0\n3 C() 0\nend species\n"
+        "begin reactions\n1 1 2 k\n2 2 3 d\nend reactions\nbegin groups\n1 b 2\nend groups\n");
+  // The peak is at the first step, and the slack puts all the shape's times on even steps.
+  output_of("propsynth spike.net --time 300 --points 2001 --slack 1% -o p.json");
+  const json result = json::parse(output_of("propsynth calibrate spike.net p.json --parameter d=0.1:100"));
+  EXPECT_NEAR(result["parameters"]["d"].get<double>(), 2, 0.1);
+}
+
 TEST_F(Calibration, NamesThePropertiesThatCannotBeMet) {
   write("claims.txt", "high: G[9,10] (X > 6)\nlow: G[9,10] (X < 5)\nfine: X < 2\n");
   write("table.tsv",
