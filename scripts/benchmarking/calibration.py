@@ -15,7 +15,8 @@ from selection import PUBLISHED, published
 from simulators import propsynth
 
 CD95 = ["k2", "k3", "k5", "k6", "k7", "k11", "k12", "k14", "k15", "k17"]
-PETAB_HORIZONS = {"Boehm": 240, "Crauste": 28, "Elowitz": 600}
+# Half of the samples of Crauste blow up soon after time 9.
+PETAB_HORIZONS = {"Boehm": 240, "Crauste": 8, "Elowitz": 600}
 
 
 def constants(program: Path, model: Path) -> dict[str, float]:

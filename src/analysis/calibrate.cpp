@@ -55,18 +55,23 @@ class Calibrator {
 
   Calibration run() {
     std::optional<Check> verdict;
+    const auto consider = [&](const Eigen::VectorXd& point) {
+      Check result = certify(point);
+      if (!result.all_hold()) return;
+      accepted_.push_back(point);
+      if (!verdict) verdict = std::move(result);
+    };
     for (std::size_t wave = 0; wave < most_waves && !verdict && (wave == 0 || !is_over()); ++wave) {
+      const Eigen::VectorXd earlier_best = best_.point;
       for (const Attempt& attempt : run_wave(wave)) {
         if (std::pair(attempt.share, -attempt.loss) > std::pair(best_.share, -best_.loss) || best_.point.size() == 0)
           best_ = attempt;
-        // The least of many shares runs low, so the best so far gets a check even if it falls somewhat short.
-        const bool is_best = !verdict && attempt.point == best_.point;
-        if (attempt.share < (is_best ? 2 * probability() - 1 : wanted_share(probability()))) continue;
-        Check result = certify(attempt.point);
-        if (!result.all_hold()) continue;
-        accepted_.push_back(attempt.point);
-        if (!verdict) verdict = std::move(result);
+        if (attempt.share >= wanted_share(probability())) consider(attempt.point);
       }
+      // The least of many shares runs low, so a new best gets a check even if it falls somewhat short.
+      const bool is_new = wave == 0 || best_.point != earlier_best;
+      if (!verdict && is_new && best_.share >= near_share() && best_.share < wanted_share(probability()))
+        consider(best_.point);
       report();
     }
     const Eigen::VectorXd winner = verdict ? accepted_.front() : best_.point;
@@ -88,6 +93,7 @@ class Calibrator {
 
  private:
   [[nodiscard]] double probability() const { return document_.setup.probability; }
+  [[nodiscard]] double near_share() const { return 2 * probability() - 1; }
   [[nodiscard]] Misfit misfit(Misfit::Grids grids) const { return {arms_, plan_.results, options_.unknowns, grids}; }
   [[nodiscard]] std::uint64_t evaluations_left() const {
     const std::uint64_t most = options_.most_evaluations.value_or(UINT64_MAX);
@@ -154,13 +160,17 @@ class Calibrator {
     constexpr int tries = 8;
     std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
     if (evaluations_left() < tries * furthest.size()) return;
+    // A neighbour is judged in a way that the winner itself passes.
+    const double wanted = wanted_share(probability());
+    auto& judges = misfits_.local().least_share(winner, judging_samples) >= wanted ? misfits_ : exact_misfits_;
+    const double enough = std::clamp(judges.local().least_share(winner, judging_samples), near_share(), wanted);
     tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
       const auto unknown = static_cast<Eigen::Index>(probe / 2);
       double refused = probe % 2 == 0 ? 0 : 1;
       Eigen::VectorXd point = winner;
       for (int n = 0; n < tries && !options_.must_stop() && furthest[probe][unknown] != refused; ++n) {
         point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, 0.3);
-        if (misfits_.local().least_share(point, judging_samples) >= wanted_share(probability())) {
+        if (judges.local().least_share(point, judging_samples) >= enough) {
           furthest[probe] = point;
         } else {
           refused = point[unknown];
