@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "crossings.hpp"
+#include "floors.hpp"
 #include "pivoted_stepper.hpp"
 #include "recording.hpp"
 
@@ -58,6 +59,7 @@ CompiledModel::CompiledModel(model::Model source, const std::set<std::size_t>& a
       crossings(system.switches.empty() ? expr::Kernel() : CrossingFinder::compile(system, backend)),
       events(system, backend),
       equations([this] { return Equations(system, backend); }),
+      floors([this] { return floor_kernel(system, backend); }),
       stiff([this] { return stiff_stepper(system, backend); }),
       nonstiff([this] { return explicit_stepper(system, backend); }),
       pivoted([this] { return pivoted_stepper(*equations, backend); }) {}

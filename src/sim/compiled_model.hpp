@@ -48,6 +48,7 @@ struct CompiledModel {
   EventProgram events;
 
   Lazy<Equations> equations;
+  Lazy<expr::Kernel> floors;
   Lazy<Stepper> stiff;
   Lazy<Stepper> nonstiff;
   Lazy<Stepper> pivoted;

@@ -60,6 +60,7 @@ std::array<Outcome, lanes> Integrator::run(const Samples& samples, double horizo
   while (active_ != 0) {
     Pack until = propose();
     (*step_)(active_);
+    if (std::ranges::any_of(memory_[slot::lowest], [](double end) { return end < 0; })) hold_at_zero();
     Lanes stepped = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (has(active_, lane) && accept(lane)) stepped |= 1U << lane;
@@ -93,6 +94,7 @@ void Integrator::begin(const Samples& samples) {
     if (compiled_.has_algebraic_states && !solve_initial_values(lane)) unsolved |= 1U << lane;
   }
   step_->prepare();
+  if (floors_) floors_->prepare();
   watcher_->prepare();
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     history_.restart(lane);
@@ -141,6 +143,11 @@ Pack Integrator::propose() {
     until[lane] = reaches ? stop : now + step;
   }
   return until;
+}
+
+void Integrator::hold_at_zero() {
+  if (!floors_) floors_.emplace(*compiled_.floors, memory_).prepare();
+  (*floors_)();
 }
 
 bool Integrator::accept(std::size_t lane) {

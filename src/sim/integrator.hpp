@@ -68,6 +68,7 @@ class Integrator {
   void begin(const Samples& samples);
   bool solve_initial_values(std::size_t lane);
   expr::Pack propose();
+  void hold_at_zero();
   bool accept(std::size_t lane);
   void get_unstuck(std::size_t lane);
   void move(expr::Frame& frame, Lanes moving);
@@ -92,6 +93,7 @@ class Integrator {
   Events events_;
   History history_;
   std::optional<Equations::Lane> equations_;
+  std::optional<expr::Frame> floors_;
 
   double horizon_ = 0;
   Watcher* watcher_ = nullptr;

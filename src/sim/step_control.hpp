@@ -6,11 +6,16 @@
 
 namespace propsynth::sim {
 
-/// Records the judging of a step: its scaled error, and the factor by which the next may grow.
-inline void record_control(Recording& recording, const System& system, std::span<const Expr> ends,
-                           std::span<const Expr> errors) {
+struct Verdict {
+  Expr error;   ///< See `slot::error`.
+  Expr growth;  ///< See `slot::growth`.
+};
+
+inline Verdict judge_step(Recording& recording, const System& system, std::span<const Expr> ends,
+                          std::span<const Expr> errors) {
   Expr sum;
   for (std::size_t i = 0; i < errors.size(); ++i) {
+    if (errors[i].is(0)) continue;
     const State& state = system.states[i];
     const Expr size = max(abs(recording.at(state.value)), abs(ends[i]));
     const Expr scaled = errors[i] / (recording.at(state.atol()) + recording.at(slot::rtol) * size);
@@ -19,8 +24,20 @@ inline void record_control(Recording& recording, const System& system, std::span
   const Expr squared = sum * (1.0 / static_cast<double>(std::max<std::size_t>(errors.size(), 1))) + 1e-40;
   // error^(-3/16) from square roots is close to the ideal error^(-1/5), and far cheaper.
   const Expr eighth = sqrt(sqrt(sqrt(squared)));
-  recording.store(slot::error, squared);
-  recording.store(slot::growth, 0.85 * sqrt(sqrt(eighth)) / eighth);
+  return {squared, 0.85 * sqrt(sqrt(eighth)) / eighth};
+}
+
+/// Records all that the integrator reads to accept or reject a step.
+inline void record_control(Recording& recording, const System& system, std::span<const Expr> ends,
+                           std::span<const Expr> errors) {
+  const Verdict verdict = judge_step(recording, system, ends, errors);
+  recording.store(slot::error, verdict.error);
+  recording.store(slot::growth, verdict.growth);
+  Expr lowest;
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    if (system.states[i].saturates) lowest = min(ends[i], lowest);
+  }
+  recording.store(slot::lowest, lowest);
 }
 
 /// A stiff or algebraic variable can be exact at both ends of a step and wrong between them, so the highest term of

@@ -1,5 +1,6 @@
 #include "system.hpp"
 
+#include "floors.hpp"
 #include "lowering.hpp"
 #include "switches.hpp"
 
@@ -23,6 +24,7 @@ System make_system(const model::Model& model, const std::set<std::size_t>& adjus
   System system = lower(model, adjustable);
   hold_switches(system);
   add_time_probes(system);
+  mark_saturating(system);
 
   std::vector<Expr> rates;
   rates.reserve(system.states.size());

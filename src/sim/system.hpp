@@ -28,6 +28,7 @@ enum : Slot {
   rtol,
   error,    ///< Of the step, squared; 1 is the tolerance.
   growth,   ///< The factor that the next step may grow by.
+  lowest,   ///< Negative if a saturating state ends the step below zero.
   crossed,  ///< Whether a switch has flipped by `query`.
   turned,   ///< Whether a guard came near zero and turned back between `from` and `query`.
   root,     ///< Where Newton's method from `query` puts the first flip.
@@ -45,6 +46,7 @@ struct State {
   Expr rate;
   bool algebraic = false;
   bool is_species = false;
+  bool saturates = false;  ///< See floors.hpp.
   /// How far fast reactions have run. Its residual is their flux, which tells the stable root from the others.
   bool is_extent = false;
   /// Not part of the model: it only makes error control notice a function of time.

@@ -128,5 +128,24 @@ TEST(Engine, AnOverflowIsAFailureAndLeavesEarlierValuesExact) {
   }
 }
 
+TEST(Engine, ASaturatingLawStopsAtZeroHoweverSharply) {
+  const std::vector<double> times = model::Grid{10, 41}.times();
+  for (const char* law : {"x / (1e-9 + x)", "x^2 / (1e-18 + x^2)"}) {
+    const Sbml sbml = Sbml().species("x", 3).reaction({{"x", 1}}, {}, law);
+    for (const sim::Setup& setup : {sim::Setup{}, sim::Setup{.rtol = 1e-4}}) {
+      const auto run = samples(sbml, 32, {"x"}, times, setup);
+      for (std::size_t sample = 0; sample < 32; ++sample) {
+        const auto x = run.curve(sample, 0);
+        for (std::size_t k = 0; k < times.size(); ++k) ASSERT_NEAR(x[k], std::max(x[0] - times[k], 0.0), 1e-3) << law;
+      }
+    }
+  }
+}
+
+TEST(Engine, ADivisorsVariableMayStillTurnNegative) {
+  // x + x^3 / 3 falls at rate 1, from 4/3.
+  EXPECT_NEAR(at(Sbml().variable("x", 1, "-1 / (1 + x^2)"), "x", 8.0 / 3), -1, 1e-6);
+}
+
 }  // namespace
 }  // namespace propsynth::sim
