@@ -16,6 +16,7 @@ include(CTest)
 include(cmake/parts.cmake)
 
 include(cmake/dependencies.cmake)
+include(cmake/embedded.cmake)
 
 # A part uses only parts listed before it.
 set(libraries expr model io sim logic properties smc classify synth analysis report)

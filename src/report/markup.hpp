@@ -1,7 +1,7 @@
 // The Mustache templates in pages/, which are compiled into the program. They escape every text.
 #pragma once
 
-#include <kainjow/mustache.hpp>
+#include <mustache.hpp>
 
 namespace propsynth::report {
 

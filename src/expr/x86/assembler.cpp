@@ -1,18 +1,19 @@
 #include "assembler.hpp"
 
-#include <asmjit/x86.h>
+#include <xbyak/xbyak.h>
 
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <variant>
 
 #include "functions.hpp"
 
 namespace propsynth::expr::x86 {
 namespace {
 
-namespace isa = asmjit::x86;
-namespace Inst = isa::Inst;
+namespace isa = Xbyak::util;
+using Xbyak::Ymm;
 
 constexpr std::uint32_t parts = lanes / register_lanes;
 constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
@@ -67,13 +68,28 @@ Steps plan(std::span<const Instruction> instructions) {
   return steps;
 }
 
+/// The immediates of vcmppd and vroundpd.
+struct Compare {
+  enum : std::uint8_t { equal = 0x00, unequal = 0x04, less = 0x11, less_equal = 0x12 };
+};
+constexpr std::uint8_t round_down = 1;
+
+/// An operand in a register or in memory.
+struct Source {
+  std::variant<Ymm, Xbyak::Address> where;
+
+  operator const Xbyak::Operand&() const {
+    return std::visit([](const Xbyak::Operand& operand) -> const Xbyak::Operand& { return operand; }, where);
+  }
+};
+
 /// Emits straight-line code. With the whole future known, the register to give up is the one needed last (Belady).
 class Emitter {
  public:
-  Emitter(asmjit::CodeHolder& code, std::size_t keys) : out_(&code), register_of_(keys, none) {}
+  Emitter(Xbyak::CodeGenerator& out, std::size_t keys) : out_(out), register_of_(keys, none) {}
 
   void run(std::span<const Step> steps) {
-    for (const isa::Gp& saved : {shared, frame, past}) out_.push(saved);
+    for (const Xbyak::Reg64& saved : {shared, frame, past}) out_.push(saved);
     out_.mov(shared, isa::rdi);
     out_.mov(frame, isa::rsi);
     out_.mov(past, isa::rdx);
@@ -86,15 +102,15 @@ class Emitter {
       }
       ++position_;
     }
-    for (const isa::Gp& saved : {past, frame, shared}) out_.pop(saved);
+    for (const Xbyak::Reg64& saved : {past, frame, shared}) out_.pop(saved);
     out_.vzeroupper();
     out_.ret();
   }
 
  private:
-  static constexpr isa::Gp shared = isa::rbx;
-  static constexpr isa::Gp frame = isa::rbp;
-  static constexpr isa::Gp past = isa::r12;
+  static inline const Xbyak::Reg64 shared = isa::rbx;
+  static inline const Xbyak::Reg64 frame = isa::rbp;
+  static inline const Xbyak::Reg64 past = isa::r12;
   static constexpr std::uint8_t registers = 16;
   static constexpr std::uint8_t none = registers;
 
@@ -104,11 +120,11 @@ class Emitter {
     bool unsaved = false;
   };
 
-  static isa::Mem address(const Cell& cell) {
+  static Xbyak::Address address(const Cell& cell) {
     const std::size_t offset = cell.place.index * sizeof(Pack) + cell.part * register_lanes * sizeof(double);
-    return isa::ptr(cell.place.area == Place::shared ? shared : frame, static_cast<std::int32_t>(offset));
+    return isa::ptr[(cell.place.area == Place::shared ? shared : frame) + offset];
   }
-  static isa::Mem address(Program::Fixed constant) { return address({{Place::kept, constant}, 0}); }
+  static Xbyak::Address address(Program::Fixed constant) { return address({{Place::kept, constant}, 0}); }
 
   [[nodiscard]] bool is_held(const Cell& cell) const { return register_of_[cell.key()] != none; }
   [[nodiscard]] bool is_expiring(const Cell& cell) const { return is_held(cell) && cell.next_read == never; }
@@ -119,11 +135,11 @@ class Emitter {
   }
 
   void spill(std::uint8_t reg) {
-    if (contents_[reg].unsaved) out_.vmovaps(address(contents_[reg].cell), isa::ymm(reg));
+    if (contents_[reg].unsaved) out_.vmovaps(address(contents_[reg].cell), Ymm(reg));
     drop(reg);
   }
 
-  isa::Ymm take_register() {
+  Ymm take_register() {
     std::uint8_t best = none;
     for (std::uint8_t reg = 0; reg < registers; ++reg) {
       if ((in_use_ >> reg & 1U) != 0) continue;
@@ -132,25 +148,25 @@ class Emitter {
     }
     spill(best);
     in_use_ |= 1U << best;
-    return isa::ymm(best);
+    return Ymm(best);
   }
 
-  void hold(const isa::Ymm& reg, const Cell& cell, bool unsaved) {
-    contents_[reg.id()] = {cell, true, unsaved};
-    register_of_[cell.key()] = static_cast<std::uint8_t>(reg.id());
+  void hold(const Ymm& reg, const Cell& cell, bool unsaved) {
+    contents_[reg.getIdx()] = {cell, true, unsaved};
+    register_of_[cell.key()] = static_cast<std::uint8_t>(reg.getIdx());
   }
 
-  isa::Ymm in_register(const Cell& cell) {
-    if (is_held(cell)) return isa::ymm(register_of_[cell.key()]);
-    const isa::Ymm reg = take_register();
+  Ymm in_register(const Cell& cell) {
+    if (is_held(cell)) return Ymm(register_of_[cell.key()]);
+    const Ymm reg = take_register();
     out_.vmovaps(reg, address(cell));
     hold(reg, cell, false);
     return reg;
   }
 
-  asmjit::Operand anywhere(const Cell& cell) {
-    if (is_held(cell) || cell.next_read - position_ < soon * parts) return in_register(cell);
-    return address(cell);
+  Source anywhere(const Cell& cell) {
+    if (is_held(cell) || cell.next_read - position_ < soon * parts) return {in_register(cell)};
+    return {address(cell)};
   }
 
   /// Whether `a` has more claim to a register than `b`.
@@ -159,7 +175,7 @@ class Emitter {
   }
 
   /// A register for the result, which may be that of an operand read for the last time.
-  isa::Ymm result_register(const Step& step) {
+  Ymm result_register(const Step& step) {
     for (std::size_t i = 0; i < arity(step.op); ++i) {
       if (is_expiring(step.args[i])) return in_register(step.args[i]);
     }
@@ -171,10 +187,10 @@ class Emitter {
     for (const Cell& arg : args) {
       if (is_held(arg)) in_use_ |= 1U << register_of_[arg.key()];
     }
-    const isa::Ymm result = step.op == Op::select ? choice(step)
-                            : args.size() == 3    ? fused(step)
-                            : args.size() == 2    ? binary(step)
-                                                  : unary(step);
+    const Ymm result = step.op == Op::select ? choice(step)
+                       : args.size() == 3    ? fused(step)
+                       : args.size() == 2    ? binary(step)
+                                             : unary(step);
     for (const Cell& arg : args) {
       if (is_expiring(arg)) drop(register_of_[arg.key()]);
       if (is_held(arg)) contents_[register_of_[arg.key()]].cell.next_read = arg.next_read;
@@ -184,74 +200,76 @@ class Emitter {
     if (step.result.next_read != never) hold(result, step.result, !lasting);
   }
 
-  isa::Ymm unary(const Step& step) {
-    const isa::Ymm a = in_register(step.args[0]);
-    const isa::Ymm result = result_register(step);
+  Ymm unary(const Step& step) {
+    const Ymm a = in_register(step.args[0]);
+    const Ymm result = result_register(step);
     switch (step.op) {
       case Op::negate: out_.vxorpd(result, a, address(Program::sign_bit)); break;
       case Op::abs: out_.vandpd(result, a, address(Program::magnitude)); break;
-      case Op::floor: out_.vroundpd(result, a, isa::RoundImm::kDown); break;
+      case Op::floor: out_.vroundpd(result, a, round_down); break;
       case Op::sqrt: out_.vsqrtpd(result, a); break;
       default: out_.vmovaps(result, a);
     }
     return result;
   }
 
-  isa::Ymm binary(const Step& step) {
+  Ymm binary(const Step& step) {
     const bool swapped = (step.op == Op::add || step.op == Op::multiply) && precedes(step.args[1], step.args[0]);
-    const isa::Ymm a = in_register(step.args[swapped ? 1 : 0]);
-    const asmjit::Operand b = anywhere(step.args[swapped ? 0 : 1]);
-    const isa::Ymm result = result_register(step);
-    const auto compare = [&](isa::VCmpImm predicate) {
-      out_.emit(Inst::kIdVcmppd, result, a, b, asmjit::Imm(predicate));
+    const Ymm a = in_register(step.args[swapped ? 1 : 0]);
+    const Source b = anywhere(step.args[swapped ? 0 : 1]);
+    const Ymm result = result_register(step);
+    const auto compare = [&](std::uint8_t predicate) {
+      out_.vcmppd(result, a, b, predicate);
       out_.vandpd(result, result, address(Program::one));
     };
     switch (step.op) {
-      case Op::add: out_.emit(Inst::kIdVaddpd, result, a, b); break;
-      case Op::subtract: out_.emit(Inst::kIdVsubpd, result, a, b); break;
-      case Op::multiply: out_.emit(Inst::kIdVmulpd, result, a, b); break;
-      case Op::divide: out_.emit(Inst::kIdVdivpd, result, a, b); break;
-      case Op::min: out_.emit(Inst::kIdVminpd, result, a, b); break;
-      case Op::max: out_.emit(Inst::kIdVmaxpd, result, a, b); break;
-      case Op::less: compare(isa::VCmpImm::kLT_OQ); break;
-      case Op::less_equal: compare(isa::VCmpImm::kLE_OQ); break;
-      default: compare(isa::VCmpImm::kEQ_OQ);
+      case Op::add: out_.vaddpd(result, a, b); break;
+      case Op::subtract: out_.vsubpd(result, a, b); break;
+      case Op::multiply: out_.vmulpd(result, a, b); break;
+      case Op::divide: out_.vdivpd(result, a, b); break;
+      case Op::min: out_.vminpd(result, a, b); break;
+      case Op::max: out_.vmaxpd(result, a, b); break;
+      case Op::less: compare(Compare::less); break;
+      case Op::less_equal: compare(Compare::less_equal); break;
+      default: compare(Compare::equal);
     }
     return result;
   }
 
-  isa::Ymm choice(const Step& step) {
-    const isa::Ymm condition = in_register(step.args[0]);
-    const isa::Ymm no = in_register(step.args[2]);
-    const asmjit::Operand yes = anywhere(step.args[1]);
-    const isa::Ymm result = take_register();
-    out_.vcmppd(result, condition, address(Program::zero), isa::VCmpImm::kNEQ_UQ);
-    out_.emit(Inst::kIdVblendvpd, result, no, yes, result);
+  Ymm choice(const Step& step) {
+    const Ymm condition = in_register(step.args[0]);
+    const Ymm no = in_register(step.args[2]);
+    const Source yes = anywhere(step.args[1]);
+    const Ymm result = take_register();
+    out_.vcmppd(result, condition, address(Program::zero), Compare::unequal);
+    out_.vblendvpd(result, no, yes, result);
     return result;
   }
 
   /// A fused instruction overwrites one of its operands: the addend (form 231) or a factor (form 213).
-  isa::Ymm fused(const Step& step) {
+  Ymm fused(const Step& step) {
+    using Out = Xbyak::CodeGenerator;
+    using Form = void (Out::*)(const Xbyak::Xmm&, const Xbyak::Xmm&, const Xbyak::Operand&);
     struct Forms {
-      Inst::Id onto_addend, onto_factor;
+      Form onto_addend, onto_factor;
     };
-    const Forms forms = step.op == Op::multiply_add        ? Forms{Inst::kIdVfmadd231pd, Inst::kIdVfmadd213pd}
-                        : step.op == Op::multiply_subtract ? Forms{Inst::kIdVfmsub231pd, Inst::kIdVfmsub213pd}
-                                                           : Forms{Inst::kIdVfnmadd231pd, Inst::kIdVfnmadd213pd};
+    const Forms forms = step.op == Op::multiply_add        ? Forms{&Out::vfmadd231pd, &Out::vfmadd213pd}
+                        : step.op == Op::multiply_subtract ? Forms{&Out::vfmsub231pd, &Out::vfmsub213pd}
+                                                           : Forms{&Out::vfnmadd231pd, &Out::vfnmadd213pd};
     auto [a, b, addend] = step.args;
     if (!is_expiring(addend) && (is_expiring(a) || is_expiring(b))) {
       if (!is_expiring(a)) std::swap(a, b);
-      const isa::Ymm result = in_register(a);
-      const isa::Ymm factor = in_register(b);
-      out_.emit(forms.onto_factor, result, factor, anywhere(addend));
+      const Ymm result = in_register(a);
+      const Ymm factor = in_register(b);
+      (out_.*forms.onto_factor)(result, factor, anywhere(addend));
       return result;
     }
     if (precedes(b, a)) std::swap(a, b);
-    const isa::Ymm first = in_register(a);
-    const asmjit::Operand second = anywhere(b);
-    const isa::Ymm result = is_expiring(addend) ? in_register(addend) : take_register();
-    if (!is_expiring(addend)) out_.emit(Inst::kIdVmovaps, result, anywhere(addend));
-    out_.emit(forms.onto_addend, result, first, second);
+    const Ymm first = in_register(a);
+    const Source second = anywhere(b);
+    const Ymm result = is_expiring(addend) ? in_register(addend) : take_register();
+    if (!is_expiring(addend)) out_.vmovaps(result, anywhere(addend));
+    (out_.*forms.onto_addend)(result, first, second);
     return result;
   }
 
@@ -264,10 +282,11 @@ class Emitter {
     out_.mov(isa::rcx, past);
     out_.mov(isa::r8d, static_cast<int>(step.op));
     if (vectorised(step.op) == nullptr) out_.vzeroupper();
-    out_.call(asmjit::imm(lane_function(step.op)));
+    out_.mov(isa::rax, reinterpret_cast<std::uintptr_t>(lane_function(step.op)));
+    out_.call(isa::rax);
   }
 
-  isa::Assembler out_;
+  Xbyak::CodeGenerator& out_;
   std::array<Content, registers> contents_{};
   std::vector<std::uint8_t> register_of_;
   std::uint32_t in_use_ = 0;
@@ -277,15 +296,11 @@ class Emitter {
 }  // namespace
 
 std::shared_ptr<Entry> assemble(std::span<const Instruction> instructions) {
-  static const auto runtime = std::make_shared<asmjit::JitRuntime>();
-  asmjit::CodeHolder code;
-  code.init(runtime->environment());
+  const auto code = std::make_shared<Xbyak::CodeGenerator>(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow);
   const Steps steps = plan(instructions);
-  Emitter(code, steps.keys).run(steps.list);
-
-  Entry* entry = nullptr;
-  if (runtime->add(&entry, &code) != asmjit::kErrorOk) return nullptr;
-  return {entry, [owner = runtime](Entry* finished) { owner->release(finished); }};
+  Emitter(*code, steps.keys).run(steps.list);
+  if (!code->setProtectModeRE(false)) return nullptr;
+  return {code, code->getCode<Entry*>()};
 }
 
 }  // namespace propsynth::expr::x86
