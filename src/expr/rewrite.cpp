@@ -58,9 +58,9 @@ std::vector<Expr> parts_of(std::span<const Expr> roots) {
   return parts;
 }
 
-std::vector<std::size_t> variables_in(const Expr& expression) {
+std::vector<std::size_t> variables_in(std::span<const Expr> roots) {
   std::vector<std::size_t> variables;
-  for (const Expr& part : parts_of({&expression, 1})) {
+  for (const Expr& part : parts_of(roots)) {
     if (part.op() == Op::variable) variables.push_back(part.index());
   }
   std::ranges::sort(variables);

@@ -1,6 +1,6 @@
 #include "propsynth/model/select.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
@@ -82,24 +82,31 @@ Names partial_matches(const Model& model, const std::string& pattern) {
   return ids;
 }
 
-Names resolve(const Model& model, const std::string& pattern, Names& notes) {
+Names resolve(const Model& model, const std::string& pattern, bool advises, Names& notes) {
   Names exact = exact_matches(model, pattern);
   Names partial = pattern.empty() ? Names() : partial_matches(model, pattern);
   if (exact.empty()) {
     if (partial.empty()) {
-      throw InputError(fmt::format("{}: no species matches '{}'{}", model.file, pattern, suggestions(model, pattern)));
+      throw InputError(fmt::format(
+          "{}: no species matches '{}'{}", model.file, pattern,
+          boost::contains(pattern, ",") ? "; give the option once for each species" : suggestions(model, pattern)));
     }
     notes.push_back(fmt::format("'{}' matches {}", pattern, listed(partial)));
     return partial;
   }
   if (exact != Names{pattern}) notes.push_back(fmt::format("'{}' is the name of {}", pattern, listed(exact)));
   std::erase_if(partial, [&](const std::string& id) { return std::ranges::count(exact, id) > 0; });
-  if (!partial.empty())
+  if (advises && !partial.empty())
     notes.push_back(fmt::format("'{0}' matches exactly; '*{0}*' would add {1}", pattern, listed(partial)));
   return exact;
 }
 
 }  // namespace
+
+int Observable::size_power(const Model& model) const {
+  if (form == Form::own || model.quantities[quantity].is_amount == (form == Form::amount)) return 0;
+  return form == Form::amount ? 1 : -1;
+}
 
 std::optional<Observable> find_observable(const Model& model, std::string_view column) {
   if (const auto quantity = model.find(column)) return Observable{*quantity};
@@ -149,13 +156,11 @@ Selection select(const Model& model, std::span<const std::string> patterns) {
   Selection selection;
   std::unordered_set<std::string> chosen;
   for (const std::string& pattern : patterns) {
-    for (const std::string& column : resolve(model, boost::trim_copy(pattern), selection.notes)) {
+    // Advice to widen a pattern is noise to someone who lists species one by one, or names one by a letter.
+    const bool advises = patterns.size() == 1 && pattern.size() > 1;
+    for (const std::string& column : resolve(model, boost::trim_copy(pattern), advises, selection.notes)) {
       if (chosen.insert(column).second) selection.columns.push_back(column);
     }
-  }
-  // Advice to widen a pattern is noise to someone who lists species one by one.
-  if (patterns.size() > 1) {
-    std::erase_if(selection.notes, [](const std::string& note) { return boost::contains(note, "would add"); });
   }
   return selection;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "adjustable.hpp"
 #include "population.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/intervene.hpp"

@@ -1,7 +1,6 @@
 #include "compiled_model.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "crossings.hpp"
 #include "floors.hpp"
@@ -35,12 +34,10 @@ expr::Kernel move_kernel(const System& system, expr::Backend backend, bool to_en
   return recording.exact_kernel();
 }
 
-expr::Kernel lag_kernel(const System& system, expr::Backend backend) {
+expr::Kernel lag_kernel(const System& system, Slot first, expr::Backend backend) {
   Recording recording(system, backend);
   expr::Rewriter read = recording.reader();
-  Expr shortest = std::numeric_limits<double>::infinity();
-  for (const Expr& lag : system.lags) shortest = select(less(0, read(lag)), min(read(lag), shortest), shortest);
-  recording.store(slot::lag, shortest);
+  for (const Expr& lag : system.lags) recording.store(first++, read(lag));
   return recording.exact_kernel();
 }
 
@@ -52,10 +49,11 @@ CompiledModel::CompiledModel(model::Model source, const std::set<std::size_t>& a
       system(make_system(model, adjustable)),
       has_algebraic_states(std::ranges::any_of(system.states, &State::algebraic)),
       start_values(system.take_slots(model.quantities.size())),
+      lag_values(system.take_slots(system.lags.size())),
       start(start_kernel(system, start_values, backend)),
       advance(move_kernel(system, backend, true)),
       land(system.switches.empty() ? expr::Kernel() : move_kernel(system, backend, false)),
-      shortest_lag(lag_kernel(system, backend)),
+      lags(lag_kernel(system, lag_values, backend)),
       crossings(system.switches.empty() ? expr::Kernel() : CrossingFinder::compile(system, backend)),
       events(system, backend),
       equations([this] { return Equations(system, backend); }),

@@ -39,11 +39,12 @@ struct CompiledModel {
   System system;
   bool has_algebraic_states;
   Slot start_values;  ///< The first of one slot per quantity.
+  Slot lag_values;    ///< The first of one slot per lag.
 
   expr::Kernel start;    ///< From the `given` and `factor` slots to the state at time 0.
   expr::Kernel advance;  ///< Moves lanes to the end of their step.
   expr::Kernel land;     ///< Moves lanes to `slot::query`.
-  expr::Kernel shortest_lag;
+  expr::Kernel lags;
   expr::Kernel crossings;
   EventProgram events;
 

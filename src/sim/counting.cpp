@@ -31,7 +31,7 @@ void require_jump_process(const CompiledModel& compiled) {
     if (quantity.rate)
       refuse(fmt::format("{} changes continuously, by a rate rule; write that as reactions", quantity.id));
   }
-  expr::PartFinder reads_time = expr::dependence_on([](Slot slot) { return slot == slot::time; });
+  expr::PartFinder reads_time = dependence_on_time();
   for (const State& state : compiled.system.states) {
     if (reads_time(state.rate))
       refuse(fmt::format("the rate of {} changes continuously with time; make it change in steps", state.id));
@@ -91,13 +91,13 @@ Expr Counting::read(Slot slot) {
 }
 
 Expr Counting::column(const std::string& name) {
-  using Form = model::Observable::Form;
-  const auto [q, form] = model::observable(compiled_.model, name);
-  const model::Quantity& quantity = compiled_.model.quantities[q];
+  const model::Observable column = model::observable(compiled_.model, name);
+  const std::size_t q = column.quantity;
+  const int power = column.size_power(compiled_.model);
   const Expr value = read_(compiled_.system.values[q]);
-  if (form == Form::own || quantity.is_amount == (form == Form::amount)) return value;
-  const Expr size = read_(compiled_.system.values[quantity.compartment]);
-  if (form == Form::concentration) return value / size;
+  if (power == 0) return value;
+  const Expr size = read_(compiled_.system.values[compiled_.model.quantities[q].compartment]);
+  if (power < 0) return value / size;
   // By way of the concentration, a count would not stay whole.
   const std::optional<Storage>& storage = compiled_.system.storage[q];
   return storage && is_count(storage->value) ? graph_.variable(storage->value) / molecules_ : value * size;

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "adjustable.hpp"
 #include "exploring.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/expr/rewrite.hpp"

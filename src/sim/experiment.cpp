@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "bench.hpp"
+#include "ode_engine.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
-#include "propsynth/sim/ode_engine.hpp"
 #include "ssa_engine.hpp"
 
 namespace propsynth::sim {

@@ -1,6 +1,7 @@
 #include "history.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace propsynth::sim {
 
@@ -18,6 +19,20 @@ void History::restart(std::size_t lane) {
 }
 
 void History::record(std::size_t lane) { add(lane, true); }
+
+void History::mark_break(std::size_t lane) {
+  if (!signals_.empty()) tracks_[lane].breaks.push_back((*memory_)[slot::time][lane]);
+}
+
+double History::readable_until(std::size_t lane, double time) const {
+  // Short steps show where something happened. Reading several at once lets that fade over later lags.
+  constexpr std::ptrdiff_t most_steps = 4;
+  const Track& track = tracks_[lane];
+  const auto step = std::ranges::upper_bound(track.times, time);
+  const auto jump = std::ranges::upper_bound(track.breaks, time);
+  return std::min(track.times.end() - step > most_steps ? step[most_steps] : HUGE_VAL,
+                  jump != track.breaks.end() ? *jump : HUGE_VAL);
+}
 
 void History::add(std::size_t lane, bool stepped) {
   if (signals_.empty()) return;

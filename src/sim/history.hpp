@@ -18,6 +18,11 @@ class History final : public expr::Past {
   void restart(std::size_t lane);
   /// Adds the step that a lane has just tried.
   void record(std::size_t lane);
+  /// Notes that something may have jumped at a lane's present time.
+  void mark_break(std::size_t lane);
+
+  /// How far a step that starts reading the past at `time` may read on, without passing a jump or missing detail.
+  [[nodiscard]] double readable_until(std::size_t lane, double time) const;
 
   [[nodiscard]] double value(std::size_t lane, std::size_t signal, double time) const override;
   [[nodiscard]] double rate(std::size_t lane, std::size_t signal, double time) const override;
@@ -31,6 +36,7 @@ class History final : public expr::Past {
   struct Track {
     std::vector<double> times;
     std::vector<double> lengths;
+    std::vector<double> breaks;
     std::vector<Piece> pieces;  ///< By step, then signal.
   };
 

@@ -35,7 +35,7 @@ Integrator::Integrator(const CompiledModel& compiled, const Population& populati
       start_(compiled.start, memory_),
       advance_(compiled.advance, memory_),
       land_(compiled.land, memory_),
-      shortest_lag_(compiled.shortest_lag, memory_),
+      lags_(compiled.lags, memory_),
       step_(plan.stepper->bind(memory_)),
       crossings_(compiled.crossings, memory_),
       events_(compiled.events, memory_,
@@ -128,7 +128,7 @@ bool Integrator::solve_initial_values(std::size_t lane) {
 
 /// Sets each lane's step, and returns where it would end.
 Pack Integrator::propose() {
-  if (!system_.lags.empty()) shortest_lag_();
+  if (!system_.lags.empty()) lags_();
   Pack until = memory_[slot::time];
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     if (!has(active_, lane)) continue;
@@ -136,13 +136,27 @@ Pack Integrator::propose() {
     double step = controls_[lane].step;
     if (now > 0)
       step = std::min(step, std::max(plan_.first_step, now * (has(sliding_, lane) ? zigzag_share : plan_.stride)));
-    if (!system_.lags.empty()) step = std::min(step, std::max(memory_[slot::lag][lane], least_lag_share * now));
+    if (!system_.lags.empty()) step = std::min(step, longest_delayed_step(lane));
     const double stop = std::min(horizon_, events_.next_time(lane));
     const bool reaches = now + step >= stop;
     memory_[slot::step][lane] = reaches ? stop - now : step;
     until[lane] = reaches ? stop : now + step;
   }
   return until;
+}
+
+/// A step must not read a past that is not there yet, nor pass over what happened in it.
+double Integrator::longest_delayed_step(std::size_t lane) {
+  const double now = time(lane);
+  double longest = HUGE_VAL;
+  for (std::size_t i = 0; i < system_.lags.size(); ++i) {
+    const double lag = memory_[compiled_.lag_values + i][lane];
+    if (!(lag > 0)) continue;
+    const double then = now - lag;
+    const double readable = history_.readable_until(lane, then + 1e-12 * (now + lag)) - then;
+    longest = std::min({longest, std::max(lag, least_lag_share * now), readable});
+  }
+  return longest;
 }
 
 void Integrator::hold_at_zero() {
@@ -217,6 +231,7 @@ void Integrator::arrive(std::size_t lane, double new_time, bool crossed) {
 void Integrator::settle(std::size_t lane, bool arrived) {
   const std::string failure = events_.settle(lane, arrived);
   if (!failure.empty()) return fail(lane, End::invalid, failure);
+  history_.mark_break(lane);
   watcher_->instant(lane);
 }
 

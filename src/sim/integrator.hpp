@@ -68,6 +68,7 @@ class Integrator {
   void begin(const Samples& samples);
   bool solve_initial_values(std::size_t lane);
   expr::Pack propose();
+  double longest_delayed_step(std::size_t lane);
   void hold_at_zero();
   bool accept(std::size_t lane);
   void get_unstuck(std::size_t lane);
@@ -87,7 +88,7 @@ class Integrator {
   expr::Frame start_;
   expr::Frame advance_;
   expr::Frame land_;
-  expr::Frame shortest_lag_;
+  expr::Frame lags_;
   std::unique_ptr<Step> step_;
   CrossingFinder crossings_;
   Events events_;

@@ -15,11 +15,12 @@ using expr::Op;
 struct Product {
   Expr coefficient;
   std::vector<Expr> factors;
+  int splits_left = 32;  ///< Products of shared parts can have exponentially many factors.
 
   void multiply_by(const Expr& factor, Scalars& scalars) {
     if (!scalars.moves(factor)) {
       coefficient *= factor;
-    } else if (factor.op() == Op::multiply) {
+    } else if (factor.op() == Op::multiply && splits_left-- > 0) {
       multiply_by(factor.operand(0), scalars);
       multiply_by(factor.operand(1), scalars);
     } else if (factor.op() == Op::divide && !scalars.moves(factor.operand(1))) {
@@ -65,7 +66,7 @@ std::set<Slot> add_triggers_and_alarms(JumpModel& jumps) {
   expr::Graph graph;
   expr::Rewriter copy = expr::substitution([&](Slot slot) { return graph.variable(slot); });
   expr::Rewriter back = expr::substitution([&](Slot slot) { return jumps.counting.at(slot); });
-  expr::PartFinder reads_time = expr::dependence_on([](Slot slot) { return slot == slot::time; });
+  expr::PartFinder reads_time = dependence_on_time();
   for (const Switch& which : system.switches) {
     const bool is_rounding = which.value.op() == Op::floor;
     const Expr moving = is_rounding ? which.value.operand(0) : which.guard;

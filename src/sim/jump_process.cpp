@@ -38,7 +38,7 @@ Tracker::End JumpProcess::start(Purpose purpose, std::uint64_t sample) {
   const Population::Drawn drawn = population_.draw({purpose, sample, 1}, memory_, start_);
   const Key key = population_.key(purpose, sample);
   random_ = {key / 0};
-  events_.restart(0, key);
+  events_.restart(0, key / 1);
   count_ = 0;
   failure_ = drawn.failures[0];
   if (!failure_.empty()) return {failure_};

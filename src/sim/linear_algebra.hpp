@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-// All of the program's use of Eigen, which is slow to compile.
+// All of the engines' use of Eigen, which is slow to compile.
 namespace propsynth::sim {
 
 struct MatrixEntry {

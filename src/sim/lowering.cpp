@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "fast_reactions.hpp"
@@ -107,6 +108,10 @@ class Lowering {
   [[nodiscard]] std::optional<std::size_t> quantity_in(Slot slot) const {
     const auto found = quantity_in_.find(slot);
     return found == quantity_in_.end() ? std::nullopt : std::optional(found->second);
+  }
+  [[nodiscard]] bool starts_negative(Slot slot) const {
+    const Expr initial = model_.quantities[quantity_in(slot).value_or(0)].initial.value_or(0);
+    return is_state(slot) && initial.is_number() && initial.number() < 0;
   }
   Storage& storage(std::size_t q) { return system_.storage[q].value(); }
 
@@ -240,8 +245,9 @@ class Lowering {
       throw InputError(fmt::format("{}: a delayed value is defined through itself", model_.file));
     const Expr then = system_.at(slot::time) - lag;
     Before before(*this, then);
-    expr::PartFinder reads_time = expr::dependence_on([](Slot slot) { return slot == slot::time; });
-    system_.lags.push_back(lag);
+    expr::PartFinder reads_time = dependence_on_time();
+    if (std::ranges::none_of(system_.lags, [&](const Expr& known) { return known.same(lag); }))
+      system_.lags.push_back(lag);
     const Expr result = expr::substitution([&](Slot slot) {
       if (slot == slot::time) return then;
       const Expr present = system_.at(slot);
@@ -252,7 +258,8 @@ class Lowering {
                     present);
     })(expression);
     --open_delays_;
-    return result;
+    // The future cannot be read. A lag that has run out may undershoot zero by a hair.
+    return select(less(lag, -1e-9), NAN, result);
   }
 
   Expr exponent(const Expr& expression) {
@@ -294,7 +301,7 @@ class Lowering {
   Definitions value_{model_, [this](std::size_t q) { return define_value(q); }};
   Definitions rate_{model_, [this](std::size_t q) { return define_rate(q); }};
   Before at_zero_{*this, 0};
-  SafePowers power_{[this](Slot slot) { return is_state(slot); }};
+  SafePowers power_{[this](Slot slot) { return is_state(slot); }, [this](Slot slot) { return starts_negative(slot); }};
 };
 
 }  // namespace

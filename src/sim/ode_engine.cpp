@@ -1,4 +1,4 @@
-#include "propsynth/sim/ode_engine.hpp"
+#include "ode_engine.hpp"
 
 #include <algorithm>
 #include <deque>

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "adjustable.hpp"
 #include "history.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/expr/rewrite.hpp"
@@ -28,57 +29,7 @@ std::uint64_t hash(const std::string& id) {
   return crc.checksum();
 }
 
-std::size_t adjustable(const model::Model& model, const std::string& column) {
-  const std::size_t q = model::observable(model, column).quantity;
-  const Quantity& quantity = model.quantities[q];
-  if (!quantity.rule) return q;
-  std::vector<std::string> inputs;
-  for (const std::size_t input : expr::variables_in(*quantity.rule))
-    inputs.push_back(input == 0 ? "time" : model.quantities[input].id);
-  throw InputError(fmt::format("{}: '{}' cannot be given a value, because {} computes it{}{}", model.file, quantity.id,
-                               quantity.kind == Kind::reaction ? "its rate law" : "a rule",
-                               inputs.empty() ? "" : " from ", fmt::join(inputs, ", ")));
-}
-
-/// The constants in rate laws, less those that conditions compare: scaling a switch would change what the model is.
-std::set<std::size_t> rate_constants(const model::Model& model, const System& system) {
-  std::vector<Expr> rates;
-  for (const model::Reaction& reaction : model.reactions) rates.push_back(model.symbol(reaction.quantity));
-  for (const Quantity& quantity : model.quantities) rates.push_back(quantity.rate.value_or(0));
-  const auto read_by = [&](std::span<const Expr> expressions) {
-    std::vector<std::size_t> direct;
-    for (const Expr& part : expr::parts_of(expressions)) {
-      if (part.op() == expr::Op::variable) direct.push_back(part.index());
-    }
-    return model::with_rule_inputs(model, std::move(direct));
-  };
-  std::set<std::size_t> constants;
-  for (const std::size_t q : read_by(rates)) {
-    rates.push_back(model.quantities[q].rule.value_or(0));
-    if (model.quantities[q].kind == Kind::parameter && system.roles.of[q] <= Role::discrete) constants.insert(q);
-  }
-  std::vector<Expr> conditions;
-  for (const Expr& part : expr::parts_of(rates)) {
-    if (part.op() == expr::Op::select) conditions.push_back(part.operand(0));
-  }
-  for (const std::size_t q : read_by(conditions)) constants.erase(q);
-  for (const std::size_t q : system.exponents) constants.erase(q);
-  return constants;
-}
-
 }  // namespace
-
-std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup) {
-  std::set<std::size_t> adjusted;
-  for (const auto& entry : setup.set) {
-    if (!adjusted.insert(adjustable(model, entry.first)).second) {
-      throw InputError(
-          fmt::format("{}: '{}' is set both as an amount and as a concentration", model.file, entry.first));
-    }
-  }
-  for (const auto& entry : setup.spreads) adjusted.insert(adjustable(model, entry.first));
-  return adjusted;
-}
 
 Population::Population(const CompiledModel& compiled, const Setup& setup, std::shared_ptr<const Prelude> prelude)
     : compiled_(&compiled), seed_(setup.seed), prelude_(std::move(prelude)) {
@@ -106,12 +57,11 @@ void Population::start_nominal() {
 }
 
 double Population::in_own_terms(const std::string& column, double value) const {
-  const auto [q, form] = model::observable(compiled_->model, column);
-  const Quantity& species = compiled_->model.quantities[q];
-  using Form = model::Observable::Form;
-  if (form == Form::own || species.is_amount == (form == Form::amount)) return value;
-  const double size = nominal_start(compiled_->start_values + species.compartment);
-  return species.is_amount ? value * size : value / size;
+  const model::Observable given = model::observable(compiled_->model, column);
+  const int power = given.size_power(compiled_->model);
+  if (power == 0) return value;
+  const double size = nominal_start(compiled_->start_values + compiled_->model.quantities[given.quantity].compartment);
+  return power > 0 ? value / size : value * size;
 }
 
 void Population::set_inputs(const Setup& setup) {
@@ -144,20 +94,63 @@ void Population::set_inputs(const Setup& setup) {
     if (!converted || !setup.set.empty()) start_nominal();
   }
 
+  require_values();
+}
+
+/// What a quantity's value at time 0 is computed from.
+std::vector<std::size_t> Population::inputs_of(std::size_t q) const {
+  const Quantity& quantity = compiled_->model.quantities[q];
+  return expr::variables_in(quantity.rule.value_or(replaced_.contains(q) ? 0 : quantity.initial.value_or(0)));
+}
+
+/// A missing value is not a number, which a comparison would silently take as false.
+void Population::require_values() const {
+  const model::Model& model = compiled_->model;
+  const System& system = compiled_->system;
   std::vector<Expr> used = system.dynamics();
   for (const State& state : system.states) used.push_back(system.at(state.value));
-  std::set<Slot> read;
-  for (const Expr& part : expr::parts_of(used)) {
-    if (part.op() == expr::Op::variable) read.insert(part.index());
+  for (const model::Event& event : system.events) used.insert(used.end(), {event.trigger, event.priority.value_or(0)});
+  for (const Expr& part : expr::parts_of(system.values)) {
+    if (part.op() == expr::Op::select) used.push_back(part.operand(0));
   }
+  const std::vector<Slot> read = expr::variables_in(used);
+  std::vector<std::size_t> needed;
   for (std::size_t q = 0; q < model.quantities.size(); ++q) {
-    const auto& storage = system.storage[q];
-    if (storage && !model.quantities[q].initial && std::isnan(nominal_start(storage->value)) &&
-        read.contains(storage->value)) {
+    if (const auto& storage = system.storage[q]; storage && std::ranges::binary_search(read, storage->value))
+      needed.push_back(q);
+  }
+  std::set<std::size_t> seen(needed.begin(), needed.end());
+  for (std::size_t next = 0; next < needed.size(); ++next) {
+    const std::size_t q = needed[next];
+    if (const auto& storage = system.storage[q];
+        storage && !model.quantities[q].initial && std::isnan(nominal_start(storage->value))) {
       throw AnalysisError(fmt::format("{0}: the model gives '{1}' no value; give it one with --set {1}=VALUE",
                                       model.file, model.quantities[q].id));
     }
+    std::ranges::copy_if(inputs_of(q), std::back_inserter(needed),
+                         [&](std::size_t input) { return seen.insert(input).second; });
   }
+}
+
+/// Each after its inputs. Chains can be long, so the walk keeps its own stack.
+std::vector<std::size_t> Population::starting_order() const {
+  const std::vector<Quantity>& quantities = compiled_->model.quantities;
+  std::vector<std::size_t> order;
+  std::vector<bool> opened(quantities.size());
+  std::vector<std::pair<std::size_t, bool>> pending;
+  for (std::size_t q = 0; q < quantities.size(); ++q) {
+    if (compiled_->system.storage[q] || quantities[q].kind == Kind::species) pending.emplace_back(q, false);
+  }
+  while (!pending.empty()) {
+    const auto [q, is_ready] = pending.back();
+    pending.pop_back();
+    if (is_ready) order.push_back(q);
+    if (opened[q]) continue;
+    opened[q] = true;
+    pending.emplace_back(q, true);
+    for (const std::size_t input : inputs_of(q)) pending.emplace_back(input, false);
+  }
+  return order;
 }
 
 void Population::add_draw(std::size_t quantity, const Spread& spread) {
@@ -190,19 +183,12 @@ void Population::choose_draws(const Setup& setup) {
 
   // For each quantity, the draws that its initial value depends on.
   std::vector<std::vector<std::size_t>> sources(model.quantities.size());
-  std::vector<bool> visited(model.quantities.size());
-  const std::function<void(std::size_t)> visit = [&](std::size_t q) {
-    if (visited[q]) return;
-    visited[q] = true;
+  for (const std::size_t q : starting_order()) {
     const Quantity& quantity = model.quantities[q];
     std::set<std::size_t> inherited;
-    for (const std::size_t input :
-         expr::variables_in(quantity.rule.value_or(replaced_.contains(q) ? 0 : quantity.initial.value_or(0)))) {
-      visit(input);
-      inherited.insert(sources[input].begin(), sources[input].end());
-    }
+    for (const std::size_t input : inputs_of(q)) inherited.insert(sources[input].begin(), sources[input].end());
     sources[q].assign(inherited.begin(), inherited.end());
-    if (!system.storage[q] || system.roles.of[q] == Role::algebraic) return;
+    if (!system.storage[q] || system.roles.of[q] == Role::algebraic) continue;
 
     const double start = nominal_start(compiled_->start_values + q);
     const bool follows = quantity.initial_is_assigned && !inherited.empty();
@@ -211,12 +197,9 @@ void Population::choose_draws(const Setup& setup) {
                                                                               : 0;
     const Spread spread =
         asked.contains(q) ? asked[q] : Spread(follows || start == 0 || !std::isfinite(start) ? 0 : by_default);
-    if (spread == Spread(0.0)) return;
+    if (spread == Spread(0.0)) continue;
     sources[q].push_back(draws_.size());
     add_draw(q, spread);
-  };
-  for (std::size_t q = 0; q < model.quantities.size(); ++q) {
-    if (system.storage[q] || model.quantities[q].kind == Kind::species) visit(q);
   }
   find_floors(sources);
 }

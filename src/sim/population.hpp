@@ -11,9 +11,6 @@
 
 namespace propsynth::sim {
 
-/// The quantities whose values a setup chooses. Throws InputError for one that is unknown or that a rule defines.
-std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup);
-
 /// A phase before time 0, whose end is where some quantities start.
 class Prelude {
  public:
@@ -41,7 +38,7 @@ class Population {
 
   [[nodiscard]] Key key(Purpose purpose, std::uint64_t sample) const;
   [[nodiscard]] double nominal_start(Slot slot) const { return nominal_[slot][0]; }
-  /// See `Engine::negligible`.
+  /// See `Character::negligible`.
   [[nodiscard]] double negligible() const { return negligible_; }
   [[nodiscard]] std::vector<std::string> varied(bool only_constants) const;
 
@@ -66,6 +63,9 @@ class Population {
   Drawn draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const;
   void set_inputs(const Setup& setup);
   void start_nominal();
+  [[nodiscard]] std::vector<std::size_t> inputs_of(std::size_t q) const;
+  void require_values() const;
+  [[nodiscard]] std::vector<std::size_t> starting_order() const;
   double in_own_terms(const std::string& column, double value) const;
   void choose_draws(const Setup& setup);
   void add_draw(std::size_t quantity, const Spread& spread);

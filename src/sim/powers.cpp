@@ -25,8 +25,10 @@ bool can_turn_negative(const Expr& part) {
 
 }  // namespace
 
-SafePowers::SafePowers(const std::function<bool(std::size_t slot)>& is_state)
-    : reads_state_(expr::dependence_on(is_state)), has_sign_(can_turn_negative) {}
+SafePowers::SafePowers(const SlotTest& is_state, const SlotTest& is_signed)
+    : reads_state_(expr::dependence_on(is_state)), has_sign_([is_signed](const Expr& part) {
+        return part.op() == Op::variable ? is_signed(part.index()) : can_turn_negative(part);
+      }) {}
 
 Expr SafePowers::operator()(const Expr& base, const Expr& exponent) {
   if (!reads_state_(base) || has_sign_(base)) return pow(base, exponent);

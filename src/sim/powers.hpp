@@ -8,7 +8,9 @@ namespace propsynth::sim {
 /// So a base that only a negative variable can make negative is cut off at zero. A difference is left as it is.
 class SafePowers {
  public:
-  explicit SafePowers(const std::function<bool(std::size_t slot)>& is_state);
+  using SlotTest = std::function<bool(std::size_t slot)>;
+
+  SafePowers(const SlotTest& is_state, const SlotTest& is_signed);
 
   expr::Expr operator()(const expr::Expr& base, const expr::Expr& exponent);
 

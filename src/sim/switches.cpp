@@ -11,12 +11,24 @@ namespace {
 using expr::Op;
 using expr::Operands;
 
+/// The slots of time itself, and of the states that only count it.
+std::set<Slot> clocks_of(const System& system) {
+  const auto numbers = system.state_numbers();
+  expr::PartFinder moves = expr::dependence_on([&](Slot slot) { return slot == slot::time || numbers[slot]; });
+  std::set<Slot> clocks{slot::time};
+  for (const State& state : system.states) {
+    if (!state.algebraic && !state.rate.is(0) && !moves(state.rate)) clocks.insert(state.value);
+  }
+  return clocks;
+}
+
 /// How expressions can change within a step.
 struct Motion {
-  explicit Motion(const System& system)
-      : with_time(expr::dependence_on([](Slot slot) { return slot == slot::time; })),
-        with_state(expr::dependence_on([numbers = system.state_numbers()](Slot slot) {
-          return slot < numbers.size() && numbers[slot].has_value();
+  explicit Motion(const System& system) : Motion(system, clocks_of(system)) {}
+  Motion(const System& system, const std::set<Slot>& clocks)
+      : with_time(expr::dependence_on([clocks](Slot slot) { return clocks.contains(slot); })),
+        with_state(expr::dependence_on([clocks, numbers = system.state_numbers()](Slot slot) {
+          return slot < numbers.size() && numbers[slot].has_value() && !clocks.contains(slot);
         })) {}
 
   bool any(const Expr& expression) { return with_time(expression) || with_state(expression); }
@@ -92,14 +104,19 @@ class Holder {
   }};
 };
 
-std::optional<Expr> probe_rate(const Expr& part) {
+std::optional<Expr> probe_rate(const Expr& part, Motion& motion) {
+  // An exponential turns where its argument is near zero. This function peaks there too, but can be seen from afar.
+  const auto beacon = [](const Expr& argument) { return 1 / sqrt(1 + argument * argument); };
   switch (part.op()) {
     case Op::sin:
     case Op::cos:
     case Op::tan: return apply(Op::cos, part.operand(0));
-    // These turn where their argument is near zero. This function peaks there too, but can be seen from afar.
     case Op::exp:
-    case Op::tanh: return 1 / sqrt(1 + part.operand(0) * part.operand(0));
+    case Op::cosh:
+    case Op::tanh: return beacon(part.operand(0));
+    case Op::pow:
+      if (!motion.any(part.operand(1))) return std::nullopt;
+      return beacon(part.operand(1) * apply(Op::log, part.operand(0)));
     default: return std::nullopt;
   }
 }
@@ -116,7 +133,7 @@ void add_time_probes(System& system) {
   Motion motion(system);
   std::set<expr::NodeId> added;
   for (const Expr& part : expr::parts_of(system.dynamics())) {
-    const auto rate = motion.only_with_time(part) ? probe_rate(part) : std::nullopt;
+    const auto rate = motion.only_with_time(part) ? probe_rate(part, motion) : std::nullopt;
     if (!rate || !added.insert(rate->id()).second) continue;
     const Slot slot = system.take_slots(State::slots);
     system.states.push_back(

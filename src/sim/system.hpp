@@ -8,6 +8,7 @@
 
 #include "propsynth/expr/gradient.hpp"
 #include "propsynth/expr/kernel.hpp"
+#include "propsynth/expr/rewrite.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/model/roles.hpp"
 
@@ -32,10 +33,13 @@ enum : Slot {
   crossed,  ///< Whether a switch has flipped by `query`.
   turned,   ///< Whether a guard came near zero and turned back between `from` and `query`.
   root,     ///< Where Newton's method from `query` puts the first flip.
-  lag,      ///< The shortest delay.
   first_free,
 };
 }  // namespace slot
+
+inline expr::PartFinder dependence_on_time() {
+  return expr::dependence_on([](Slot slot) { return slot == slot::time; });
+}
 
 /// A continuous variable: `rate` is its derivative or, if it is algebraic, a residual that must be zero.
 struct State {

@@ -8,6 +8,7 @@
 
 #include "batches.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/select.hpp"
 #include "random.hpp"
 
@@ -155,7 +156,7 @@ model::Grid grid_of(const model::Traces& traces, std::optional<double> time) {
   const std::optional<double> spacing = even_spacing(traces);
   if (!spacing) return {.time = end};
   const double steps = std::max(1.0, std::floor(end / *spacing + 1e-6));
-  return {std::stod(fmt::format("{:.12g}", steps * *spacing)), static_cast<std::size_t>(steps) + 1};
+  return {model::to_digits(steps * *spacing, 12), static_cast<std::size_t>(steps) + 1};
 }
 
 }  // namespace propsynth::sim

@@ -26,14 +26,11 @@ expr::Kernel column_kernel(const CompiledModel& compiled, std::span<const std::s
       time == slot::time ? recording.current_state() : recording.state_at(recording.at(time));
   expr::Rewriter read = recording.reader(recording.at(time), without_undershoot(recording, system, state));
   for (const std::string& name : names) {
-    const auto [q, form] = model::observable(compiled.model, name);
-    const model::Quantity& quantity = compiled.model.quantities[q];
-    Expr value = read(system.values[q]);
-    if (form == model::Observable::Form::amount && !quantity.is_amount)
-      value = value * read(system.values[quantity.compartment]);
-    if (form == model::Observable::Form::concentration && quantity.is_amount)
-      value = value / read(system.values[quantity.compartment]);
-    recording.store(first++, value);
+    const model::Observable column = model::observable(compiled.model, name);
+    const Expr value = read(system.values[column.quantity]);
+    const int power = column.size_power(compiled.model);
+    const Expr size = power == 0 ? 1 : read(system.values[compiled.model.quantities[column.quantity].compartment]);
+    recording.store(first++, power < 0 ? value / size : value * size);
   }
   return recording.fast_kernel();
 }

@@ -4,6 +4,9 @@
 #include "sim/compiled_model.hpp"
 #include "sim/interpolation.hpp"
 #include "sim/population.hpp"
+#include "sim/rodas5p.hpp"
+
+#include <boost/numeric/odeint/integrate/integrate_n_steps.hpp>
 
 namespace propsynth::sim {
 namespace {
@@ -71,6 +74,21 @@ TEST(Order, TheJacobianMatchesFiniteDifferences) {
 
 TEST(Order, AStiffForcedProblemAgreesWithOdeintsRosenbrock) {
   EXPECT_NEAR(at(Sbml().variable("x", 1.4, "500 * (2 + sin(time) - x^2)"), "x", 2), rosenbrock4_reference(), 1e-7);
+}
+
+TEST(Order, Rodas5PIsAnOdeintStepper) {
+  using Vector = std::vector<double>;
+  struct Linearised {
+    double diagonal;
+    Vector dfdt{0};
+    std::vector<int> mass{1};
+    void solve(Vector& x) const { x[0] /= diagonal; }
+  };
+  const auto rates = [](const Vector& y, Vector& f, double) { f[0] = -y[0] * y[0]; };
+  const auto linearise = [](const Vector& y, double, double shift) { return Linearised{shift + 2 * y[0]}; };
+  Vector y{1};
+  boost::numeric::odeint::integrate_n_steps(Rodas5P<double>(), std::pair(rates, linearise), y, 0.0, 0.05, 20);
+  EXPECT_NEAR(y[0], 0.5, 1e-8);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "propsynth/error.hpp"
-#include "propsynth/sim/ode_engine.hpp"
+#include "sim/ode_engine.hpp"
 #include "support/sbml_text.hpp"
 
 namespace propsynth::sim {

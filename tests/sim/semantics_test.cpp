@@ -160,5 +160,25 @@ TEST(Semantics, NonsenseIsRefusedByName) {
       ThrowsMessage<AnalysisError>(HasSubstr("--set k=VALUE")));
 }
 
+TEST(Semantics, AMissingValueIsNeverReadAsFalse) {
+  const auto with_p = [] { return Sbml().add("Parameters", R"(<parameter id="p" constant="true"/>)"); };
+  for (const Sbml& sbml : {with_p().variable("x", 0, "0").event("time > 5 && p > 0", {{"x", "1"}}),
+                           with_p().parameter("q", 0).initially("q", "piecewise(1, p > 0, 0)").variable("x", 0, "q")}) {
+    EXPECT_THAT([&] { at(sbml, "x", 10); }, ThrowsMessage<AnalysisError>(HasSubstr("gives 'p' no value")));
+  }
+}
+
+TEST(Semantics, WhatHasNoValueFailsTheSample) {
+  EXPECT_TRUE(nominal(Sbml().variable("V", -65, "1").variable("x", 0, "V^0.5"), {"x"}, {1}).failed(0));
+  EXPECT_TRUE(nominal(Sbml().variable("x", 1, "-delay(x, -1)"), {"x"}, {1}).failed(0));
+}
+
+TEST(Semantics, ALongChainOfRulesNeedsNoDeepStack) {
+  Sbml sbml = Sbml().species("p0", 1);
+  for (int i = 1; i <= 30'000; ++i)
+    sbml.parameter(fmt::format("p{}", i), 0).rule(fmt::format("p{}", i), fmt::format("p{}", i - 1));
+  EXPECT_EQ(at(sbml.species("x", 0).initially("x", "p30000"), "x", 1), 1);
+}
+
 }  // namespace
 }  // namespace propsynth::sim

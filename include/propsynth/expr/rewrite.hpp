@@ -33,8 +33,9 @@ Rewriter substitution(std::function<Expr(std::size_t variable)> replacement);
 /// The variables and operations that `roots` are made of, each once, operands first.
 std::vector<Expr> parts_of(std::span<const Expr> roots);
 
-/// The variables that an expression reads, in increasing order.
-std::vector<std::size_t> variables_in(const Expr& expression);
+/// The variables that expressions read, in increasing order.
+std::vector<std::size_t> variables_in(std::span<const Expr> roots);
+inline std::vector<std::size_t> variables_in(const Expr& expression) { return variables_in({&expression, 1}); }
 
 /// Tells whether expressions have a part of some kind, in constant time per node overall.
 class PartFinder {

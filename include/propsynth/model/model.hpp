@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -72,16 +73,16 @@ struct Model {
   std::string name;
   std::string file;  ///< Without its folder.
   std::string sha256;
-  bool has_other_files = false;          ///< Submodels, which `sha256` does not cover.
-  std::optional<TimeUnit> time_unit;     ///< Only if declared explicitly and consistently.
-  std::optional<double> moles;           ///< In one unit of amount, if that is declared and is not a count.
-  bool counts_molecules = false;         ///< Its format says that amounts are counts.
-  std::vector<std::string> observables;  ///< If the file names any: what to look at by default.
-  std::optional<double> horizon;         ///< From a simulation experiment that came with the model.
-  std::vector<std::string> warnings;     ///< What was repaired or passed over in its file.
-  std::vector<std::string> notes;        ///< What a simulation experiment supplied.
+  std::vector<std::filesystem::path> other_files;  ///< Submodels, which `sha256` does not cover.
+  std::optional<TimeUnit> time_unit;               ///< Only if declared explicitly and consistently.
+  std::optional<double> moles;                     ///< In one unit of amount, if that is declared and is not a count.
+  bool counts_molecules = false;                   ///< Its format says that amounts are counts.
+  std::vector<std::string> observables;            ///< If the file names any: what to look at by default.
+  std::optional<double> horizon;                   ///< From a simulation experiment that came with the model.
+  std::vector<std::string> warnings;               ///< What was repaired or passed over in its file.
+  std::vector<std::string> notes;                  ///< What a simulation experiment supplied.
 
-  /// Read-only once the model is built, so copies share it.
+  /// Copies share it. It only ever grows, as in `sim::set_up`, which two threads must therefore not call at once.
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
   std::vector<Quantity> quantities{{.name = "time", .kind = Kind::time}};
   std::vector<Reaction> reactions;

@@ -15,6 +15,9 @@ struct Observable {
   enum class Form { own, amount, concentration };
   std::size_t quantity;
   Form form = Form::own;
+
+  /// It is the quantity times this power of its compartment's size: -1, 0 or 1.
+  [[nodiscard]] int size_power(const Model& model) const;
 };
 
 std::optional<Observable> find_observable(const Model& model, std::string_view column);

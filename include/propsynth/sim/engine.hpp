@@ -133,9 +133,6 @@ struct Arm {
 };
 using Arms = std::vector<Arm>;
 
-/// An experiment without conditions, on an engine that outlives it.
-inline Arms only_arm(const Engine& engine) { return {{"", {std::shared_ptr<void>(), &engine}}}; }
-
 /// All of a run's samples in one piece, in its first view.
 model::Trajectories collect(const Engine& engine, const Request& request);
 

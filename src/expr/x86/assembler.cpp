@@ -15,20 +15,18 @@ namespace {
 namespace isa = Xbyak::util;
 using Xbyak::Ymm;
 
-constexpr std::uint32_t parts = lanes / register_lanes;
+static_assert(lanes == 4, "a pack is one register");
+
 constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
 /// An operand that is read again within this many instructions is worth a register.
 constexpr std::uint32_t soon = 24;
 
-/// One register's worth of a place, and the position of the next instruction that reads it.
+/// A place, and the position of the next instruction that reads it.
 struct Cell {
   Place place;
-  std::uint32_t part;
   std::uint32_t next_read = never;
 
-  [[nodiscard]] std::size_t key() const {
-    return (place.index * parts + part) * 2 + (place.area == Place::shared ? 0 : 1);
-  }
+  [[nodiscard]] std::size_t key() const { return std::size_t{place.index} * 2 + (place.area == Place::shared ? 0 : 1); }
 };
 
 struct Step {
@@ -44,18 +42,14 @@ struct Steps {
   std::size_t keys = 0;
 };
 
-/// Splits instructions by register, and notes when each value is next needed.
+/// Notes when each value is next needed.
 Steps plan(std::span<const Instruction> instructions) {
   Steps steps;
-  steps.list.reserve(instructions.size() * parts);
+  steps.list.reserve(instructions.size());
   for (const auto& [op, result, args] : instructions) {
-    for (std::uint32_t part = 0; part < parts; ++part) {
-      const Step& step =
-          steps.list.emplace_back(Step{op, {result, part}, {{{args[0], part}, {args[1], part}, {args[2], part}}}});
-      for (const Cell& cell : {step.result, step.args[0], step.args[1], step.args[2]}) {
-        steps.keys = std::max(steps.keys, cell.key() + 1);
-      }
-    }
+    const Step& step = steps.list.emplace_back(Step{op, {result}, {{{args[0]}, {args[1]}, {args[2]}}}});
+    for (const Cell& cell : {step.result, step.args[0], step.args[1], step.args[2]})
+      steps.keys = std::max(steps.keys, cell.key() + 1);
   }
   std::vector<std::uint32_t> next_read(steps.keys, never);
   for (auto at = static_cast<std::uint32_t>(steps.list.size()); at-- > 0;) {
@@ -95,11 +89,7 @@ class Emitter {
     out_.mov(past, isa::rdx);
     for (const Step& step : steps) {
       in_use_ = 0;
-      if (!is_call(step.op)) {
-        compute(step);
-      } else if (step.result.part == 0) {
-        call(step);
-      }
+      is_call(step.op) ? call(step) : compute(step);
       ++position_;
     }
     for (const Xbyak::Reg64& saved : {past, frame, shared}) out_.pop(saved);
@@ -121,10 +111,10 @@ class Emitter {
   };
 
   static Xbyak::Address address(const Cell& cell) {
-    const std::size_t offset = cell.place.index * sizeof(Pack) + cell.part * register_lanes * sizeof(double);
+    const std::size_t offset = cell.place.index * sizeof(Pack);
     return isa::ptr[(cell.place.area == Place::shared ? shared : frame) + offset];
   }
-  static Xbyak::Address address(Program::Fixed constant) { return address({{Place::kept, constant}, 0}); }
+  static Xbyak::Address address(Program::Fixed constant) { return address(Cell{{Place::kept, constant}}); }
 
   [[nodiscard]] bool is_held(const Cell& cell) const { return register_of_[cell.key()] != none; }
   [[nodiscard]] bool is_expiring(const Cell& cell) const { return is_held(cell) && cell.next_read == never; }
@@ -165,7 +155,7 @@ class Emitter {
   }
 
   Source anywhere(const Cell& cell) {
-    if (is_held(cell) || cell.next_read - position_ < soon * parts) return {in_register(cell)};
+    if (is_held(cell) || cell.next_read - position_ < soon) return {in_register(cell)};
     return {address(cell)};
   }
 

@@ -9,13 +9,11 @@ namespace {
 
 template <auto function, bool binary = false>
 void by_register(Pack& result, const Pack& a, const Pack& b, const Past* /*past*/, Op /*op*/) {
-  for (std::size_t i = 0; i < lanes / register_lanes; ++i) {
-    const __m256d first = reinterpret_cast<const __m256d*>(&a)[i];
-    if constexpr (binary) {
-      reinterpret_cast<__m256d*>(&result)[i] = function(first, reinterpret_cast<const __m256d*>(&b)[i]);
-    } else {
-      reinterpret_cast<__m256d*>(&result)[i] = function(first);
-    }
+  const __m256d first = reinterpret_cast<const __m256d&>(a);
+  if constexpr (binary) {
+    reinterpret_cast<__m256d&>(result) = function(first, reinterpret_cast<const __m256d&>(b));
+  } else {
+    reinterpret_cast<__m256d&>(result) = function(first);
   }
 }
 

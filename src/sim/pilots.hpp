@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "planner.hpp"
+
+namespace propsynth::sim {
+
+/// In instructions, with the integrator's own work around the kernel.
+inline std::size_t cost_of_step(const Stepper& stepper) { return stepper.cost + 300; }
+
+/// Four samples, run carefully once and then with whichever cheaper plans are tried.
+class Pilots {
+ public:
+  Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner, const Watched& watched);
+
+  struct Candidate {
+    Plan plan;
+    std::size_t steps;
+
+    [[nodiscard]] std::size_t cost() const { return steps * cost_of_step(*plan.stepper); }
+  };
+
+  struct Tuned {
+    std::optional<Candidate> exact;
+    std::optional<Candidate> rough;
+  };
+
+  [[nodiscard]] Candidate careful() const { return {careful_, effort_.steps}; }
+  [[nodiscard]] bool all_failed() const { return effort_.finished == 0; }
+
+  /// The plan as it is, if the pilots finish under it.
+  std::optional<Candidate> measure(Plan plan);
+  /// Tightens the tolerance until the pilots are accurate.
+  Tuned tune(const Stepper& stepper, std::size_t most_steps);
+
+ private:
+  struct Errors;
+
+  Effort run(const Plan& plan, bool retries);
+  [[nodiscard]] bool is_at_rounding_limit(const Candidate& candidate) const;
+  [[nodiscard]] std::vector<double> atol_for(double rtol) const;
+  [[nodiscard]] Errors worst_errors() const;
+
+  const CompiledModel& compiled_;
+  const Population& population_;
+  std::vector<CompiledView> views_;
+  Plan careful_;
+  Effort effort_;
+  Batch reference_;
+  Batch result_;
+};
+
+}  // namespace propsynth::sim
