@@ -1,6 +1,6 @@
 #include "propsynth/io/files.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nettle/sha2.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
@@ -33,7 +33,10 @@ std::string read_bytes(const std::filesystem::path& file, std::size_t most_megab
 }
 
 std::string read_text(const std::filesystem::path& file, std::size_t most_megabytes) {
-  return decode_text(read_bytes(file, most_megabytes));
+  std::string text = decode_text(read_bytes(file, most_megabytes));
+  if (text.find('\0') != std::string::npos)
+    throw InputError(file.string() + ": this is not text in UTF-8; save it in that encoding");
+  return text;
 }
 
 std::string decode_text(std::string bytes) {
@@ -46,6 +49,8 @@ std::string decode_text(std::string bytes) {
   icu::UnicodeString(bytes.data() + mark, size - mark, encoding).toUTF8String(text);
   return text;
 }
+
+std::filesystem::path home() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }
 
 std::string sha256(std::string_view bytes) {
   sha256_ctx context{};

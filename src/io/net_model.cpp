@@ -1,7 +1,8 @@
 #include "net_model.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <array>
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
 
@@ -223,7 +224,15 @@ model::Model read_net(std::string_view text, const std::string& file) {
 
     if (blocks.contains("observables") && !blocks.contains("groups"))
       throw InputError("it has observables but no block 'groups'");
-    model::Model model = NetReader(std::move(blocks)).read();
+    model::Model model = NetReader(blocks).read();
+    constexpr std::array known{"", "model", "parameters", "functions", "species", "reactions", "groups",
+                               // What the network was generated from.
+                               "compartments", "energy patterns", "molecule types", "molecule_types", "observables",
+                               "reaction rules", "reaction_rules", "reactions_text"};
+    for (const auto& [name, lines] : blocks) {
+      if (std::ranges::count(known, name) == 0)
+        model.warnings.push_back(fmt::format("the block '{:.60}' is not known, and is left out", name));
+    }
     model.id = std::filesystem::path(file).stem().string();
     return model;
   });

@@ -49,6 +49,11 @@ bool names_descriptor(const fs::path& link) {
   return fs::is_symlink(link) && fs::equivalent(link.parent_path(), "/proc/self/fd", ignored);
 }
 
+void require_apart(const fs::path& output, const fs::path& input) {
+  if (std::error_code ignored; fs::equivalent(output, input, ignored))
+    throw InputError(fmt::format("{}: the output would overwrite an input", output.string()));
+}
+
 /// Follows links, also to a file that does not exist yet. The caller has ruled out a loop.
 fs::path follow_links(fs::path path) {
   while (fs::is_symlink(path) && !names_descriptor(path)) path = path.parent_path() / fs::read_symlink(path);
@@ -57,16 +62,11 @@ fs::path follow_links(fs::path path) {
 
 }  // namespace
 
-Output::Output(const OptionalPath& path, const std::vector<OptionalPath>& inputs) {
+Output::Output(const OptionalPath& path) {
   if (!path || *path == "-") {
     descriptor_ = dup(STDOUT_FILENO);
   } else {
     name_ = path->string();
-    for (const OptionalPath& input : inputs) {
-      if (std::error_code ignored; input && fs::equivalent(*path, *input, ignored)) {
-        throw InputError(fmt::format("{}: the output would overwrite an input", name_));
-      }
-    }
     open(*path);
   }
   if (descriptor_ < 0) fail(errno);
@@ -126,7 +126,16 @@ Output& Outputs::add(const std::filesystem::path& file) {
   const bool is_plain_file = file == "-" || !exists(file, ignored) || is_regular_file(file, ignored);
   if (is_plain_file && !taken_.insert(weakly_canonical(absolute(file), ignored)).second)
     throw InputError((file == "-" ? "standard output" : file.string()) + ": two outputs would go there");
-  return outputs_.emplace_back(file, inputs_);
+  for (const Output::OptionalPath& input : inputs_) {
+    if (input && file != "-") require_apart(file, *input);
+  }
+  return outputs_.emplace_back(file);
+}
+
+void Outputs::spare(std::span<const fs::path> inputs) const {
+  for (const fs::path& input : inputs) {
+    for (const fs::path& file : taken_) require_apart(file, input);
+  }
 }
 
 void Outputs::commit() {

@@ -11,8 +11,14 @@
 namespace propsynth::io {
 namespace {
 
+/// A near miss is refused, since a table means something else without the column.
+std::optional<std::size_t> optional_column(const Table& table, std::string_view name) {
+  const auto is_near = [&](const std::string& heading) { return boost::istarts_with(heading, name.substr(0, 3)); };
+  return std::ranges::any_of(table.header, is_near) ? table.column(name) : table.find(name);
+}
+
 bool is_estimated(const Table& table, const Table::Row& row) {
-  const std::optional<std::size_t> column = table.find("estimate");
+  const std::optional<std::size_t> column = optional_column(table, "estimate");
   if (!column) return true;
   const std::string& cell = row.cells[*column];
   if (table.to_number(cell) == 1 || boost::iequals(cell, "true")) return true;
@@ -25,7 +31,7 @@ bool is_estimated(const Table& table, const Table::Row& row) {
 ParameterTable read_parameters(const std::filesystem::path& file, const model::Model& model) {
   const Table table = read_table(file, "parameterId");
   const std::size_t ids = table.column("parameterId");
-  const std::optional<std::size_t> nominal = table.find("nominalValue");
+  const std::optional<std::size_t> nominal = optional_column(table, "nominalValue");
   ParameterTable result;
   std::set<std::string> seen;
   for (const Table::Row& row : table.rows) {

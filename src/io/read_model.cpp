@@ -33,7 +33,7 @@ std::vector<fs::path> members_rooted_at(const Source& source, const std::string&
       const Xml xml(bytes, source.label(path));
       if (name_of(xml.root()) == root) found.push_back(path);
       for (const xmlNode* entry : children(xml.root(), "content")) {
-        if (attribute(entry, "master") == "true") master = fs::path(attribute(entry, "location")).lexically_normal();
+        if (is_true(attribute(entry, "master"))) master = fs::path(attribute(entry, "location")).lexically_normal();
       }
     } catch (const InputError&) {
       if (boost::contains(bytes.substr(0, 4096), "<" + root)) found.push_back(path);
@@ -46,7 +46,7 @@ std::vector<fs::path> members_rooted_at(const Source& source, const std::string&
 struct Choice {
   fs::path model;
   std::optional<Experiment> experiment;
-  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
 Experiment experiment_in(const fs::path& file) {
@@ -67,13 +67,14 @@ Choice choose(const Source& source, const fs::path& file, const ReadOptions& opt
     if (choice.experiment) break;
     choice.experiment = Experiment::read(Xml(source.read(path), source.label(path)));
     if (!choice.experiment)
-      choice.notes.push_back(fmt::format("{} has no time course, and is not used", source.label(path)));
+      choice.warnings.push_back(fmt::format("{} has no time course, and is not used", source.label(path)));
     referrer = path;
   }
   const bool named = choice.experiment && models.size() > 1;
   choice.model = named ? source.resolve(choice.experiment->model_source(), referrer) : models.front();
   if (models.size() > 1)
-    choice.notes.push_back(fmt::format("of the archive's {} models, {} is used", models.size(), choice.model.string()));
+    choice.warnings.push_back(
+        fmt::format("of the archive's {} models, {} is used", models.size(), choice.model.string()));
   return choice;
 }
 
@@ -95,9 +96,9 @@ model::Model read_model(const fs::path& file, const ReadOptions& options) {
   model::Model model = translate(*read_document(xml, choice.model, source)->getModel(), xml.label());
   model.file = file.filename().string();
   model.sha256 = source.digest();
-  model.has_other_files = source.read_neighbours();
+  model.other_files = source.neighbours();
   repair(model);
-  model.warnings.insert(model.warnings.end(), choice.notes.begin(), choice.notes.end());
+  model.warnings.insert(model.warnings.end(), choice.warnings.begin(), choice.warnings.end());
   if (choice.experiment) {
     model.horizon = choice.experiment->horizon();
     model.notes.push_back(choice.experiment->summary());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 #include <map>
@@ -17,14 +18,13 @@ namespace {
 
 /// Not those of remarks, which have no number in any row.
 std::vector<std::size_t> value_columns(const Table& table) {
+  const std::array keys{table.find("time"), table.find("sample"), table.find("condition")};
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table.header.size(); ++i) {
     const auto has_number = [&](const Table::Row& row) {
       return row.cells[i].find_first_of("0123456789") < 2 || table.to_number(row.cells[i]);
     };
-    if (std::ranges::any_of(table.rows, has_number) && i != table.find("time") && i != table.find("sample") &&
-        i != table.find("condition"))
-      columns.push_back(i);
+    if (std::ranges::any_of(table.rows, has_number) && std::ranges::count(keys, i) == 0) columns.push_back(i);
   }
   if (columns.empty() || table.rows.empty()) throw InputError(table.file + ": it has no values");
   return columns;
@@ -57,6 +57,7 @@ void add_runs(const Table& table, model::Traces& traces) {
 
   std::map<std::pair<std::string, std::string>, std::size_t> known;
   for (const Table::Row& row : table.rows) {
+    if (sample && row.cells[*sample].empty()) table.fail(row, *sample, "it is empty");
     const std::pair key(condition ? row.cells[*condition] : "", sample ? row.cells[*sample] : "");
     const auto [found, is_new] = known.try_emplace(key, traces.runs.size());
     if (is_new)
@@ -89,7 +90,8 @@ model::Traces read_traces(std::span<const std::filesystem::path> files) {
   }
   std::string digests;
   for (model::Trace& run : traces.runs) {
-    if (run.times.back() == run.times.front()) throw InputError(run.origin + ": it has only one time");
+    if (run.times.back() == run.times.front())
+      throw InputError(run.origin + ": it has only one time (columns called sample or condition tell the runs apart)");
     const double start = run.times.front();
     for (double& time : run.times) time -= start;
     const auto digest = [&](const std::vector<double>& values) {

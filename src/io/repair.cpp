@@ -1,16 +1,32 @@
 #include "repair.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "propsynth/expr/rewrite.hpp"
 #include "propsynth/model/roles.hpp"
 
 namespace propsynth::io {
 namespace {
 
-void start_unvalued_at_zero(model::Model& model) {
-  const model::Roles roles = model::find_roles(model);
+void warn_of_ambiguous_rules(model::Model& model, const model::Roles& roles) {
+  for (std::size_t rule = 0; rule < model.algebraic_rules.size(); ++rule) {
+    const model::Quantity& chosen = model.quantities[roles.unknown[rule]];
+    for (const std::size_t q : expr::variables_in(model.algebraic_rules[rule])) {
+      const model::Quantity& other = model.quantities[q];
+      if (roles.of[q] != model::Role::constant || other.constant ||
+          other.initial.has_value() != chosen.initial.has_value())
+        continue;
+      model.warnings.push_back(
+          fmt::format("algebraic rule {} could determine {} or {}, and the first is taken; mark one as constant",
+                      rule + 1, chosen.id, other.id));
+      break;
+    }
+  }
+}
+
+void start_unvalued_at_zero(model::Model& model, const model::Roles& roles) {
   std::vector<std::string> ids;
   for (std::size_t q = 0; q < model.quantities.size(); ++q) {
     model::Quantity& quantity = model.quantities[q];
@@ -48,7 +64,9 @@ void drop_impossible_fast_marks(model::Model& model) {
 }  // namespace
 
 void repair(model::Model& model) {
-  start_unvalued_at_zero(model);
+  const model::Roles roles = model::find_roles(model);
+  warn_of_ambiguous_rules(model, roles);
+  start_unvalued_at_zero(model, roles);
   drop_impossible_fast_marks(model);
 }
 

@@ -31,6 +31,19 @@ bool is_decoration(const xmlNode* element) {
          name == "listOfGroups";
 }
 
+/// libsbml reads a number up to the first character that does not fit, so 0,5 would silently be 0.
+void require_number(const Xml& xml, xmlNode* number) {
+  const std::string type = attribute(number, "type");
+  for (const xmlNode* part = number->children; part != nullptr; part = part->next) {
+    const std::string text = part->type == XML_TEXT_NODE ? content_of(part) : "";
+    if (text.find_first_not_of("0123456789", text.find_first_not_of("+-")) == std::string::npos) continue;
+    const bool is_mantissa = type == "e-notation" && part->next != nullptr;
+    if (!is_number(text) || type == "rational" || (type == "e-notation" && !is_mantissa))
+      throw InputError(fmt::format("{}: '{:.60}' is not a valid number here", xml.place(number), text));
+    if (type == "integer") xmlUnsetProp(number, xml_text("type"));
+  }
+}
+
 /// Most of a published file, and most of its validation errors, are in parts that mean nothing to a simulation.
 void strip_decoration(const Xml& xml, xmlNode* parent) {
   const std::vector<xmlNode*> elements = children(parent);
@@ -38,6 +51,7 @@ void strip_decoration(const Xml& xml, xmlNode* parent) {
     throw InputError(
         fmt::format("{}: an operator has more operands than the limit of {}", xml.place(parent), limits::operands));
   }
+  if (name_of(parent) == "cn") require_number(xml, parent);
   xmlUnsetProp(parent, xml_text("sboTerm"));
   for (xmlNode* element : elements) {
     if (is_decoration(element)) {
@@ -71,7 +85,7 @@ void refuse_other_kinds(const Xml& xml) {
   }
   for (const xmlAttr* flag = xml.root()->properties; flag != nullptr; flag = flag->next) {
     const auto* node = reinterpret_cast<const xmlNode*>(flag);
-    if (name_of(node) != "required" || xmlStrEqual(flag->children->content, xml_text("true")) == 0) continue;
+    if (name_of(node) != "required" || !is_true(content_of(node))) continue;
     if (!boost::contains(namespace_of(node), "/comp/") && !boost::contains(namespace_of(node), "/l3v2extendedmath/")) {
       throw AnalysisError(fmt::format("{}: the model needs an SBML package that is not supported: {}", xml.label(),
                                       namespace_of(node)));

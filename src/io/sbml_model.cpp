@@ -1,6 +1,6 @@
 #include "sbml_model.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

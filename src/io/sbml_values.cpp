@@ -30,9 +30,9 @@ void assign(const xmlNode* model, xmlNode* element, double value, bool is_level_
   const char* name = name_of(element) != "compartment" ? "value" : is_level_1 ? "volume" : "size";
   if (name_of(element).starts_with("specie")) {
     const xmlNode* compartment = find_in(model, {"listOfCompartments"}, attribute(element, "compartment"));
-    const std::string only_substance = attribute(element, "hasOnlySubstanceUnits");
+
     const bool is_amount =
-        only_substance == "true" || only_substance == "1" ||
+        is_true(attribute(element, "hasOnlySubstanceUnits")) ||
         (attribute(compartment, "spatialDimensions") == "0" && attribute(compartment, "size").empty());
     if (const std::string volume = attribute(compartment, "volume"); is_level_1 && !volume.empty())
       value *= std::stod(volume);

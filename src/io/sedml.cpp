@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/trim.hpp>
 #include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <cmath>
@@ -23,8 +24,11 @@ double number(const Xml& sedml, const xmlNode* element, const char* name) {
   double value = 0;
   if (boost::conversion::try_lexical_convert(boost::trim_copy(attribute(element, name)), value) && std::isfinite(value))
     return value;
+  if (attribute(element, name).empty()) throw InputError(fmt::format("{}: {} is missing", sedml.place(element), name));
   throw InputError(fmt::format("{}: {} is '{}', not a number", sedml.place(element), name, attribute(element, name)));
 }
+
+bool is_remark(const xmlNode* element) { return name_of(element) == "notes" || name_of(element) == "annotation"; }
 
 void append_new_xml(const xmlNode* change, xmlNode* parent) {
   for (xmlNode* element : children(child(change, "newXML"))) {
@@ -66,14 +70,23 @@ void Experiment::collect_changes(const xmlNode* task) {
   while (const xmlNode* model = with_id(models, model_source_.substr(model_source_.starts_with('#') ? 1 : 0))) {
     if (std::ranges::count(lineage, model) > 0) break;
     lineage.push_back(model);
+    for (const xmlNode* part : children(model)) {
+      if (!is_remark(part) && name_of(part) != "listOfChanges")
+        throw InputError(fmt::format("{}: a <model> has no part <{}>", sedml_.place(part), name_of(part)));
+    }
     const std::vector<xmlNode*> own = children(child(model, "listOfChanges"));
     changes_.insert(changes_.begin(), own.begin(), own.end());
     model_source_ = attribute(model, "source");
   }
   if (lineage.empty())
     throw InputError(fmt::format("{}: the task's model '{}' is not defined", sedml_.place(task), model_source_));
-  std::erase_if(changes_,
-                [](const xmlNode* node) { return name_of(node) == "notes" || name_of(node) == "annotation"; });
+  std::erase_if(changes_, is_remark);
+  constexpr std::array known{"changeAttribute", "addXML", "changeXML", "removeXML"};
+  for (const xmlNode* change : changes_) {
+    if (std::ranges::count(known, name_of(change)) == 0)
+      throw InputError(fmt::format("{}: this <{}> is not supported; give the value in a <changeAttribute>",
+                                   sedml_.place(change), name_of(change)));
+  }
 }
 
 void Experiment::change(Xml& model) const {
@@ -89,18 +102,17 @@ void Experiment::change(Xml& model) const {
     }
     if (at != std::string::npos) {
       const std::string name = target.substr(at + 2);
-      if (name == "initialAmount" || name == "initialConcentration") {
+      const bool is_start = name == "initialAmount" || name == "initialConcentration";
+      if (is_start || name == "value" || name == "size") number(sedml_, change, "newValue");
+      if (is_start) {
         for (const char* rival : {"initialAmount", "initialConcentration"}) xmlUnsetProp(found[0], xml_text(rival));
       }
       xmlSetProp(found[0], xml_text(name.c_str()), xml_text(attribute(change, "newValue").c_str()));
     } else if (kind == "addXML") {
       append_new_xml(change, found[0]);
-    } else if (kind == "changeXML" || kind == "removeXML") {
+    } else {
       append_new_xml(change, found[0]->parent);
       remove(found[0]);
-    } else {
-      throw InputError(fmt::format("{}: this <{}> is not supported; give the value in a <changeAttribute>",
-                                   sedml_.place(change), kind));
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
+#include <libxml/parser.h>
 #include <libxml/uri.h>
 
 #include <array>
@@ -74,7 +75,7 @@ std::string Source::read(const fs::path& path) const {
   if (const auto member = members_.find(path); member != members_.end()) return member->second;
   if (is_archive_) throw InputError(fmt::format("{}: the archive has no file '{}'", file_.string(), path.string()));
   if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(fmt::format("{}: not a file", path.string()));
-  read_neighbours_ = true;
+  neighbours_.push_back(path);
   return read_bytes(path, limits::file_megabytes);
 }
 

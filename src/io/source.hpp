@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace propsynth::io {
 
@@ -15,8 +16,8 @@ class Source {
 
   [[nodiscard]] bool is_archive() const { return is_archive_; }
   [[nodiscard]] const std::string& digest() const { return digest_; }
-  /// Whether a file beside this one has been read, which the digest does not cover.
-  [[nodiscard]] bool read_neighbours() const { return read_neighbours_; }
+  /// The files beside this one that have been read, which the digest does not cover.
+  [[nodiscard]] const std::vector<std::filesystem::path>& neighbours() const { return neighbours_; }
   /// The archive's members, or the one file, by path.
   [[nodiscard]] const std::map<std::filesystem::path, std::string>& members() const { return members_; }
 
@@ -30,7 +31,7 @@ class Source {
   std::filesystem::path file_;
   std::string digest_;
   bool is_archive_ = false;
-  mutable bool read_neighbours_ = false;
+  mutable std::vector<std::filesystem::path> neighbours_;
   std::map<std::filesystem::path, std::string> members_;
 };
 

@@ -1,20 +1,20 @@
 #include "propsynth/io/table.hpp"
 
 #include <csv.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <charconv>
 #include <set>
 
+#include "limits.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/files.hpp"
 
 namespace propsynth::io {
 namespace {
 
-constexpr std::size_t most_megabytes = 256;
 constexpr std::size_t most_title_lines = 50;
 
 using Rows = std::vector<Table::Row>;
@@ -136,7 +136,7 @@ std::string csv_line(std::span<const std::string> cells) {
 }
 
 Table read_table(const std::filesystem::path& file, std::string_view key) {
-  const std::string text = read_text(file, most_megabytes);
+  const std::string text = read_text(file, limits::file_megabytes);
   const auto found = find_header(text, key);
   Table table{.file = file.string()};
   const auto refuse = [&](std::size_t line, std::string_view cause) {

@@ -144,6 +144,18 @@ std::string attribute(const xmlNode* element, const char* name) {
   return std::string(view(value.get()));
 }
 
+bool is_number(std::string text) {
+  boost::trim(text);
+  char* end = nullptr;
+  std::ignore = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == 0 && !boost::icontains(text, "x");
+}
+
+std::string content_of(const xmlNode* node) {
+  const std::unique_ptr<xmlChar, xmlFreeFunc> value(xmlNodeGetContent(node), xmlFree);
+  return boost::trim_copy(std::string(view(value.get())));
+}
+
 std::vector<xmlNode*> children(const xmlNode* parent, std::string_view name) {
   std::vector<xmlNode*> found;
   for (xmlNode* node = parent == nullptr ? nullptr : parent->children; node != nullptr; node = node->next) {

@@ -34,6 +34,12 @@ std::string_view name_of(const xmlNode* node);
 std::string_view namespace_of(const xmlNode* node);
 /// Empty if the element does not have it.
 std::string attribute(const xmlNode* element, const char* name);
+/// As XML Schema spells it.
+inline bool is_true(std::string_view value) { return value == "true" || value == "1"; }
+/// Whether all of a text is one number.
+bool is_number(std::string text);
+/// Of a text node, an attribute or an element.
+std::string content_of(const xmlNode* node);
 /// The child elements, or those called `name`. None for a null parent.
 std::vector<xmlNode*> children(const xmlNode* parent, std::string_view name = {});
 /// The first child element called `name`, or null.

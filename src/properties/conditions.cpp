@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
+#include <set>
 
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/table.hpp"
@@ -22,6 +23,18 @@ std::string quantity_for(const std::string& heading, const model::Model& model) 
   if (ids.size() == 1) return ids[0];
   model::observable(model, heading);
   return heading;
+}
+
+/// Neither its heading nor any of its cells could belong to a value.
+bool holds_remarks(const io::Table& table, std::size_t column, const model::Model& model) {
+  const auto is_value = [&](const io::Table::Row& row) {
+    const std::string& cell = row.cells[column];
+    return cell.find_first_of("0123456789") < 2 || (!cell.empty() && model.find(cell));
+  };
+  const auto is_heading = [&](const model::Quantity& quantity) {
+    return boost::iequals(quantity.id, table.header[column]);
+  };
+  return std::ranges::none_of(table.rows, is_value) && std::ranges::none_of(model.quantities, is_heading);
 }
 
 /// PEtab also allows a parameter's id, and NaN for the model's own value.
@@ -51,7 +64,7 @@ void require_condition_name(std::string_view name) {
   };
   if (name.empty() || !is_word(name[0]) || !std::ranges::all_of(name, allowed))
     throw InputError(fmt::format(
-        "'{:.60}' cannot name a condition; use letters, digits and _, and after the first also . = + -", name));
+        "'{:.60}' cannot name a condition; use letters, digits and _, and after the first also . = + - ( )", name));
 }
 
 std::vector<sim::Condition> read_conditions(const std::filesystem::path& file, const model::Model& model) {
@@ -67,9 +80,11 @@ std::vector<sim::Condition> read_conditions(const std::filesystem::path& file, c
       table.fail(row, names, "an earlier row has the same id");
     conditions.push_back({.name = row.cells[names]});
   }
+  std::set<std::string> ids;
   for (std::size_t column = 0; column < table.header.size(); ++column) {
-    if (column == names || column == table.find("conditionName")) continue;
+    if (column == names || column == table.find("conditionName") || holds_remarks(table, column, model)) continue;
     const std::string id = in_context(table.file, [&] { return quantity_for(table.header[column], model); });
+    if (!ids.insert(id).second) throw InputError(fmt::format("{}: two columns stand for {}", table.file, id));
     for (std::size_t i = 0; i < conditions.size(); ++i) {
       if (const std::optional<double> value = value_in(table, table.rows[i], column, model))
         conditions[i].set[id] = *value;

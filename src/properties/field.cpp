@@ -1,6 +1,6 @@
 #include "propsynth/properties/field.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -18,6 +18,7 @@ constexpr int most_json_nesting = 64;
 
 /// Also refuses a repeated key, as a bad merge leaves, of which the parser would keep only the last.
 nlohmann::json parse_json(std::string_view text) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw InputError("the file is empty");
   using Event = nlohmann::json::parse_event_t;
   std::vector<std::set<std::string>> keys;
   const auto inspect = [&](int depth, Event event, const nlohmann::json& value) {

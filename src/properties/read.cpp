@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
@@ -155,11 +155,7 @@ Vote read_vote(const Field& field) {
 
 std::string read_formula(const Field& field) {
   std::string text = field.text();
-  try {
-    logic::parse(text);
-  } catch (const InputError& error) {
-    field.fail(error.what());
-  }
+  in_context(field.place(), [&] { logic::parse(text); });
   return text;
 }
 

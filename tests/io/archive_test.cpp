@@ -1,6 +1,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <gmock/gmock.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "propsynth/error.hpp"
 #include "support/sbml_text.hpp"
@@ -82,6 +83,10 @@ TEST(Archive, AnExperimentCanBeGivenBesideAPlainModel) {
   };
   EXPECT_EQ(k_of(with(setting("k"))), 7);
   EXPECT_FALSE(with(R"(<removeXML target="/s:sbml/s:model/s:listOfParameters/s:parameter"/>)").find("k"));
+  EXPECT_THAT([&] { with(boost::replace_first_copy(setting("k"), "newValue=\"", "newValue=\"0,")); },
+              ThrowsMessage<InputError>(HasSubstr("e.sedml:4: newValue is '0,")));
+  EXPECT_THAT([&] { with("</listOfChanges><listofchanges/><listOfChanges>"); },
+              ThrowsMessage<InputError>(HasSubstr("no part <listofchanges>")));
   EXPECT_THAT([&] { with(setting("other")); }, ThrowsMessage<InputError>(HasSubstr("e.sedml:4: the target")));
   EXPECT_THAT([&] { with(R"(<computeChange target="/s:sbml/s:model"/>)"); },
               ThrowsMessage<InputError>(HasSubstr("<computeChange> is not supported")));

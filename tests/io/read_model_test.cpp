@@ -157,5 +157,33 @@ TEST(ReadModel, FindsSubmodelsBesideTheirParent) {
   expect_refusal(parent_of("urn:miriam:biomodels.db:BIOMD1"), "nothing is downloaded");
 }
 
+TEST(ReadModel, ANumberIsReadWholeOrNotAtAll) {
+  const auto with = [](const std::string& number) {
+    return replaced(Sbml().variable("x", 0, "q").text(), "<ci> q </ci>", number);
+  };
+  for (const char* number : {"<cn>0,5</cn>", "<cn>0.1 s</cn>", R"(<cn type="rational">1.5<sep/>2</cn>)",
+                             R"(<cn type="e-notation">1<sep/>2.5</cn>)"})
+    expect_refusal(with(number), "is not a valid number");
+  for (const char* number :
+       {R"(<cn type="integer">1.5</cn>)", "<cn> +15e-1 </cn>", R"(<cn type="e-notation">0.15<sep/>1</cn>)"})
+    EXPECT_TRUE(read(with(number)).quantities.back().rate.value_or(0).is(1.5)) << number;
+}
+
+TEST(ReadModel, APackageThatIsRequiredInEitherSpellingIsRefused) {
+  expect_refusal<AnalysisError>(
+      replaced(decay(), "<sbml ",
+               R"(<sbml xmlns:m="http://www.sbml.org/sbml/level3/version1/multi/version1" m:required="1" )"),
+      "not supported");
+}
+
+TEST(ReadModel, SaysWhatItHadToGuessOrLeaveOut) {
+  EXPECT_THAT(read(Sbml().parameter("a", 1).parameter("b", 1).algebraic("a + b - time").text()).warnings,
+              testing::ElementsAre(HasSubstr("could determine a or b")));
+  EXPECT_THAT(
+      read("begin species\n1 A() 1\nend species\nbegin reactions\n1 1 0 2\nend reactions\nbegin group\nend group\n")
+          .warnings,
+      testing::ElementsAre(HasSubstr("block 'group'")));
+}
+
 }  // namespace
 }  // namespace propsynth::io

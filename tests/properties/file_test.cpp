@@ -117,7 +117,7 @@ TEST(PropertiesFile, AUsersOwnFieldIsListedAndAWholeNumberMayHaveAPoint) {
 
 TEST(PropertiesFile, ErrorsNameThePlaceAndTheCause) {
   const std::pair<std::string, const char*> cases[] = {
-      {"", "p.json: not valid JSON"},
+      {"", "p.json: the file is empty"},
       {std::string(full.substr(0, 60)), "line 5"},
       {"[]", "p.json: expected an object, found an array"},
       {"{}", "not a properties file"},

@@ -16,6 +16,10 @@ std::string read_text(const std::filesystem::path& file, std::size_t most_megaby
 /// As `read_text`, of what has been read.
 std::string decode_text(std::string bytes);
 
+/// Where the LibTorch module, the classifier and the templates are: beside the running program. Another program that
+/// links the library passes the `propsynth_HOME` of its CMake package instead.
+std::filesystem::path home();
+
 /// In hexadecimal.
 std::string sha256(std::string_view bytes);
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,8 @@ class Output {
  public:
   using OptionalPath = std::optional<std::filesystem::path>;
 
-  /// Standard output for no path, or "-". Refuses a path that is one of `inputs`.
-  explicit Output(const OptionalPath& path = {}, const std::vector<OptionalPath>& inputs = {});
+  /// Standard output for no path, or "-".
+  explicit Output(const OptionalPath& path = {});
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();
@@ -41,8 +42,12 @@ class Outputs {
  public:
   explicit Outputs(std::vector<Output::OptionalPath> inputs) : inputs_(std::move(inputs)) {}
 
-  /// Also refuses a path that was added before.
+  /// Refuses a path that is one of the inputs, or was added before.
   Output& add(const std::filesystem::path& file);
+  /// For an input that is meant to be replaced.
+  Output& rewrite(const std::filesystem::path& input) { return outputs_.emplace_back(input); }
+  /// Refuses inputs that have turned up since, if any is an output.
+  void spare(std::span<const std::filesystem::path> inputs) const;
   void commit();
 
  private:

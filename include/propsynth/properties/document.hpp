@@ -8,6 +8,7 @@
 
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/evidence.hpp"
+#include "propsynth/properties/vote.hpp"
 #include "propsynth/sim/setup.hpp"
 
 namespace propsynth::properties {
@@ -44,13 +45,6 @@ struct Setup {
   std::vector<sim::Condition> conditions;
 };
 
-/// The classifier's opinion of one template.
-struct Vote {
-  std::string shape;
-  int votes = 0;
-  double confidence = 0;
-};
-
 /// Only `id` and `formula` are required. What is empty is not written.
 struct Property {
   std::string id;
@@ -67,6 +61,8 @@ struct Property {
   std::string extra;           ///< A user's own fields, as a JSON object.
   std::string condition;       ///< Empty for one that is to hold under all.
   std::vector<double> shares;  ///< Of the samples, for each outcome of a disjunction.
+
+  [[nodiscard]] bool applies_under(std::string_view name) const { return condition.empty() || condition == name; }
 };
 
 struct Skipped {
