@@ -27,4 +27,8 @@ endforeach()
 add_executable(classify_once EXCLUDE_FROM_ALL scripts/benchmarking/classify_once.cpp)
 target_link_libraries(classify_once PRIVATE propsynth_classify)
 
+if(BUILD_TESTING)
+  add_subdirectory(tests/fuzz)
+endif()
+
 include(cmake/install.cmake)

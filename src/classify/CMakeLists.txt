@@ -1,4 +1,4 @@
-add_part(classify PRIVATE TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+add_part(classify USES propsynth_io PRIVATE TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 # LibTorch takes most of a second to start, so only this module links it, and only classifying loads the module.
 # Its own CMake package is not used: that links every component and asks for their development files.

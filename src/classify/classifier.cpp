@@ -1,7 +1,7 @@
 #include "propsynth/classify/classifier.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -44,13 +44,9 @@ void start_worker_threads() {
   });
 }
 
-std::filesystem::path beside_executable(const std::filesystem::path& name) {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
-}
-
-std::unique_ptr<Network> load(const std::filesystem::path& file) {
+std::unique_ptr<Network> load(const std::filesystem::path& file, const std::filesystem::path& home) {
   // Never closed: LibTorch cannot be unloaded.
-  void* module = dlopen(beside_executable("libpropsynth_torch.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* module = dlopen((home / "libpropsynth_torch.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
   void* entry = module != nullptr ? dlsym(module, "propsynth_load_network") : nullptr;
   if (entry == nullptr) throw InputError(fmt::format("cannot load LibTorch for the classifier: {}", dlerror()));
   std::unique_ptr<Network> network;
@@ -79,11 +75,14 @@ std::vector<Vote> count_votes(const std::vector<std::string>& shapes, std::span<
 
 }  // namespace
 
-std::filesystem::path default_network() { return beside_executable("share/propsynth/classifier.pt"); }
+std::filesystem::path default_network(const std::filesystem::path& home) {
+  return home / "share/propsynth/classifier.pt";
+}
 
 class Classifier::Implementation {
  public:
-  explicit Implementation(const std::filesystem::path& file) : network_(std::async(std::launch::async, load, file)) {}
+  Implementation(const std::filesystem::path& file, const std::filesystem::path& home)
+      : network_(std::async(std::launch::async, load, file, home)) {}
 
   [[nodiscard]] const Network& network() const { return *network_.get(); }
 
@@ -91,14 +90,14 @@ class Classifier::Implementation {
   std::shared_future<std::unique_ptr<Network>> network_;
 };
 
-Classifier::Classifier(const std::filesystem::path& network) {
+Classifier::Classifier(const std::filesystem::path& network, const std::filesystem::path& home) {
   if (std::error_code error; !std::filesystem::is_regular_file(network, error)) {
     throw InputError(fmt::format("{}: cannot open the classifier: {}", network.string(),
                                  error ? error.message() : "it is not a file"));
   }
   forbid_library_threads();
   start_worker_threads();
-  implementation_ = std::make_unique<Implementation>(network);
+  implementation_ = std::make_unique<Implementation>(network, home);
 }
 
 Classifier::~Classifier() = default;

@@ -65,7 +65,7 @@ std::optional<Band> as_band(const Formula& formula) {
   Band band;
   for (std::size_t i = 0; i < formula.relations.size(); ++i) {
     const Relation relation = formula.relations[i];
-    const bool ascending = relation == Relation::less || relation == Relation::less_equal;
+    const bool ascending = is_ascending(relation);
     const Term& smaller = formula.terms[ascending ? i : i + 1];
     const Term& larger = formula.terms[ascending ? i + 1 : i];
     const bool from_below = smaller.kind == Term::Kind::number;
@@ -75,7 +75,7 @@ std::optional<Band> as_band(const Formula& formula) {
     band.column = subject.column;
     if (from_below) band.low = std::max(band.low, smaller.number);
     if (!from_below) band.high = std::min(band.high, larger.number);
-    band.strict |= relation == Relation::less || relation == Relation::greater;
+    band.strict |= is_strict(relation);
   }
   return band;
 }

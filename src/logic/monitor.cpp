@@ -7,10 +7,10 @@
 #include <functional>
 #include <limits>
 #include <optional>
-#include <stdexcept>
 
 #include "arithmetic.hpp"
 #include "bits.hpp"
+#include "bound_term.hpp"
 #include "propsynth/error.hpp"
 
 namespace propsynth::logic {
@@ -28,15 +28,6 @@ struct Wanted {
   std::size_t count = 1;
 };
 
-/// A term with its columns numbered.
-struct Value {
-  Term::Kind kind;
-  double number = 0;
-  std::size_t column = 0;
-  std::string operators;
-  std::vector<Value> operands;
-};
-
 struct Limits {
   double low = -infinity;
   double high = infinity;
@@ -46,7 +37,7 @@ struct Node {
   Kind kind;
   Wanted stretch;
   Steps window;
-  std::vector<Value> values;
+  std::vector<BoundTerm> values;
   std::vector<Relation> relations;
   std::optional<Limits> band;  ///< If set, the comparison is that its one value lies in it.
   std::vector<Node> operands;
@@ -54,8 +45,8 @@ struct Node {
 
 /// Narrows a band by `x relation bound`, or by `bound relation x`.
 void narrow(Limits& band, Relation relation, double bound, bool bound_is_left) {
-  const bool strict = relation == Relation::less || relation == Relation::greater;
-  const bool ascending = relation == Relation::less || relation == Relation::less_equal;
+  const bool strict = is_strict(relation);
+  const bool ascending = is_ascending(relation);
   if (ascending == bound_is_left) {
     band.low = std::max(band.low, strict ? std::nextafter(bound, infinity) : bound);
   } else {
@@ -66,7 +57,7 @@ void narrow(Limits& band, Relation relation, double bound, bool bound_is_left) {
 /// Turns a comparison of one value with a number on either or both sides into a band.
 void recognise_band(Node& node) {
   auto& values = node.values;
-  const auto is_number = [](const Value& value) { return value.kind == Term::Kind::number; };
+  const auto is_number = [](const BoundTerm& value) { return value.kind == Term::Kind::number; };
   const std::size_t subject = is_number(values[0]) ? 1 : 0;
   const bool has_right = subject + 1 < values.size();
   if (values.size() > subject + 2 || (has_right && !is_number(values.back()))) return;
@@ -86,17 +77,6 @@ struct Binder {
   std::size_t formula_depth = 0;
   std::size_t term_depth = 0;
 
-  Value bind(const Term& term, std::size_t depth) {
-    term_depth = std::max(term_depth, depth);
-    Value value{.kind = term.kind, .number = term.number, .operators = term.operators};
-    if (term.kind == Term::Kind::quantity) {
-      value.column = static_cast<std::size_t>(std::ranges::find(columns, term.column) - columns.begin());
-      if (value.column == columns.size()) throw std::invalid_argument("no column called " + term.column);
-    }
-    for (const Term& operand : term.operands) value.operands.push_back(bind(operand, depth + 1));
-    return value;
-  }
-
   Node bind(const Formula& formula, Wanted stretch, std::size_t depth) {
     longest = std::max(longest, stretch.count);
     formula_depth = std::max(formula_depth, depth);
@@ -104,7 +84,8 @@ struct Binder {
     if (window.first > window.last) return {formula.kind == Kind::always ? Kind::truth : Kind::falsity, stretch};
 
     Node node{.kind = formula.kind, .stretch = stretch, .window = window, .relations = formula.relations};
-    for (const Term& term : formula.terms) node.values.push_back(bind(term, 1));
+    for (const Term& term : formula.terms)
+      term_depth = std::max(term_depth, node.values.emplace_back(bind_term(term, columns)).depth);
     if (formula.kind == Kind::comparison) recognise_band(node);
     const Wanted within{stretch.start + window.first, stretch.count + window.last - window.first};
     const Wanted leading_up{stretch.start, stretch.count + window.last};
@@ -201,7 +182,7 @@ struct Evaluator {
   }
 
   /// The result is the row at `level`, or a part of the batch itself.
-  std::span<const double> evaluate(const Value& value, Wanted stretch, std::size_t level) {
+  std::span<const double> evaluate(const BoundTerm& value, Wanted stretch, std::size_t level) {
     const std::span<double> row = numbers.at(level, stretch.count);
     switch (value.kind) {
       case Term::Kind::number: std::ranges::fill(row, value.number); break;

@@ -7,20 +7,12 @@
 namespace propsynth::logic {
 namespace {
 
-BoundTerm bind(const Term& term, std::span<const std::string> columns) {
-  BoundTerm bound{&term};
-  if (term.kind == Term::Kind::quantity) bound.column = std::ranges::find(columns, term.column) - columns.begin();
-  for (const Term& operand : term.operands) bound.operands.push_back(bind(operand, columns));
-  return bound;
-}
-
-double value_of(const BoundTerm& bound, std::span<const double> values) {
-  const Term& term = *bound.term;
+double value_of(const BoundTerm& term, std::span<const double> values) {
   if (term.kind == Term::Kind::number) return term.number;
-  if (term.kind == Term::Kind::quantity) return values[bound.column];
-  double value = value_of(bound.operands[0], values);
+  if (term.kind == Term::Kind::quantity) return values[term.column];
+  double value = value_of(term.operands[0], values);
   for (std::size_t i = 0; i < term.operators.size(); ++i) {
-    const double next = value_of(bound.operands[i + 1], values);
+    const double next = value_of(term.operands[i + 1], values);
     combine(term.operators[i], {&value, 1}, {&next, 1}, {&value, 1});
   }
   return term.kind == Term::Kind::negation ? -value : value;
@@ -54,7 +46,7 @@ Normal normal_form(const Formula& formula, std::span<const std::string> columns,
                 .is_existential = is_universal == negated,
                 .is_instant = !is_temporal,
                 .source = &formula};
-  for (const Term& term : formula.terms) normal.terms.push_back(bind(term, columns));
+  for (const Term& term : formula.terms) normal.terms.push_back(bind_term(term, columns));
   for (const Formula& operand : formula.operands) {
     const bool is_premise = kind == Kind::implication && normal.operands.empty();
     normal.is_instant &= normal.operands.emplace_back(normal_form(operand, columns, negated != is_premise)).is_instant;

@@ -3,15 +3,10 @@
 
 #include <span>
 
+#include "bound_term.hpp"
 #include "propsynth/logic/formula.hpp"
 
 namespace propsynth::logic {
-
-struct BoundTerm {
-  const Term* term;
-  std::size_t column = 0;
-  std::vector<BoundTerm> operands;
-};
 
 struct Normal {
   enum class Kind : std::uint8_t { comparison, junction, temporal };

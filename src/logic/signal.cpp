@@ -23,8 +23,8 @@ double forgiven(const Signal& signal) {
 }
 
 double clearance(Relation relation, double left, double right) {
-  const bool ascending = relation == Relation::less || relation == Relation::less_equal;
-  const bool strict = relation == Relation::less || relation == Relation::greater;
+  const bool ascending = is_ascending(relation);
+  const bool strict = is_strict(relation);
   if (left == right) return strict ? -hair : hair;
   const double gap = ascending ? right - left : left - right;
   return std::isnan(gap) ? -infinity : gap;

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "normal_form.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/signal.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -24,6 +26,25 @@ struct Obligation {
     std::size_t count = node != nullptr ? 1 : waiting.size();
     for (const Obligation& part : parts) count += part.size();
     return count;
+  }
+
+  [[nodiscard]] std::size_t depth() const {
+    std::size_t deepest = 0;
+    for (const Obligation& part : parts) deepest = std::max(deepest, part.depth());
+    return deepest + 1;
+  }
+
+  /// Given all the later observations at once.
+  [[nodiscard]] bool is_met_by(const Signal& rest) const {
+    if (node == nullptr) {
+      const auto decides = [&](const Obligation& part) { return part.is_met_by(rest) == is_any; };
+      return (std::ranges::any_of(parts, decides) || std::ranges::any_of(waiting, decides)) == is_any;
+    }
+    if (to < rest.times[0]) return !node->is_existential;
+    Formula remaining = *node->source;
+    remaining.window = {std::max(from - rest.times[0], 0.0), to - rest.times[0]};
+    const bool is_negated = (remaining.kind == Formula::Kind::always) == node->is_existential;
+    return (robustness(remaining, rest, {})[0] > 0) != is_negated;
   }
 };
 
@@ -122,6 +143,13 @@ struct Step {
   }
 };
 
+/// While both operands of a `U` are undecided, each observation nests the obligations deeper.
+bool can_deepen(const Normal& node) {
+  const bool is_until = node.source->kind == Formula::Kind::until;
+  return (is_until && !std::ranges::all_of(node.operands, &Normal::is_instant)) ||
+         std::ranges::any_of(node.operands, can_deepen);
+}
+
 /// Collects the ends of a formula's windows, and tells whether none is inside another.
 bool find_edges(const Normal& node, double slip, std::vector<double>& edges) {
   if (node.kind != Normal::Kind::temporal)
@@ -140,17 +168,41 @@ struct StreamMonitor::State {
   Obligation open;
   // Without nested windows, an observation that repeats the last one matters only at the edge of a window.
   std::vector<double> edges;
-  std::vector<std::pair<std::size_t, double>> last_values;
   double quiet_until = 0;
+
+  struct Column {
+    std::string name;
+    std::size_t index;
+    double last = 0;
+    std::vector<double> kept;
+  };
+  std::vector<Column> columns;
+
+  // Obligations that have grown too deep to advance at every observation wait for the rest of the run instead.
+  std::size_t most_depth = 0;  ///< 0 if they cannot grow.
+  std::optional<double> keeping_until;
+  std::vector<double> times;
+
+  std::optional<bool> keep(double time, std::span<const double> values) {
+    const bool is_over = time > keeping_until;
+    times.push_back(is_over ? std::min(time, 2 * keeping_until.value_or(0)) : time);
+    for (auto& column : columns) column.kept.push_back(values[column.index]);
+    if (!is_over) return std::nullopt;
+    return open.is_met_by({times, [&](const std::string& name) {
+                             return std::span<const double>(std::ranges::find(columns, name, &Column::name)->kept);
+                           }});
+  }
 };
 
-StreamMonitor::StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip)
+StreamMonitor::StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip,
+                             std::size_t most_depth)
     : state_(new State{.formula = formula, .slip = slip}) {
   state_->root = normal_form(state_->formula, columns);
   if (!find_edges(state_->root, slip, state_->edges)) state_->edges.clear();
   std::ranges::sort(state_->edges);
   for (const std::string& column : logic::columns(formula))
-    state_->last_values.emplace_back(std::ranges::find(columns, column) - columns.begin(), 0);
+    state_->columns.push_back({column, static_cast<std::size_t>(std::ranges::find(columns, column) - columns.begin())});
+  if (can_deepen(state_->root)) state_->most_depth = most_depth;
 }
 
 StreamMonitor::StreamMonitor(StreamMonitor&&) noexcept = default;
@@ -159,17 +211,26 @@ StreamMonitor::~StreamMonitor() = default;
 void StreamMonitor::restart() {
   state_->started = false;
   state_->quiet_until = 0;
+  state_->keeping_until.reset();
+  state_->times.clear();
+  for (auto& column : state_->columns) column.kept.clear();
 }
 
 std::optional<bool> StreamMonitor::see(double time, std::span<const double> values) {
   State& state = *state_;
+  if (state.keeping_until) return state.keep(time, values);
   bool repeats = time < state.quiet_until;
-  for (auto& [column, last] : state.last_values) repeats &= std::exchange(last, values[column]) == values[column];
+  for (auto& column : state.columns)
+    repeats &= std::exchange(column.last, values[column.index]) == values[column.index];
   if (repeats) return std::nullopt;
   const auto edge = std::ranges::lower_bound(state.edges, time);
   state.quiet_until = edge == state.edges.end() ? 0 : *edge;
   const Step step{time, values, state.slip};
-  return std::exchange(state.started, true) ? step.advance(state.open) : step.start(state.root, state.open);
+  const Verdict verdict =
+      std::exchange(state.started, true) ? step.advance(state.open) : step.start(state.root, state.open);
+  if (!verdict && state.most_depth > 0 && state.open.depth() > state.most_depth)
+    state.keeping_until = reach(state.formula) + most_nesting * state.slip;
+  return verdict;
 }
 
 std::size_t StreamMonitor::size() const { return state_->open.size(); }

@@ -1,4 +1,4 @@
-#include "margins.hpp"
+#include "budget.hpp"
 
 #include <fmt/format.h>
 
@@ -43,14 +43,20 @@ std::size_t most_failures(const smc::Settings& claim, std::size_t samples) {
   return failures;
 }
 
-Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds, bool is_refit) {
+Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds,
+                   std::size_t room_to_refit) {
   constexpr std::size_t refit_growth = 3;
   if (!character.samples) {
-    const std::size_t pool = pool_size(claim, bounds) * (is_refit ? refit_growth : 1);
+    const std::size_t first = pool_size(claim, bounds);
+    const std::size_t pool =
+        std::max(first, std::min({refit_growth * first, room_to_refit, largest_pool}) / block_size * block_size);
     smc::Settings test = stricter(claim, 0.4);
     // Bounds that take longer to decide are barely good enough, and refitting them is cheaper than going on.
     test.most_samples = 2 * pool_size(claim, 0);
-    return {pool, most_failures(claim, pool), test};
+    // Bounds around a whole pool pass quickly unless something is amiss.
+    smc::Settings brief = test;
+    brief.most_samples = std::max(test.most_samples / 8, 2 * smc::samples_needed(test));
+    return {pool, pool, most_failures(claim, pool), test, brief};
   }
   const std::uint64_t fitted = sim::fitting_share(*character.samples);
   smc::Settings test = claim;
@@ -66,7 +72,8 @@ Budget make_budget(const smc::Settings& claim, const sim::Character& character, 
   }
   const std::size_t pool =
       std::min<std::size_t>(block_size * ((fitted + block_size - 1) / block_size), pool_size(claim, bounds));
-  return {pool, most_failures(claim, std::min<std::size_t>(pool, fitted)), test, false};
+  const std::size_t distinct = std::min<std::size_t>(pool, fitted);
+  return {pool, distinct, most_failures(claim, distinct), test, test, false};
 }
 
 }  // namespace propsynth::synth

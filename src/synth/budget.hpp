@@ -19,13 +19,17 @@ std::size_t most_failures(const smc::Settings& claim, std::size_t samples);
 /// How a round of synthesis uses samples.
 struct Budget {
   std::size_t pool = 0;
+  std::size_t distinct = 0;  ///< Of the pool, whose later samples repeat the first if recorded ones run out.
   std::size_t forgiven = 0;
   smc::Settings certification;
+  smc::Settings guard_certification;
   bool allows_another = true;
 };
 
+/// `room_to_refit` is 0 in the first round, and later the most samples that the pool may grow to.
 /// Recorded samples are split once, and certify at the claimed level: nobody will check them again.
 /// Throws AnalysisError, which says what they do support, if they are too few.
-Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds, bool is_refit);
+Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds,
+                   std::size_t room_to_refit);
 
 }  // namespace propsynth::synth

@@ -1,6 +1,6 @@
 #include "guards.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -171,13 +171,13 @@ std::vector<Proposal> propose_guards(const Measures& measures, const Options& op
 
 Holes all_guard_holes(bool with_window) {
   Holes holes;
-  holes.add_species("x", "x");
-  holes.add_time("horizon", 1);
+  holes.add_species("x", "{x}");
+  holes.add_time("horizon", any_time);
   for (const char* name : {"highest", "lowest", "crest", "valley", "start", "lower", "upper"})
     holes.add_level(name, {0, 1}, false);
   for (const char* name : {"onset", "recovery", "recovered", "period", "cycling", "late", "apart"})
     holes.add_window(name, {0, 1});
-  for (const char* name : {"moved", "away", "cycle"}) holes.add_condition(name, "x", {});
+  for (const char* name : {"moved", "away", "cycle"}) holes.add_condition(name, "{x}", {});
   if (with_window) {
     holes.add_window("window", {0, 1});
     holes.add_level("level", {0, 1}, false);

@@ -1,6 +1,6 @@
 #include "holes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "placeholders.hpp"
 #include "propsynth/error.hpp"
@@ -62,7 +62,11 @@ std::optional<std::string> Holes::fill(std::string_view text, std::string Fillin
 
 std::optional<logic::Formula> Holes::formula(std::string_view text) const {
   const std::optional<std::string> code = fill(text, &Filling::code);
-  return code ? std::optional(logic::parse(*code)) : std::nullopt;
+  try {
+    return code ? std::optional(logic::parse(*code)) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // With these values, a window ends before it starts.
+  }
 }
 
 std::optional<std::string> Holes::words(std::string_view text) const { return fill(text, &Filling::words); }
@@ -90,7 +94,7 @@ void Holes::require(std::string_view text, bool is_formula) const {
   const std::vector<std::string> columns = logic::columns(logic::parse(code));
   if (columns.empty()) throw InputError("it never mentions the species, {x}");
   for (const std::string& column : columns) {
-    if (!fillings_.contains(column)) throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
+    if (!column.starts_with('{')) throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
   }
 }
 

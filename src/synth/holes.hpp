@@ -16,6 +16,9 @@ struct Threshold {
   bool above = true;
 };
 
+/// The stand-in for a time when a template is checked: later than any that its text may state.
+inline constexpr double any_time = 1e200;
+
 class Holes {
  public:
   explicit Holes(std::string time_unit = "") : time_unit_(std::move(time_unit)) {}
@@ -33,13 +36,13 @@ class Holes {
   void add_rise(const std::string& name, const std::string& column, double level, double spacing);
   [[nodiscard]] Holes with_text(const std::string& name, const std::string& words) const;
 
-  /// These give nothing if the text names a hole that was not added.
+  /// These give nothing if the text names a hole that was not added, or if a window comes out empty.
   [[nodiscard]] std::optional<logic::Formula> formula(std::string_view text) const;
   [[nodiscard]] std::optional<std::string> words(std::string_view text) const;
   /// Of the weakest hole that the text names.
   [[nodiscard]] double strength(std::string_view text) const;
 
-  /// Throws InputError unless the text can be filled.
+  /// Throws InputError unless the text can be filled, and names no quantity but the stand-ins, such as "{x}".
   void require(std::string_view text, bool is_formula) const;
 
  private:

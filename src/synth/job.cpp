@@ -1,6 +1,6 @@
 #include "job.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -39,7 +39,7 @@ std::vector<std::vector<double>> running_means(const std::vector<std::vector<dou
 }  // namespace
 
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
-bool Job::enough_complete(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure) {
+bool Job::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure) {
   std::vector<std::size_t> failed;
   std::ranges::copy_if(lengths, std::back_inserter(failed),
                        [&](std::size_t length) { return length < probe_.grid.points; });
@@ -58,7 +58,7 @@ bool Job::enough_complete(std::span<const std::size_t> lengths, std::size_t most
 }
 
 void Job::retreat(std::span<const std::size_t> lengths, const std::string& failure) {
-  if (enough_complete(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
+  if (keeps_grid(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
 }
 
 void Job::thin(std::vector<std::vector<double>>& pilot) {
@@ -77,7 +77,7 @@ void Job::study(std::vector<std::vector<double>> pilot, const std::string& failu
   lengths.reserve(pilot.size());
   for (const Curve curve : pilot) lengths.push_back(finite_length(curve));
   // So few cannot tell whether a rare failure is too common. The pool will.
-  if (!enough_complete(lengths, pilot.size() / 16, failure)) return;
+  if (!keeps_grid(lengths, pilot.size() / 16, failure)) return;
   std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
   thin(pilot);
   const std::vector<Curve> curves(pilot.begin(), pilot.end());
@@ -98,18 +98,15 @@ void Job::rank_templates() {
   if (options_->forced || candidates_.empty()) return;
   const std::vector<classify::Vote> ranking = options_->rank(std::vector<Curve>(curves.begin(), curves.end()));
   votes_.clear();
-  for (const classify::Vote& vote : ranking) {
-    if (vote.votes > 0) votes_.push_back({.shape = vote.shape, .votes = vote.votes, .confidence = vote.confidence});
-  }
-
+  std::ranges::copy_if(ranking, std::back_inserter(votes_), [](const classify::Vote& vote) { return vote.votes > 0; });
   std::ranges::stable_sort(candidates_, {}, [&](const Template* candidate) {
     return std::ranges::find(ranking, candidate->shape, &classify::Vote::shape);
   });
 }
 
-std::optional<Proposal> Job::propose(const Pool& pool, std::size_t forgiven, const std::string& failure) {
-  if (!enough_complete(pool.lengths(), forgiven, failure)) return std::nullopt;
-  if (!measures_) measures_ = measure(probe_.column, grid(), pool, forgiven);
+std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, const std::string& failure) {
+  if (!keeps_grid(pool.lengths(), budget.forgiven, failure)) return std::nullopt;
+  if (!measures_) measures_ = measure(probe_.column, grid(), pool, budget);
   if (!unranked_.empty()) rank_templates();
 
   // A measured shape applies only where the population shows just what it is about, so it goes first.
@@ -124,7 +121,7 @@ std::optional<Proposal> Job::propose(const Pool& pool, std::size_t forgiven, con
   for (const Template* candidate : candidates_) {
     if (candidate->measured || std::ranges::count(refused_, candidate) >= 2) continue;
     Random random = random_for(options_->seed, probe_.column, candidate->id);
-    std::optional<Fit> next = fit(*candidate, pool, forgiven, options_->slack, random);
+    std::optional<Fit> next = fit(*candidate, pool, budget.forgiven, options_->slack, random);
     if (!next || (best && !next->ordered)) continue;
     best = std::move(next);
     proposed_ = candidate;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "budget.hpp"
 #include "measures.hpp"
 #include "proposal.hpp"
 #include "propsynth/smc/ensemble.hpp"
@@ -35,7 +36,7 @@ class Job {
   void retreat(std::span<const std::size_t> lengths, const std::string& failure);
 
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
-  std::optional<Proposal> propose(const Pool& pool, std::size_t forgiven, const std::string& failure);
+  std::optional<Proposal> propose(const Pool& pool, const Budget& budget, const std::string& failure);
 
   /// What certification made of the proposal, which has evidence only if it passed.
   void hear(Proposal proposal, const smc::Evidence& evidence);
@@ -48,7 +49,7 @@ class Job {
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
 
  private:
-  bool enough_complete(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
+  bool keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
   void thin(std::vector<std::vector<double>>& pilot);
   void rank_templates();
 

@@ -1,50 +1,12 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
-#include <span>
-#include <vector>
 
-#include "curve.hpp"
-#include "propsynth/sim/engine.hpp"
-#include "propsynth/synth/template.hpp"
+#include "profile.hpp"
 
 namespace propsynth::synth {
 
-/// What a few curves say about their population. It settles which peak or trough each landmark means, so that the
-/// landmarks of all samples correspond.
-struct Profile {
-  std::vector<double> typical;  ///< The most central of the curves.
-  std::vector<double> middle;   ///< The median at each step.
-  std::vector<Interval> envelope;
-  double size = 0;   ///< The largest magnitude.
-  double range = 0;  ///< The scale that band widths are measured on; 0 only if every value is 0.
-
-  bool moves = false;           ///< By more than the population spreads.
-  std::size_t turns = 0;        ///< Reversals by over 5% of a curve's range.
-  std::size_t large_turns = 0;  ///< By over 30%.
-
-  Landmark extreme = Landmark::highest;  ///< What `Landmark::extreme` stands for.
-  double prominence = 0;                 ///< Of the numbered turns, as a share of a curve's range.
-  bool first_turn_is_peak = true;
-
-  // What the pool cannot show, and bounds have to leave room for.
-  double noise = 0;     ///< The usual jitter between two points, and so about what is missed between them.
-  double scarcity = 0;  ///< The share by which fresh samples may spread further than a few recorded ones.
-  double gap = 0;       ///< How far in time a point of the grid may be from an observation.
-
-  [[nodiscard]] bool meets(const Conditions& conditions) const;
-  [[nodiscard]] Interval with_room(Interval levels) const {
-    const double room = noise + scarcity * levels.width();
-    return {never_negative() ? std::max(levels.low - room, std::min(levels.low, 0.0)) : levels.low - room,
-            levels.high + room};
-  }
-  /// But for the hair by which a solver undershoots zero.
-  [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
-};
-
-/// Of one or more finite curves of one length.
-Profile make_profile(std::span<const Curve> curves, const sim::Character& character = {});
+inline constexpr std::array numbered_turns{Landmark::turn1, Landmark::turn2, Landmark::turn3, Landmark::turn4};
 
 struct Point {
   std::size_t step = 0;

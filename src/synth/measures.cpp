@@ -133,7 +133,7 @@ Interval widest_gap(const Pool& pool, std::size_t few) {
   return widest;
 }
 
-std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t forgiven) {
+std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t forgiven, std::size_t distinct) {
   const double least_gap = std::max(0.4 * ends.width(), 0.2 * std::max(pool.profile().range, ends.magnitude()));
   if (ends.width() <= least_gap) return std::nullopt;
   const Interval gap = widest_gap(pool, forgiven);
@@ -142,13 +142,13 @@ std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t 
   const std::size_t first = (pool.grid().points - 1) * 9 / 10;
   Split split{.apart = {pool.grid().at(first), pool.grid().time}};
   std::size_t strays = 0;
-  for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
+  for (std::size_t sample = 0; sample < distinct; ++sample) {
     Interval seen;
     for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
     const bool is_low = seen.high < gap.low + gap.width() / 4;
     if (pool.complete(sample) && (is_low || seen.low > gap.high - gap.width() / 4)) {
       (is_low ? split.lower : split.upper).add(seen);
-      (is_low ? split.lower_share : split.upper_share) += 1 / static_cast<double>(pool.samples());
+      (is_low ? split.lower_share : split.upper_share) += 1 / static_cast<double>(distinct);
     } else {
       ++strays;
     }
@@ -158,16 +158,16 @@ std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t 
 
 }  // namespace
 
-Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, std::size_t most_failures) {
+Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, const Budget& budget) {
   Measures measures{.species = species,
                     .grid = grid,
                     .spacing = pool.grid().spacing(),
                     .profile = &pool.profile(),
-                    .forgiven = most_failures / 2,
+                    .forgiven = budget.forgiven / 2,
                     .highest = hull_of(pool, Landmark::highest),
                     .lowest = hull_of(pool, Landmark::lowest)};
   for (std::size_t step = 0; step < pool.grid().points; ++step) measures.envelope.push_back(pool.envelope(step));
-  measures.split = measure_split(pool, measures.envelope.back(), measures.forgiven);
+  measures.split = measure_split(pool, measures.envelope.back(), measures.forgiven, budget.distinct);
   if (!pool.profile().moves) return measures;
   measure_passages(pool, measures);
   if (pool.profile().turns >= 4) measures.cycles = measure_cycles(pool, measures.forgiven);

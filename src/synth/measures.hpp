@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "budget.hpp"
 #include "holes.hpp"
 #include "pool.hpp"
 
@@ -54,7 +55,7 @@ struct Measures {
   std::optional<Split> split;
 };
 
-Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, std::size_t most_failures);
+Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, const Budget& budget);
 
 /// Measured times with room for fresh samples, for an error of `spacing` and for `slack`, as points of the grid.
 Interval widen_times(Interval times, double spacing, const Profile& profile, double slack, const model::Grid& grid);

@@ -1,61 +1,32 @@
 #include "pool_monitor.hpp"
 
+#include <array>
 #include <cmath>
 #include <functional>
 
 #include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/signal.hpp"
 
 namespace propsynth::synth {
 namespace {
 
 using logic::Formula;
-using logic::Relation;
-using logic::Term;
+
 using Kind = Formula::Kind;
 
 constexpr Word all = ~Word{0};
 constexpr std::size_t remembered = 24;
 
-double value_of(const Term& term, double x) {
-  switch (term.kind) {
-    case Term::Kind::number: return term.number;
-    case Term::Kind::quantity: return x;
-    case Term::Kind::negation: return -value_of(term.operands[0], x);
-    case Term::Kind::chain: break;
-  }
-  double value = value_of(term.operands[0], x);
-  for (std::size_t i = 0; i < term.operators.size(); ++i) {
-    const double next = value_of(term.operands[i + 1], x);
-    switch (term.operators[i]) {
-      case '+': value += next; break;
-      case '-': value -= next; break;
-      case '*': value *= next; break;
-      case '/': value /= next; break;
-      default: value = std::pow(value, next);
-    }
-  }
-  return value;
-}
-
-bool holds(const Formula& comparison, double x) {
-  for (std::size_t i = 0; i < comparison.relations.size(); ++i) {
-    const double left = value_of(comparison.terms[i], x);
-    const double right = value_of(comparison.terms[i + 1], x);
-    const Relation relation = comparison.relations[i];
-    const bool ascending = relation == Relation::less || relation == Relation::less_equal;
-    const bool strict = relation == Relation::less || relation == Relation::greater;
-    if (!(ascending ? left < right : left > right) && (strict || left != right)) return false;
-  }
-  return true;
-}
-
 void compare(const Formula& comparison, const Pool& pool, std::size_t block, std::span<Word> out) {
   if (const auto band = logic::as_band(comparison); band && !band->strict)
     return pool.within(block, {band->low, band->high}, out);
+  std::array<double, block_size> values;
+  // A comparison reads no times, so the samples can stand in for the observations.
+  const logic::Signal samples{.curve = [&](const std::string&) { return std::span<const double>(values); }};
   for (std::size_t step = 0; step < out.size(); ++step) {
-    for (std::size_t i = 0; i < block_size; ++i) {
-      out[step] |= Word{holds(comparison, pool.value(block * block_size + i, step))} << i;
-    }
+    for (std::size_t i = 0; i < block_size; ++i) values[i] = pool.value(block * block_size + i, step);
+    const std::vector<double> strengths = robustness(comparison, samples, {0, block_size});
+    for (std::size_t i = 0; i < block_size; ++i) out[step] |= Word{strengths[i] > 0} << i;
   }
 }
 

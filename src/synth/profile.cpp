@@ -1,14 +1,14 @@
-#include "landmarks.hpp"
+#include "profile.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "landmarks.hpp"
 #include "propsynth/sim/traces.hpp"
 
 namespace propsynth::synth {
 namespace {
 
-constexpr std::array numbered_turns{Landmark::turn1, Landmark::turn2, Landmark::turn3, Landmark::turn4};
 constexpr double least_prominence = 0.05;
 constexpr double large_prominence = 0.3;
 constexpr double least_movement = 1e-3;  // Of the size: ten times the solver's error.
@@ -178,25 +178,6 @@ Profile make_profile(std::span<const Curve> curves, const sim::Character& charac
   if (character.may_be_noisy) see_through_noise(curves, profile);
   if (profile.range > 0 && profile.noise == 0) choose_turns(curves, profile);
   return profile;
-}
-
-Landmarks::Landmarks(Curve curve, const Profile& profile) {
-  const auto mark = [&](Landmark landmark, std::size_t step) {
-    points_[static_cast<std::size_t>(landmark)] = {.step = step, .value = curve[step]};
-  };
-  const Interval levels = hull(curve);
-  mark(Landmark::start, 0);
-  mark(Landmark::end, curve.size() - 1);
-  mark(Landmark::highest, std::ranges::find(curve, levels.high) - curve.begin());
-  mark(Landmark::lowest, std::ranges::find(curve, levels.low) - curve.begin());
-
-  const Turns turns = find_turns(curve, profile.prominence * levels.width(), numbered_turns.size() + 1);
-  std::size_t n = turns.first_is_peak == profile.first_turn_is_peak ? 0 : 1;
-  for (const Landmark turn : numbered_turns) {
-    mark(turn, n < turns.at.size() ? turns.at[n] : turns.pending);
-    ++n;
-  }
-  mark(Landmark::extreme, (*this)[profile.extreme].step);
 }
 
 }  // namespace propsynth::synth

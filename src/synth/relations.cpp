@@ -172,10 +172,11 @@ std::vector<Proposal> propose_relations(std::span<const Measures* const> measure
 Holes all_relation_holes() {
   Holes holes;
   for (const std::string name : {"x", "y"}) {
-    holes.add_species(name, name);
-    for (const char* condition : {".moved", ".peak", ".cycle"}) holes.add_condition(name + condition, name, {});
+    const std::string column = '{' + name + '}';
+    holes.add_species(name, column);
+    for (const char* condition : {".moved", ".peak", ".cycle"}) holes.add_condition(name + condition, column, {});
   }
-  for (const char* name : {"horizon", "x.moved_by", "x.peak_by", "y.peak_by"}) holes.add_time(name, 1);
+  for (const char* name : {"horizon", "x.moved_by", "x.peak_by", "y.peak_by"}) holes.add_time(name, any_time);
   for (const char* name : {"delay", "above", "cycling", "lag"}) holes.add_window(name, {0, 1});
   return holes;
 }

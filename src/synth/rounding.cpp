@@ -1,12 +1,11 @@
 #include "rounding.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
+
+#include "propsynth/model/digits.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -18,10 +17,7 @@ double decade(double value) { return std::pow(10.0, std::floor(std::log10(value)
 }  // namespace
 
 double tidy(double value) {
-  std::array<char, 32> text{};
-  const char* end = fmt::format_to(text.data(), "{:.12g}", value);
-  std::from_chars(text.data(), end, value);
-  return value + 0.0;  // Never -0.
+  return model::to_digits(value, 12) + 0.0;  // Never -0.
 }
 
 double round_down(double value, double resolution) {

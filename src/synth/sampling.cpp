@@ -48,6 +48,12 @@ smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t
   return census;
 }
 
+std::size_t samples_that_fit(std::span<const Probe> probes) {
+  std::size_t points = 1;
+  for (const Probe& probe : probes) points = std::max(points, probe.grid.points);
+  return most_bytes_of_one_pool / (points * sizeof(float));
+}
+
 std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std::size_t samples) {
   std::vector<std::size_t> order(probes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -59,7 +65,7 @@ std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std:
 
   for (const std::size_t i : order) {
     const model::Grid& grid = probes[i].grid;
-    if (grid.points * samples * sizeof(float) > most_bytes_of_one_pool) {
+    if (samples > samples_that_fit(probes.subspan(i, 1))) {
       throw InputError(fmt::format("{} samples of {} points are too many to fit to; lower --points or --probability",
                                    samples, grid.points));
     }

@@ -20,6 +20,9 @@ using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
                     const Receiver& receive, const std::function<bool(const smc::Census&)>& go_on = {});
 
+/// The most samples that a pool of any of the probes can have.
+std::size_t samples_that_fit(std::span<const Probe> probes);
+
 /// Splits the probes into groups, by index, that each fit in memory with pools of this many samples.
 /// Throws InputError if a single pool would take gigabytes.
 std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std::size_t samples);

@@ -44,6 +44,7 @@ class HoleFinder {
 
   void visit(Formula& formula, bool negated) {
     for (const Term& term : formula.terms) visit(term);
+    require_wider_is_weaker(formula, negated);
     const bool longer_is_stronger = (formula.kind == Formula::Kind::always) != negated;
     visit(formula.window.from, !longer_is_stronger);
     visit(formula.window.to, longer_is_stronger);
@@ -64,9 +65,20 @@ class HoleFinder {
   }
 
  private:
+  /// The search makes a formula hold by widening its bands.
+  void require_wider_is_weaker(const Formula& formula, bool negated) const {
+    for (std::size_t i = 0; i < 2 * formula.relations.size(); ++i) {
+      const std::string& name = formula.terms[(i + 1) / 2].column;
+      const bool is_smaller = (i % 2 == 0) == is_ascending(formula.relations[i / 2]);
+      if (const std::optional<Edge> edge = level_hole(target_, name); edge && (edge->is_low == is_smaller) == negated)
+        throw InputError(fmt::format(
+            "a wider band must make the formula weaker, but {{{}}} makes it stronger here; use the other edge", name));
+    }
+  }
+
   void visit(const Term& term) {
     for (const Term& operand : term.operands) visit(operand);
-    if (term.number >= window_end) throw InputError("a time is used as a level");
+    if (std::abs(term.number) >= window_end) throw InputError("a time is used as a level");
     if (term.kind != Term::Kind::quantity) return;
     if (term.column == "x") {
       species_used_ = true;

@@ -5,8 +5,6 @@
 
 namespace propsynth::synth {
 
-inline constexpr std::size_t pilot_samples = 32;
-
 /// Of one or more finite curves that span the probe's horizon, and their profile.
 Sketch make_sketch(const Probe& probe, std::span<const Curve> curves, const Profile& profile);
 

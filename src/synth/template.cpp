@@ -1,6 +1,6 @@
 #include "propsynth/synth/template.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -65,7 +65,8 @@ TimeHole read_time(const std::string& name, const Field& field) {
   TimeHole time{.name = name};
   if (const auto from = field.find("from")) time.from = read_landmark(*from);
   if (const auto to = field.find("to")) time.to = read_landmark(*to);
-  if (const auto least = field.find("least")) time.least = least->number(properties::limits::probability);
+  if (const auto least = field.find("least"))
+    time.least = least->number({"a share of the horizon, between 0 and 1", properties::limits::probability.admits});
   if (field.find("from") && !time.to) field.fail(R"("from" needs "to")");
   return time;
 }
@@ -123,11 +124,7 @@ Conditions read_conditions(const Field& field) {
 template <typename Use>
 void use_text(const Field& field, const Use& use) {
   const std::string text = field.text();
-  try {
-    use(text);
-  } catch (const InputError& error) {
-    field.fail(error.what());
-  }
+  in_context(field.place(), [&] { use(text); });
 }
 
 Template read_measured(const Field& root, const std::string& kind) {
@@ -178,7 +175,7 @@ Template read_template(const Field& root) {
 
 Template parse_template(std::string_view json, const std::string& source) {
   Template result = in_context(source, [&] { return read_template(Field::parse(json)); });
-  result.source = json;
+  result.text = json;
   return result;
 }
 

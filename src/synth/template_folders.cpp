@@ -1,4 +1,5 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
 
@@ -16,10 +17,16 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_megabytes = 1;
 
 bool is_template_file(const fs::path& file) {
-  std::string extension = file.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension == ".json" && !file.filename().string().starts_with('.');
+  return boost::iequals(file.extension().string(), ".json") && !file.filename().string().starts_with('.');
 }
+
+bool has_id(const std::vector<Template>& templates, const std::string& id) {
+  return std::ranges::find(templates, id, &Template::id) != templates.end();
+}
+
+}  // namespace
+
+fs::path shipped_templates(const fs::path& home) { return home / "share/propsynth/templates"; }
 
 std::vector<fs::path> template_files(const fs::path& folder) {
   std::error_code error;
@@ -30,14 +37,6 @@ std::vector<fs::path> template_files(const fs::path& folder) {
   std::ranges::sort(files);
   return files;
 }
-
-bool has_id(const std::vector<Template>& templates, const std::string& id) {
-  return std::ranges::find(templates, id, &Template::id) != templates.end();
-}
-
-}  // namespace
-
-fs::path shipped_templates() { return fs::read_symlink("/proc/self/exe").parent_path() / "share/propsynth/templates"; }
 
 std::vector<Template> read_templates(std::span<const fs::path> folders) {
   std::vector<Template> all;

@@ -26,7 +26,7 @@ TEST(StreamMonitor, AgreesWithTheOfflineMonitorOnUnevenTimes) {
         if (random.below(persistence) == 0) x = random.below(6) - 1;
       }
     }
-    StreamMonitor monitor(formula, columns, 1e-6);
+    StreamMonitor monitor(formula, columns, 1e-6, 1 + trial % 3 * 8);
     std::optional<bool> verdict;
     for (std::size_t k = 0; k < times.size() && !verdict; ++k)
       verdict = monitor.see(times[k], std::array{curves[0][k], curves[1][k], curves[2][k]});
@@ -45,6 +45,14 @@ TEST(StreamMonitor, KeepsLittleOpenAndDecidesEarly) {
     EXPECT_LE(monitor.size(), 3) << text;
   }
   EXPECT_EQ(StreamMonitor(parse("F<=1e9 (x > 0)"), columns, 0).see(0, std::array{1.0}), true);
+}
+
+TEST(StreamMonitor, StopsNestingAnUntilOfUndecidedOperands) {
+  StreamMonitor monitor(parse("(F<=5 (x > 1)) U<=5 (F<=5 (x > 2))"), std::vector<std::string>{"x"}, 0);
+  for (int k = 0; k < 90'000; ++k)
+    ASSERT_FALSE(monitor.see(k * 1e-4, std::array{k == 40'000 ? 1.5 : k == 80'000 ? 3 : 0.0}));
+  EXPECT_LE(monitor.size(), 40);
+  EXPECT_EQ(monitor.see(HUGE_VAL, std::array{0.0}), true);
 }
 
 }  // namespace

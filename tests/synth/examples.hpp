@@ -6,6 +6,7 @@
 #include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/synthesize.hpp"
+#include "support/only_arm.hpp"
 
 namespace propsynth::synth {
 

@@ -6,6 +6,7 @@
 
 #include "population.hpp"
 #include "propsynth/error.hpp"
+#include "support/only_arm.hpp"
 
 namespace propsynth::synth {
 namespace {

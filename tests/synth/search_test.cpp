@@ -7,7 +7,7 @@
 #include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/print.hpp"
 #include "synth/anneal.hpp"
-#include "synth/margins.hpp"
+#include "synth/budget.hpp"
 #include "synth/pool_monitor.hpp"
 #include "synth/rounding.hpp"
 #include "synth/sampling.hpp"

@@ -6,16 +6,15 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/io/files.hpp"
+#include "propsynth/properties/vote.hpp"
+
 namespace propsynth::classify {
 
-struct Vote {
-  std::string shape;      ///< A template id.
-  int votes = 0;          ///< Curves for which it is the likeliest shape.
-  double confidence = 0;  ///< Mean probability over the curves, rounded so that it is repeatable.
-};
+using properties::Vote;
 
-/// The network that comes with the program: share/propsynth/classifier.pt in the folder of the running executable.
-[[nodiscard]] std::filesystem::path default_network();
+/// The network that comes with the program.
+[[nodiscard]] std::filesystem::path default_network(const std::filesystem::path& home = io::home());
 
 /// Names the shape of curves with a TorchScript network.
 class Classifier {
@@ -23,7 +22,7 @@ class Classifier {
   /// Starts loading LibTorch and the network in the background. Throws InputError at once if the file is missing.
   /// Set TBB's thread limit first. Until loading ends, dlopen, dlsym and a thread's first use of a thread_local with a
   /// destructor wait for it, and so does destroying the classifier.
-  explicit Classifier(const std::filesystem::path& network);
+  explicit Classifier(const std::filesystem::path& network, const std::filesystem::path& home = io::home());
   ~Classifier();
 
   /// Every shape the network knows: most votes first, then most confidence. The curves are evenly spaced, finite and

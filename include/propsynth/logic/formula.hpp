@@ -23,6 +23,11 @@ struct Term {
 
 enum class Relation : std::uint8_t { less, less_equal, greater, greater_equal };
 
+constexpr bool is_ascending(Relation relation) {
+  return relation == Relation::less || relation == Relation::less_equal;
+}
+constexpr bool is_strict(Relation relation) { return relation == Relation::less || relation == Relation::greater; }
+
 /// Times after the current observation, both ends included.
 struct Window {
   double from = 0;

@@ -9,12 +9,13 @@
 
 namespace propsynth::logic {
 
-/// Decides a formula as observations arrive, by rewriting it into what the rest of the run still has to do. Obligations
-/// that differ only in their deadlines are merged, so memory does not grow with the length of a run.
+/// Decides a formula as observations arrive from time 0, by rewriting it into what the rest of the run still has to do.
+/// Obligations that differ only in their deadlines are merged, so for most formulas memory does not grow with the run.
 class StreamMonitor {
  public:
-  /// A window's ends may be off by `slip`.
-  StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip);
+  /// A window's ends may be off by `slip`. Once obligations are nested beyond `most_depth`, the rest of the run is kept
+  /// and decided at its end, which takes linear time.
+  StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip, std::size_t most_depth = 16);
   StreamMonitor(StreamMonitor&&) noexcept;
   ~StreamMonitor();
 

@@ -10,6 +10,9 @@
 
 namespace propsynth::synth {
 
+/// How many samples a sketch is made of.
+inline constexpr std::size_t pilot_samples = 32;
+
 /// The numbers that a modeller would read off a curve. Each is the median over some samples.
 struct Traits {
   double initial = 0;

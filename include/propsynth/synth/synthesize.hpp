@@ -50,6 +50,9 @@ struct Options {
   bool forced = false;  ///< Templates are tried in order, whatever their conditions and the classifier say.
   RankShapes rank;      ///< Needed only for shapes that are not forced.
   Progress progress;    ///< Optional.
+
+  /// Takes the test, the seed, the time unit, and as much of the grid as the user gave.
+  void adopt(const properties::Setup& setup);
 };
 
 /// All pairs of a few species that the user `named`, or else neighbours in the reaction network.
@@ -61,6 +64,9 @@ struct Synthesis {
   std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
   std::vector<Sketch> sketches;                  ///< For each arm, one for each species.
   smc::Census census;                            ///< Of the samples that bounds were fitted to.
+
+  /// Under any condition.
+  [[nodiscard]] std::size_t species_skipped() const;
 };
 
 /// Runs on the threads of the current TBB arena, and gives the same result for any number of them. A species with

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "propsynth/io/files.hpp"
 #include "propsynth/logic/formula.hpp"
 
 // A template is a formula with holes, and what is needed to fill them. docs/templates.md describes the file.
@@ -63,7 +64,7 @@ struct Template {
   std::vector<Constraint> constraints;  ///< They form a tree.
   Conditions when;
   std::string description;
-  std::string source;  ///< The text of its file.
+  std::string text;  ///< Of its file.
 
   [[nodiscard]] bool is_shape() const { return kind == "shape"; }
 };
@@ -71,8 +72,11 @@ struct Template {
 /// Throws InputError, which names `source`, the place and the cause.
 Template parse_template(std::string_view json, const std::string& source);
 
-/// The folder of the templates that come with the program, found from the program's own path.
-std::filesystem::path shipped_templates();
+/// The folder of the templates that come with the program.
+std::filesystem::path shipped_templates(const std::filesystem::path& home = io::home());
+
+/// In order of name. Throws InputError if there are none.
+std::vector<std::filesystem::path> template_files(const std::filesystem::path& folder);
 
 /// Every `*.json` of each folder. A later folder's templates come first, and replace those with the same id.
 /// Throws InputError for a folder that is missing or has no templates, and for a malformed template.

@@ -1,0 +1,7 @@
+foreach(reader formula network properties template)
+  add_executable(fuzz_${reader} EXCLUDE_FROM_ALL fuzz.cpp)
+  target_compile_definitions(fuzz_${reader} PRIVATE READER=read_${reader})
+  target_include_directories(fuzz_${reader} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(fuzz_${reader} PRIVATE propsynth_synth)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+endforeach()
