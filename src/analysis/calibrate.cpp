@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "propsynth/error.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/sim/experiment.hpp"
 #include "search.hpp"
 
@@ -54,46 +55,19 @@ class Calibrator {
   }
 
   Calibration run() {
-    std::optional<Check> verdict;
-    const auto consider = [&](const Eigen::VectorXd& point) {
-      Check result = certify(point);
-      if (!result.all_hold()) return;
-      accepted_.push_back(point);
-      if (!verdict) verdict = std::move(result);
-    };
-    for (std::size_t wave = 0; wave < most_waves && !verdict && (wave == 0 || !is_over()); ++wave) {
-      const Eigen::VectorXd earlier_best = best_.point;
-      for (const Attempt& attempt : run_wave(wave)) {
-        if (std::pair(attempt.share, -attempt.loss) > std::pair(best_.share, -best_.loss) || best_.point.size() == 0)
-          best_ = attempt;
-        if (attempt.share >= wanted_share(probability())) consider(attempt.point);
-      }
-      // The least of many shares runs low, so a new best gets a check even if it falls somewhat short.
-      const bool is_new = wave == 0 || best_.point != earlier_best;
-      if (!verdict && is_new && best_.share >= near_share() && best_.share < wanted_share(probability()))
-        consider(best_.point);
+    for (std::size_t wave = 0; wave < most_waves && !verdict_ && (wave == 0 || !is_over()); ++wave) {
+      judge(run_wave(wave));
       report();
     }
-    const Eigen::VectorXd winner = verdict ? accepted_.front() : best_.point;
-    if (verdict) probe_around(winner);
-
-    Calibration result{.effort = effort_, .check = verdict ? std::move(*verdict) : certify(winner)};
-    const sim::Values values = values_at(winner);
-    for (const model::Unknown& unknown : options_.unknowns) result.findings.push_back({unknown, values.at(unknown.id)});
-    for (const Eigen::VectorXd& point : accepted_) {
-      const sim::Values others = values_at(point);
-      for (Finding& finding : result.findings) {
-        const double value = others.at(finding.unknown.id);
-        const sim::Range so_far = finding.range.value_or(sim::Range{value, value});
-        finding.range = {std::min(so_far.low, value), std::max(so_far.high, value)};
-      }
-    }
-    return result;
+    const Eigen::VectorXd winner = verdict_ ? accepted_.front() : best_.point;
+    if (verdict_) probe_around(winner);
+    const bool was_stopped = options_.must_stop();
+    return {findings(winner), options_.fixed, effort_, was_stopped, verdict_ ? std::move(*verdict_) : certify(winner)};
   }
 
  private:
   [[nodiscard]] double probability() const { return document_.setup.probability; }
-  [[nodiscard]] double near_share() const { return 2 * probability() - 1; }
+
   [[nodiscard]] Misfit misfit(Misfit::Grids grids) const { return {arms_, plan_.results, options_.unknowns, grids}; }
   [[nodiscard]] std::uint64_t evaluations_left() const {
     const std::uint64_t most = options_.most_evaluations.value_or(UINT64_MAX);
@@ -106,8 +80,7 @@ class Calibrator {
     sim::Values values;
     for (Eigen::Index i = 0; i < dimensions_; ++i) {
       const model::Unknown& unknown = options_.unknowns[i];
-      values[unknown.id] =
-          std::clamp(std::stod(fmt::format("{:.7g}", unknown.at(point[i]))), unknown.low, unknown.high);
+      values[unknown.id] = std::clamp(model::to_digits(unknown.at(point[i]), 7), unknown.low, unknown.high);
     }
     return values;
   }
@@ -138,7 +111,7 @@ class Calibrator {
     tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
       attempts[i] = fine_tune(misfits_.local(), attempts[i], probability(), rest);
       // A thinned grid can miss a sharp peak, and then leads near a solution but not to it.
-      if (attempts[i].share >= wanted_share(probability())) return;
+      if (attempts[i].share >= wanted_share(probability()) || !misfits_.local().is_thinned()) return;
       const std::uint64_t used = attempts[i].evaluations;
       const Allowance left{rest.evaluations - std::min(used, rest.evaluations), options_.must_stop};
       attempts[i] = fine_tune(exact_misfits_.local(), attempts[i], probability(), left);
@@ -147,6 +120,42 @@ class Calibrator {
     for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
     std::ranges::stable_sort(attempts, {}, &Attempt::loss);
     return attempts;
+  }
+
+  void judge(const std::vector<Attempt>& attempts) {
+    bool has_new_best = false;
+    for (const Attempt& attempt : attempts) {
+      if (best_.point.size() == 0 || std::pair(attempt.share, -attempt.loss) > std::pair(best_.share, -best_.loss)) {
+        best_ = attempt;
+        has_new_best = true;
+      }
+      if (attempt.share >= wanted_share(probability())) consider(attempt.point);
+    }
+    // The least of many shares runs low, so a new best gets a check even if it falls somewhat short.
+    const bool is_near = best_.share >= 2 * probability() - 1 && best_.share < wanted_share(probability());
+    if (!verdict_ && has_new_best && is_near) consider(best_.point);
+  }
+
+  void consider(const Eigen::VectorXd& point) {
+    Check result = certify(point);
+    if (!result.all_hold()) return;
+    accepted_.push_back(point);
+    if (!verdict_) verdict_ = std::move(result);
+  }
+
+  [[nodiscard]] std::vector<Finding> findings(const Eigen::VectorXd& winner) const {
+    std::vector<Finding> result;
+    const sim::Values values = values_at(winner);
+    for (const model::Unknown& unknown : options_.unknowns) result.push_back({unknown, values.at(unknown.id)});
+    for (const Eigen::VectorXd& point : accepted_) {
+      const sim::Values others = values_at(point);
+      for (Finding& finding : result) {
+        const double value = others.at(finding.unknown.id);
+        const sim::Range so_far = finding.range.value_or(sim::Range{value, value});
+        finding.range = {std::min(so_far.low, value), std::max(so_far.high, value)};
+      }
+    }
+    return result;
   }
 
   [[nodiscard]] Check certify(const Eigen::VectorXd& point) const {
@@ -160,10 +169,12 @@ class Calibrator {
     constexpr int tries = 8;
     std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
     if (evaluations_left() < tries * furthest.size()) return;
-    // A neighbour is judged in a way that the winner itself passes.
+    // A neighbour is judged on the grids that the winner passes on, and need not do better than it.
     const double wanted = wanted_share(probability());
-    auto& judges = misfits_.local().least_share(winner, judging_samples) >= wanted ? misfits_ : exact_misfits_;
-    const double enough = std::clamp(judges.local().least_share(winner, judging_samples), near_share(), wanted);
+    const bool passes_thinned = misfits_.local().least_share(winner, judging_samples) >= wanted;
+    auto& judges = passes_thinned ? misfits_ : exact_misfits_;
+    const double enough =
+        passes_thinned ? wanted : std::min(judges.local().least_share(winner, judging_samples), wanted);
     tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
       const auto unknown = static_cast<Eigen::Index>(probe / 2);
       double refused = probe % 2 == 0 ? 0 : 1;
@@ -177,7 +188,14 @@ class Calibrator {
         }
       }
     });
-    accepted_.insert(accepted_.end(), furthest.begin(), furthest.end());
+    // That was a guess, on few samples. A range ends only where the real check passes.
+    for (Eigen::VectorXd& point : furthest) {
+      const std::size_t before = accepted_.size();
+      for (int n = 0; n < 3 && accepted_.size() == before && point != winner && !options_.must_stop(); ++n) {
+        consider(point);
+        point = (point + winner) / 2;
+      }
+    }
   }
 
   const model::Model& model_;
@@ -189,6 +207,7 @@ class Calibrator {
   tbb::enumerable_thread_specific<Misfit> misfits_{[this] { return misfit(Misfit::Grids::thinned); }};
   tbb::enumerable_thread_specific<Misfit> exact_misfits_{[this] { return misfit(Misfit::Grids::whole); }};
   Attempt best_;
+  std::optional<Check> verdict_;  ///< Of the first that was accepted.
   std::vector<Eigen::VectorXd> accepted_;
   CalibrationProgress effort_;
 };
@@ -196,7 +215,7 @@ class Calibrator {
 }  // namespace
 
 sim::Values Calibration::values() const {
-  sim::Values values;
+  sim::Values values = fixed;
   for (const Finding& finding : findings) values[finding.unknown.id] = finding.value;
   return values;
 }
@@ -204,7 +223,7 @@ sim::Values Calibration::values() const {
 Calibration calibrate(const model::Model& model, const properties::Document& document,
                       const CalibrationOptions& options) {
   require_free(options.unknowns, document.setup);
-  return Calibrator(model, document, options).run();
+  return Calibrator(with_values(model, options.fixed), document, options).run();
 }
 
 }  // namespace propsynth::analysis

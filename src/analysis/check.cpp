@@ -164,7 +164,7 @@ Plan make_plan(const sim::Arms& arms, const properties::Document& document, cons
   test.threshold = check.setup.threshold;
   for (const sim::Arm& arm : arms) {
     for (const properties::Property& property : document.properties) {
-      if (!property.condition.empty() && property.condition != arm.condition) continue;
+      if (!property.applies_under(arm.condition)) continue;
       check.results.push_back({.property = property, .evidence = {.verdict = properties::Verdict::violated}});
       check.results.back().property.condition = arm.condition;
     }
@@ -197,8 +197,8 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
   auto [check, claims, tested] = make_plan(arms, document, options);
   std::size_t first = 0;
   for (const sim::Arm& arm : arms) {
-    const std::size_t count =
-        std::ranges::count(tested, arm.condition, [](const Result* result) { return result->property.condition; });
+    std::size_t count = 0;
+    while (first + count < tested.size() && tested[first + count]->property.condition == arm.condition) ++count;
     fit_to_records(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
                    check);
     run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count), check);

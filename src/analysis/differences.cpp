@@ -1,10 +1,11 @@
 #include "differences.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "propsynth/model/digits.hpp"
 #include "propsynth/synth/duration.hpp"
 
 namespace propsynth::analysis {
@@ -28,7 +29,7 @@ constexpr std::array<Wording, 8> wordings{{
     {"final", "higher final level", "lower final level"},
 }};
 
-double short_figure(double value) { return std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr); }
+double short_figure(double value) { return model::to_digits(value, 3); }
 
 std::string phrase(const Difference& difference, std::string_view time_unit) {
   const Wording& wording = *std::ranges::find(wordings, difference.trait, &Wording::trait);

@@ -4,6 +4,9 @@
 
 namespace propsynth::analysis {
 
+/// How two populations of one species differ. Traits that moved by under 2% are left out.
+std::vector<Difference> differences(const synth::Traits& before, const synth::Traits& after);
+
 /// Its change of shape and its largest differences, in words. Empty if there are none.
 std::string describe(const Change& change, std::string_view time_unit);
 

@@ -1,11 +1,12 @@
 #include "explain.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "propsynth/logic/print.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/synth/duration.hpp"
 
 namespace propsynth::analysis {
@@ -15,11 +16,8 @@ using logic::Band;
 using logic::Formula;
 using logic::Stretch;
 using logic::Window;
+using model::to_digits;
 using Kind = Formula::Kind;
-
-double to_digits(double value, int digits) {
-  return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
-}
 
 /// With as few digits as show that it is outside the band.
 std::string figure(double value, const Band& band = {}) {
@@ -35,6 +33,12 @@ std::string words(const Band& band) {
   if (std::isinf(band.low))
     return band.strict ? fmt::format("under {}", band.high) : fmt::format("{} or less", band.high);
   return band.low == band.high ? fmt::to_string(band.low) : fmt::format("{} to {}", band.low, band.high);
+}
+
+std::string words_outside(const Band& band) {
+  if (std::isinf(band.high)) return words({.high = band.low, .strict = !band.strict});
+  if (std::isinf(band.low)) return words({.low = band.high, .strict = !band.strict});
+  return "anything but " + words(band);
 }
 
 /// The band that `(x < a) & F<=t (x >= a)` rises into.
@@ -120,8 +124,8 @@ class Explainer {
       return why(logic::always(operand.window, logic::negation(operand.operands[0])), k);
     const std::optional<Band> band = as_band(operand);
     if (!band) return fmt::format("{} holds {}, and should not", print(operand), at(k));
-    return fmt::format("{} is {} {}, and should not be {}", band->column, figure(signal_.curve(band->column)[k]), at(k),
-                       words(*band));
+    return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column)[k]), at(k),
+                       words_outside(*band));
   }
 
   /// `G band & F (x >= a) & F (x <= b)` bounds the highest and the lowest value from both sides.

@@ -63,11 +63,11 @@ Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span
     std::size_t& points = needed[property.species[0]];
     points = std::max(points, coarsest({logic::parse(property.formula), result.grid}).points);
   }
-  for (const sim::Arm& arm : arms) {
-    Bench bench;
+  for (const auto& [condition, engine] : arms) {
+    Arm arm;
     std::vector<model::Grid> grids;
     for (const Result& result : results) {
-      if (result.property.condition != arm.condition) continue;
+      if (result.property.condition != condition) continue;
       smc::Claim claim{logic::parse(result.property.formula), result.grid};
       model::Grid coarser{claim.grid.time, 2};
       for (const std::string& column : columns(claim.formula))
@@ -75,39 +75,40 @@ Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span
       if (detail == Grids::thinned && is_generated(result.property) &&
           !logic::falls_between_observations(claim.formula, coarser.spacing()))
         claim.grid = coarser;
+      is_thinned_ |= claim.grid != result.grid;
       const Formula& formula = claim.formula;
-      const std::size_t view = smc::widen_view(grids, bench.views, claim);
-      bench.demands.push_back(
+      const std::size_t view = smc::widen_view(grids, arm.views, claim);
+      arm.demands.push_back(
           {formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula}, scale_of(formula),
-           view, logic::Monitor(formula, claim.grid.spacing(), bench.views[view].columns, smc::observations(claim)),
+           view, logic::Monitor(formula, claim.grid.spacing(), arm.views[view].columns, smc::observations(claim)),
            is_nested(formula)});
-      const std::vector<std::string>& observed = bench.views[view].columns;
+      const std::vector<std::string>& observed = arm.views[view].columns;
       for (const std::string& column : columns(formula))
-        bench.demands.back().columns[column] = std::ranges::find(observed, column) - observed.begin();
-      conjuncts_ += std::ssize(bench.demands.back().conjuncts);
+        arm.demands.back().columns[column] = std::ranges::find(observed, column) - observed.begin();
+      conjuncts_ += std::ssize(arm.demands.back().conjuncts);
     }
-    if (bench.demands.empty()) continue;
-    bench.trials = arm.engine->trials(bench.views);
-    benches_.push_back(std::move(bench));
+    if (arm.demands.empty()) continue;
+    arm.trials = engine->trials(arm.views);
+    arms_.push_back(std::move(arm));
   }
 }
 
-const sim::Batch& Misfit::run(Bench& bench, const Eigen::MatrixXd& candidates, std::size_t samples) const {
+const sim::Batch& Misfit::run(Arm& arm, const Eigen::MatrixXd& candidates, std::size_t samples) const {
   std::vector<double> values;
   for (const double share : candidates.reshaped())
     values.push_back(unknowns_[values.size() % unknowns_.size()].at(share));
-  return bench.trials->run(values, samples == 0 ? sim::Purpose::nominal : sim::Purpose::fit,
-                           std::max<std::size_t>(samples, 1));
+  return arm.trials->run(values, samples == 0 ? sim::Purpose::nominal : sim::Purpose::fit,
+                         std::max<std::size_t>(samples, 1));
 }
 
 Eigen::MatrixXd Misfit::residuals(const Eigen::MatrixXd& candidates, std::size_t samples, double pad) {
   const auto each = static_cast<Eigen::Index>(std::max<std::size_t>(samples, 1));
   Eigen::MatrixXd result = Eigen::MatrixXd::Zero(conjuncts_ * each, candidates.cols());
   Eigen::Index first_row = 0;
-  for (Bench& bench : benches_) {
-    const sim::Batch& batch = run(bench, candidates, samples);
-    for (const Demand& demand : bench.demands) {
-      const sim::View& view = bench.views[demand.view];
+  for (Arm& arm : arms_) {
+    const sim::Batch& batch = run(arm, candidates, samples);
+    for (const Demand& demand : arm.demands) {
+      const sim::View& view = arm.views[demand.view];
       // Robustness costs far more than a verdict where windows are nested.
       const std::vector<std::uint8_t> met =
           demand.is_nested ? demand.monitor.outcomes(batch[demand.view]) : std::vector<std::uint8_t>(batch[0].samples);
@@ -136,9 +137,9 @@ Eigen::MatrixXd Misfit::residuals(const Eigen::MatrixXd& candidates, std::size_t
 
 double Misfit::least_share(const Eigen::VectorXd& candidate, std::size_t samples) {
   std::size_t least = samples;
-  for (Bench& bench : benches_) {
-    const sim::Batch& batch = run(bench, candidate, samples);
-    for (const Demand& demand : bench.demands)
+  for (Arm& arm : arms_) {
+    const sim::Batch& batch = run(arm, candidate, samples);
+    for (const Demand& demand : arm.demands)
       least = std::min<std::size_t>(least, std::ranges::count(demand.monitor.outcomes(batch[demand.view]), 1));
   }
   return static_cast<double>(least) / static_cast<double>(samples);

@@ -24,6 +24,9 @@ class Misfit {
   /// The share of the samples that satisfy the property which fewest do.
   double least_share(const Eigen::VectorXd& candidate, std::size_t samples);
 
+  /// Whether any grid was cut.
+  [[nodiscard]] bool is_thinned() const { return is_thinned_; }
+
  private:
   struct Demand {
     std::vector<logic::Formula> conjuncts;
@@ -33,17 +36,18 @@ class Misfit {
     bool is_nested;
     std::map<std::string, std::size_t> columns;  ///< In the view.
   };
-  struct Bench {
+  struct Arm {
     std::vector<sim::View> views;
     std::vector<Demand> demands;
     std::unique_ptr<sim::Trials> trials;
   };
 
-  const sim::Batch& run(Bench& bench, const Eigen::MatrixXd& candidates, std::size_t samples) const;
+  const sim::Batch& run(Arm& arm, const Eigen::MatrixXd& candidates, std::size_t samples) const;
 
   std::span<const model::Unknown> unknowns_;
-  std::vector<Bench> benches_;  ///< By arm.
+  std::vector<Arm> arms_;
   Eigen::Index conjuncts_ = 0;
+  bool is_thinned_ = false;
 };
 
 }  // namespace propsynth::analysis

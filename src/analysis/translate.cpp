@@ -10,6 +10,7 @@
 #include "propsynth/error_context.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/logic/print.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/select.hpp"
 
 namespace propsynth::analysis {
@@ -116,17 +117,24 @@ void rename(properties::Document& document, const Renames& renames, const model:
   if (renames.empty()) return;
   Renamer rename(renames);
   std::set<std::string> ids;
-  for (const Property& property : document.properties) ids.insert(property.id);
+  std::vector<std::pair<Property*, std::string>> new_ids;
   for (Property& property : document.properties) {
     const std::vector<std::string> before = property.species;
     rewrite(property, [&](Formula& part) { rename(part.terms); });
     rename(property.species);
-    if (property.species == before || property.hash.empty()) continue;
-    property.description = rename_words(property.description, renames);
-    const std::string id = properties::generated_id(property.template_id, property.species);
-    const std::string old_id = properties::generated_id(property.template_id, before);
-    if (property.id.starts_with(old_id) && ids.insert(id + property.id.substr(old_id.size())).second)
-      property.id.replace(0, old_id.size(), id);
+    const bool is_touched = property.species != before && !property.hash.empty();
+    if (is_touched) property.description = rename_words(property.description, renames);
+    const std::string old_id = is_touched ? properties::generated_id(property.template_id, before) : "";
+    if (is_touched && property.id.starts_with(old_id)) {
+      new_ids.emplace_back(&property, properties::generated_id(property.template_id, property.species) +
+                                          property.id.substr(old_id.size()));
+    } else {
+      ids.insert(property.id);
+    }
+  }
+  for (auto& [property, id] : new_ids) {
+    while (!ids.insert(id).second) id += "-renamed";
+    property->id = id;
   }
   for (properties::Skipped& skipped : document.skipped) rename(skipped.species);
   rename_in(document.setup, rename);
@@ -150,7 +158,7 @@ TimeChange adopt_time_unit(properties::Document& document, const model::Model& m
   if (!known || !model.time_unit) return {.warning = change + "; times are taken as they are"};
 
   const double factor = known->seconds / model.time_unit->seconds;
-  const auto convert = [&](double& time) { time = std::stod(fmt::format("{:.14g}", time * factor)); };
+  const auto convert = [&](double& time) { time = model::to_digits(time * factor, 14); };
   if (setup.time) convert(*setup.time);
   for (Property& property : document.properties) {
     if (property.time) convert(*property.time);

@@ -61,6 +61,7 @@ class Updater {
   }
 
   [[nodiscard]] synth::Options aimed(synth::Options options) const {
+    options.adopt(document_.setup);
     options.species = species_;
     options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
     std::erase_if(options.pairs,

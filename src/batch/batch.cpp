@@ -28,6 +28,12 @@ void wait_for_any(const std::deque<Worker>& workers) {
 
 }  // namespace
 
+bool may_write(const Options& options, const std::filesystem::path& file) {
+  std::error_code ignored;
+  return (file.extension() == ".json" || file.extension() == ".csv") &&
+         equivalent(absolute(file).parent_path(), options.folder, ignored);
+}
+
 std::vector<Record> run(std::span<const Input> inputs, const Options& options) {
   const Ledger ledger(options);
   std::vector<Input> own;

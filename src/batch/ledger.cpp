@@ -10,6 +10,8 @@
 #include "propsynth/io/output.hpp"
 #include "propsynth/io/table.hpp"
 
+#include <utility>
+
 namespace propsynth::batch {
 namespace {
 
@@ -66,12 +68,30 @@ std::optional<Record> Ledger::recall(const Input& input, const std::string& key)
   }
 }
 
+std::string Ledger::digest_written(const Input& input) const {
+  try {
+    return Json::parse(io::read_bytes(record_file(input), 1)).at("sha256");
+  } catch (const std::exception&) {
+    return "";
+  }
+}
+
 void Ledger::keep(Record& record, const std::string& key) const {
   const std::string text = std::move(record.answer.text);
-  if (record.answer.status == Status::done) io::replace_file(properties_file(record.input), text);
+  std::string written = digest_written(record.input);
+  if (record.answer.status == Status::done) {
+    const fs::path file = properties_file(record.input);
+    const std::string found = digest(file);
+    const bool is_ours = found == std::exchange(written, io::sha256(text));
+    if (!found.empty() && !is_ours && found != written) {
+      record.backup = fmt::format("{}.{:.8}.bak", file.string(), found);
+      fs::rename(file, record.backup);
+    }
+    io::replace_file(file, text);
+  }
   Json json = answer_json(record.answer);
   json.update({{"key", key},
-               {"sha256", io::sha256(text)},
+               {"sha256", written},
                {"seconds", record.seconds},
                {"timeout", options_.timeout},
                {"megabytes", options_.megabytes}});
@@ -83,7 +103,7 @@ void Ledger::write_tables(std::span<const Record> records) const {
                                         "skipped", "properties", "file",    "reason"};
   std::string csv = io::csv_line(header);
   Json rows = Json::array();
-  for (const auto& [input, answer, seconds, is_reused] : records) {
+  for (const auto& [input, answer, seconds, is_reused, backup] : records) {
     const Json values{input.file.string(),
                       name(answer.status),
                       std::round(seconds * 1000) / 1000,

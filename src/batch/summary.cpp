@@ -47,14 +47,15 @@ std::string summary(std::span<const Record> records, const Options& options) {
   std::string text;
   std::size_t failures = 0;
   for (const Record& record : records) {
+    if (!record.backup.empty())
+      text += fmt::format("A file that batch had not written is kept as {}.\n", record.backup.string());
     if (!record.failed() || ++failures > most_listed) continue;
     std::string_view reason = record.answer.reason;
-    for (const std::string& prefix :
-         {record.input.file.string() + ": ", record.input.file.filename().string() + ": "}) {
-      if (reason.starts_with(prefix)) reason.remove_prefix(prefix.size());
+    for (const std::string& prefix : {record.input.file.string(), record.input.file.filename().string()}) {
+      if (reason.starts_with(prefix + ':')) reason.remove_prefix(prefix.size());
     }
-    text += fmt::format("{:<14}  {}: {:.160}\n", name(record.answer.status), record.input.file.string(),
-                        reason.substr(0, reason.find('\n')));
+    text += fmt::format("{:<14}  {}{}{:.160}\n", name(record.answer.status), record.input.file.string(),
+                        reason.starts_with(':') ? "" : ": ", reason.substr(0, reason.find('\n')));
   }
   if (failures > most_listed) text += fmt::format("… and {} more.\n", failures - most_listed);
   text += totals(records);

@@ -20,9 +20,9 @@
 namespace propsynth::batch {
 namespace {
 
-Answer attempt(const Options& options, const Input& input, std::size_t threads) {
+Answer attempt(const Options& options, Task& task) {
   try {
-    return options.work(input.file, threads);
+    return options.work(task);
   } catch (const InputError& error) {
     return {Status::bad_input, error.what()};
   } catch (const std::bad_alloc&) {
@@ -60,7 +60,10 @@ void Worker::start() {
 
 void Worker::serve() const {
   for (std::size_t input = 0; recv(socket_, &input, sizeof input, MSG_WAITALL) == sizeof input;) {
-    const Answer answer = attempt(*options_, inputs_[input], threads_);
+    Task task{inputs_[input].file, threads_};
+    Answer answer = attempt(*options_, task);
+    // Bad input may be in a file that was not found, and is quick to find again.
+    answer.is_reusable = !task.read_other_files && answer.status != Status::bad_input;
     properties::Json message = answer_json(answer);
     message["text"] = answer.text;
     send_all(socket_, message.dump(-1, ' ', false, properties::Json::error_handler_t::replace) + '\n');

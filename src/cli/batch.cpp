@@ -1,6 +1,6 @@
 #include "propsynth/batch/batch.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "propsynth/classify/classifier.hpp"
 #include "propsynth/io/files.hpp"
@@ -21,7 +21,7 @@ std::string fingerprint(const BatchCommand& command) {
   constexpr std::size_t most_megabytes = 1024;
   std::string text = command.fingerprint;
   for (const synth::Template& next : templates_for(recipe_for(command.options, command.synthesis), command.synthesis))
-    text += next.source;
+    text += next.text;
   const std::optional<std::filesystem::path> files[] = {
       "/proc/self/exe", command.synthesis.classifier.value_or(classify::default_network()), command.options.sedml,
       command.options.condition_table};
@@ -29,20 +29,20 @@ std::string fingerprint(const BatchCommand& command) {
   return io::sha256(text);
 }
 
-batch::Answer answer(const BatchCommand& command, const std::filesystem::path& file) {
+batch::Answer answer(const BatchCommand& command, batch::Task& task) {
   std::vector<std::string> warnings;
   const Console console(warnings);
   Options given = command.options;
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
-  model::Model model = load_model(file, given, console);
-  const bool is_reusable = !model.has_other_files;
+  model::Model model = load_model(task.file, given, console);
+  task.read_other_files = !model.other_files.empty();
   // Of several patterns, a model need match only one.
   std::erase_if(given.species, [&](const std::string& pattern) {
     return select_available(model, {&pattern, 1}).empty();
   });
   if (given.species.empty() && !recipe.species.empty())
-    return {.status = batch::Status::no_match, .reason = "no species matches", .is_reusable = is_reusable};
+    return {.status = batch::Status::no_match, .reason = "no species matches"};
 
   const Job job({std::move(model)}, given, console);
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
@@ -51,9 +51,9 @@ batch::Answer answer(const BatchCommand& command, const std::filesystem::path& f
   console.warn(report::census_warnings(synthesis.census));
   return {.reason = fmt::to_string(fmt::join(warnings, "; ")),
           .species = options.species.size(),
-          .skipped = synthesis.skipped.size(),
+          .skipped = synthesis.species_skipped(),
           .properties = synthesis.properties.size(),
-          .is_reusable = is_reusable,
+
           .text = properties::to_json(document)};
 }
 
@@ -63,15 +63,19 @@ Status execute(const BatchCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
   if (!given.output || *given.output == "-") throw InputError("batch needs a folder for its results: -o DIR");
+  // Options that contradict each other would otherwise fail for every model.
+  Options plain = given;
+  plain.condition_table.reset();
+  std::ignore = plain.applied_to({}, {});
   const std::vector<batch::Input> inputs = batch::find_inputs(command.paths);
   batch::Options options{
       .folder = *given.output, .fingerprint = fingerprint(command), .cores = given.threads.value_or(available_cores())};
   options.timeout = command.timeout.value_or(options.timeout);
   options.megabytes = command.megabytes.value_or(options.megabytes);
   std::tie(options.shard, options.shards) = command.shard;
-  options.work = [&](const std::filesystem::path& file, std::size_t threads) {
-    limit_threads(threads);
-    return answer(command, file);
+  options.work = [&](batch::Task& task) {
+    limit_threads(task.threads);
+    return answer(command, task);
   };
   options.progress = [&](const batch::Progress& progress) {
     console.progress(report::progress_bar(progress.done, progress.total, progress.seconds_left));
@@ -82,7 +86,9 @@ Status execute(const BatchCommand& command) {
   std::error_code ignored;  // The batch reports it.
   create_directories(options.folder, ignored);
   // Only a try: a file that stayed open would be left behind if the batch were killed.
-  if (given.report) io::Outputs(given.inputs(models)).add(*given.report);
+  if (given.report) io::Outputs(given.inputs(command.synthesis.inputs(models))).add(*given.report);
+  if (given.report && batch::may_write(options, *given.report))
+    throw InputError(given.report->string() + ": two outputs would go there");
 
   const std::vector<batch::Record> records = batch::run(inputs, options);
   if (given.report) io::replace_file(*given.report, batch::index(records, options, *given.report));

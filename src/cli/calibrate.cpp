@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <atomic>
 #include <chrono>
@@ -9,7 +9,6 @@
 #include "propsynth/analysis/scope.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/io/parameters.hpp"
-#include "propsynth/properties/file.hpp"
 #include "propsynth/sim/experiment.hpp"
 #include "publisher.hpp"
 
@@ -50,7 +49,7 @@ io::ParameterTable parameters_for(const CalibrateCommand& command, const model::
 
 properties::Document document_for(const CalibrateCommand& command, const model::Model& model, const Console& console) {
   const Options& given = command.options;
-  properties::Document document = properties::read(command.properties);
+  properties::Document document = load_properties(command.properties, console);
   if (const std::string warning = analysis::adopt_time_unit(document, model).warning; !warning.empty())
     console.warn(warning);
   if (!given.species.empty()) analysis::keep_about(document.properties, select_species(model, given, console));
@@ -67,9 +66,10 @@ Status execute(const CalibrateCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
   const auto started = std::chrono::steady_clock::now();
-  Publisher publisher(given, command.reports, {command.properties, command.parameter_table});
-  io::Output* written = command.written_model ? &publisher.add(*command.written_model) : nullptr;
+  Publisher publisher(given, {}, {command.properties, command.parameter_table});
+  io::Output* written = command.written_model ? &publisher.outputs().add(*command.written_model) : nullptr;
   const model::Model original = load_model(given.model, given, console);
+  publisher.outputs().spare(original.other_files);
   const properties::Document document = document_for(command, original, console);
   const io::ParameterTable table = parameters_for(command, original, console);
   sim::Values values = table.fixed;
@@ -87,15 +87,12 @@ Status execute(const CalibrateCommand& command) {
         fmt::format("{} starts, {} evaluations, {} accepted", so_far.starts, so_far.evaluations, so_far.accepted));
   };
   const analysis::CheckOptions check{.time = given.time ? document.setup.time : std::nullopt, .points = given.points};
-  const analysis::Calibration calibration =
-      analysis::calibrate(with_values(original, table.fixed), document,
-                          {table.unknowns, command.most_evaluations, check, must_stop, progress});
-  if (must_stop()) console.warn("the search was stopped early");
+  const analysis::Calibration calibration = analysis::calibrate(
+      original, document, {table.unknowns, table.fixed, command.most_evaluations, check, must_stop, progress});
+  if (calibration.was_stopped) console.warn("the search was stopped early");
 
   report::Findings findings{.check = calibration.check, .calibration = &calibration};
-  for (const auto& [id, value] : calibration.values()) values[id] = value;
-  for (const auto& [id, value] : values)
-    findings.model.insert(findings.model.end(), {"--set", fmt::format("{}={}", id, value)});
+  values = calibration.values();
   if (given.report) {
     const auto set_up = [&](const model::Model& model) {
       return sim::set_up(model, document.setup.population, document.setup.conditions);

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "propsynth/analysis/scope.hpp"
 #include "propsynth/properties/file.hpp"
+#include "propsynth/report/text.hpp"
 #include "publisher.hpp"
 #include "synthesis.hpp"
 
@@ -14,10 +15,8 @@ using properties::Document;
 
 Document read_properties(const CheckCommand& command, const Console& console) {
   if (!command.properties) return {};
-  Document stored = properties::read(*command.properties);
+  Document stored = load_properties(*command.properties, console);
   const std::string file = command.properties->string();
-  if (!stored.unknown_fields.empty())
-    console.warn(fmt::format("{}: ignoring unknown fields: {}", file, fmt::join(stored.unknown_fields, ", ")));
   if (stored.properties.empty() && command.formulas.empty())
     throw InputError(file + ": nothing to check: it has no properties");
   if (command.update && stored.is_plain_text)
@@ -32,8 +31,11 @@ void validate(const CheckCommand& command) {
       (!command.formulas.empty() || command.options.time || command.options.points || command.test.fixed_samples ||
        !command.options.traces.empty() || command.options.has_conditions()))
     throw InputError(
-        "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points, --samples "
-        "or conditions");
+        "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points, "
+        "--samples, "
+        "--traces or conditions");
+  if (command.update && command.options.changes_setup() && (!command.options.species.empty() || !command.kinds.empty()))
+    throw InputError("--update would store the new setup for all properties, so it cannot go with --species or --kind");
   if (!command.update && (command.synthesis.classifier || !command.synthesis.template_folders.empty()))
     throw InputError("--templates and --classifier have no use without --update");
 }
@@ -41,9 +43,7 @@ void validate(const CheckCommand& command) {
 /// A misspelt condition would otherwise pass by checking nothing.
 void require_properties_for(const sim::Arms& arms, const Document& stored) {
   for (const sim::Arm& arm : arms) {
-    const auto applies = [&](const properties::Property& property) {
-      return property.condition.empty() || property.condition == arm.condition;
-    };
+    const auto applies = [&](const properties::Property& property) { return property.applies_under(arm.condition); };
     if (std::ranges::count(stored.setup.conditions, arm.condition, &sim::Condition::name) == 0 &&
         std::ranges::none_of(stored.properties, applies))
       throw InputError(fmt::format("nothing to check under the condition {}: no property is about it", arm.condition));
@@ -65,20 +65,14 @@ analysis::Check run_check(const CheckCommand& command, const Job& job, Document 
                           .absence = analysis::absence_from(job.model())});
 }
 
-/// Tells whether any property changed. `translated` says that the file is out of date even if none did.
-bool update_file(const CheckCommand& command, const Job& job, Document& document, const analysis::Check& check,
-                 bool translated, const Console& console) {
-  const analysis::Update update = analysis::update(document, check, job.model(), job.arms(), [&] {
-    synth::Options options = start_synthesis(document.setup.recipe, command.synthesis, console);
-    adopt_setup(options, document.setup);
-    return options;
-  });
-  if (!update.empty() || translated) {
-    document.model = job.document().model;
-    io::replace_file(command.properties.value(), properties::to_json(document));
+std::vector<std::string> untraced_conditions(const Document& stored, const sim::Arms& arms) {
+  std::vector<std::string> warnings;
+  for (const sim::Condition& condition : stored.setup.conditions) {
+    if (std::ranges::count(arms, condition.name, &sim::Arm::condition) == 0)
+      warnings.push_back(
+          fmt::format("no trace is of the condition {}, so nothing is checked under it", condition.name));
   }
-  console.summary(report::update_summary(update, command.properties.value().string()));
-  return !update.empty();
+  return warnings;
 }
 
 }  // namespace
@@ -86,13 +80,14 @@ bool update_file(const CheckCommand& command, const Job& job, Document& document
 Status execute(const CheckCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  Publisher publisher(given, command.reports, {command.properties});
+  Publisher publisher(given, command.reports, command.synthesis.inputs({command.properties}));
   validate(command);
   const std::vector<properties::Property> formulas = analysis::from_formulas(command.formulas);
   Document document = read_properties(command, console);
 
   model::Traces source = load_source(given, console);
   const model::Model& model = source.model;
+  publisher.outputs().spare(model.other_files);
   analysis::rename(document, command.renames, model);
   const analysis::TimeChange time =
       source.runs.empty() ? analysis::adopt_time_unit(document, model) : analysis::TimeChange{};
@@ -102,15 +97,30 @@ Status execute(const CheckCommand& command) {
       given.species.empty() ? std::vector<std::string>() : select_species(model, given, console);
   const Job job(std::move(source), given, console, document.setup);
   require_properties_for(job.arms(), document);
+  std::vector<std::string> warnings =
+      given.traces.empty() ? std::vector<std::string>() : untraced_conditions(document, job.arms());
+  if (!time.warning.empty()) warnings.push_back(time.warning);
+  if (command.update && job.document().setup.conditions != document.setup.conditions)
+    throw InputError("--update would lose the stored conditions' values, which --set or --clamp replaces");
   document.setup = job.document().setup;
 
   analysis::Check check = run_check(command, job, document, columns);
-  const bool translated = !command.renames.empty() || !time.warning.empty();
-  if (command.update && update_file(command, job, document, check, translated, console))
-    check = run_check(command, job, document, columns);
-  if (!time.warning.empty()) check.warnings.push_back(time.warning);
-  if (job.nothing_varies()) console.note(nothing_varies);
-  return publisher.publish({.check = check, .scene = {&job.model(), job.arms()}}, given.model, console);
+  std::string changes;
+  if (const auto& file = command.properties; file && command.update) {
+    const analysis::Update update = analysis::update(document, check, job.model(), job.arms(), [&] {
+      return start_synthesis(document.setup.recipe, command.synthesis, console);
+    });
+    const bool is_restated = !command.renames.empty() || time.factor != 1 || given.changes_setup();
+    document.model = job.document().model;
+    if (!update.empty() || is_restated) publisher.outputs().rewrite(*file).write(properties::to_json(document));
+    if (!update.empty()) check = run_check(command, job, document, columns);
+    changes = report::update_summary(update, file->string(), is_restated);
+  }
+  check.warnings.insert(check.warnings.end(), warnings.begin(), warnings.end());
+  if (job.nothing_varies()) console.note(report::nothing_varies);
+  const Status status = publisher.publish({.check = check, .scene = {&job.model(), job.arms()}}, given.model, console);
+  console.summary(changes);
+  return status;
 }
 
 }  // namespace propsynth::cli

@@ -1,144 +1,21 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <limits>
 
 #include "combinations.hpp"
 #include "commands.hpp"
-#include "propsynth/error_context.hpp"
+#include "declarations.hpp"
+#include "examples.hpp"
 #include "reference.hpp"
 
 namespace propsynth::cli {
 namespace {
 
-namespace limits = properties::limits;
-using Text = const std::string&;
-using Take = std::function<void(Text)>;
-
 constexpr std::uint64_t most_samples = 1'000'000'000'000;
 constexpr std::uint64_t most_threads = 4096;
-
-constexpr const char* program_examples =
-    R"(Without a command, synth is meant. `propsynth COMMAND --help` lists a command's options.
-
-Examples:
-  propsynth model.xml --species Erk                    what does Erk do?
-  propsynth model.xml -o properties.json               store what every species does
-  propsynth check revised.xml properties.json          does a revision still do it?
-  propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
-  propsynth diff old.xml new.xml                       what changed between two revisions?
-  propsynth batch models/ -o results                   many models
-  propsynth calibrate model.xml properties.json --parameter k=0.01:100
-                                                       for which k do they hold?
-  propsynth simulate model.xml --time 60 -o run.csv    the curves themselves
-
-Exit status: 0 done; 1 a property is violated or undecided; 2 bad usage or input; 3 the model cannot be analysed.)";
-
-constexpr const char* synth_examples = R"(Examples:
-  propsynth model.xml --species Erk
-  propsynth model.xml --time 60min --vary 10% -o properties.json
-  propsynth model.xml --condition control --condition 'ko: clamp MEK=0'
-  propsynth model.xml --species Erk --equilibrate --before EGF=0 --scan EGF=0.01:100:9
-  propsynth model.xml --species A --templates my-templates --template overshoot)";
-
-constexpr const char* check_examples = R"(Examples:
-  propsynth check revised.xml properties.json
-  propsynth check revised.xml properties.json --junit results.xml --markdown summary.md
-  propsynth check revised.xml properties.json --rename Erk=ERK --update
-  propsynth check model.xml properties.json --set k1=0.2
-  propsynth check model.xml --formula 'G[0,50] (A > 2*B -> F[1,5] (C >= 0.4))' --samples 1000)";
-
-constexpr const char* diff_examples = R"(Examples:
-  propsynth diff old.xml new.xml
-  propsynth diff old.xml new.xml --species Erk --markdown summary.md
-  propsynth diff model.xml --set-new NGF=0)";
-
-constexpr const char* batch_examples = R"(Examples:
-  propsynth batch models/ -o results
-  propsynth batch models/ more.xml --species Erk -o results --strict
-  propsynth batch models/ -o results --shard 3/20)";
-
-constexpr const char* calibrate_examples = R"(Examples:
-  propsynth calibrate model.xml properties.json --parameter k1=0.01:100 --parameter r2.K=1:1e4
-  propsynth calibrate model.xml claims.txt --parameters parameters.tsv --write-model fitted.xml --max-seconds 60)";
-
-constexpr const char* simulate_examples = R"(Examples:
-  propsynth simulate model.xml --species A --species B --time 60
-  propsynth simulate model.xml --samples 1000 --summary -o spread.csv
-  propsynth simulate model.xml --sample 17)";
-
-/// Declares a command's options, under the heading last given.
-class Declarations {
- public:
-  explicit Declarations(CLI::App& app) : app_(app) {}
-
-  void heading(Text title) { app_.option_defaults()->group(title); }
-  void flag(Text names, bool& target, Text help) { app_.add_flag(names, target, help); }
-  void flag(Text names, Text help) { app_.add_flag(names, help); }
-
-  CLI::Option* once(Text names, Text value_name, const Take& take, Text help) {
-    const std::string name = names.substr(names.find(',') + 1);
-    const auto take_all = [name, take](const CLI::results_t& values) {
-      for (Text value : values) in_context(name, [&] { value.empty() ? throw InputError("is empty") : take(value); });
-      return true;
-    };
-    return app_.add_option(names, take_all, help)->type_name(value_name);
-  }
-
-  void several(Text names, Text value_name, const Take& take, Text help) {
-    once(names, value_name, take, help)->expected(1, -1)->allow_extra_args();
-  }
-
-  void repeatable(Text names, Text value_name, const Take& take, Text help) {
-    once(names, value_name, take, help + " Repeatable.")->take_all();
-  }
-
- private:
-  CLI::App& app_;
-};
-
-template <class Target>
-Take store(Target& target) {
-  return [&target](Text text) { target = text; };
-}
-
-template <class Element>
-Take append(std::vector<Element>& target) {
-  return [&target](Text text) { target.emplace_back(text); };
-}
-
-Take insert(std::set<std::string>& target) {
-  return [&target](Text text) { target.insert(text); };
-}
-
-Take values(sim::Values& target) {
-  return [&target](Text text) { add_value(target, text); };
-}
-
-Take number(double& target, const limits::Limit& limit) {
-  return [&target, limit](Text text) { target = parse_number(text, limit); };
-}
-
-template <class Number>
-Take number(std::optional<Number>& target, const limits::Limit& limit) {
-  return [&target, limit](Text text) { target = static_cast<Number>(parse_number(text, limit)); };
-}
-
-template <class Target>
-Take count(Target& target, std::uint64_t least, std::uint64_t most) {
-  return [&target, least, most](Text text) { target = parse_count(text, least, most); };
-}
-
-/// The position of a word among some choices.
-std::size_t choice(Text text, std::span<const std::string_view> choices) {
-  const auto found = std::ranges::find(choices, text);
-  if (found == choices.end())
-    throw InputError(fmt::format("expected one of {}, found '{:.60}'", fmt::join(choices, ", "), text));
-  return found - choices.begin();
-}
 
 Declarations add_command(CLI::App& program, Text name, Text summary, Text examples, Options& options) {
   Declarations add(*program.add_subcommand(name, summary)->footer(examples)->group("Commands"));
@@ -327,10 +204,11 @@ void declare(CLI::App& program, BatchCommand& command) {
   };
   add.once("--shard", "I/N", shard, "Only every Nth model, from the Ith, counted from 1.");
   add.once("--timeout", "SECONDS", number(command.timeout, limits::positive), "For one model. Default: 300.");
-  add.once("--memory", "MB", count(command.megabytes, 256, most_samples), "For one model. Default: 4096.");
+  add.once("--memory", "MB", count(command.megabytes, 256, most_samples), "For one worker. Default: 4096.");
   add.flag("--strict", command.strict, "Exit with status 3 if any model fails.");
   add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
+  add.reword("--output", "DIR", "The folder for the results. Required.");
 }
 
 void declare(CLI::App& program, CalibrateCommand& command) {
@@ -360,9 +238,9 @@ std::string fingerprint(const CLI::App& command) {
   return text;
 }
 
-bool needs_default_command(const std::vector<std::string>& arguments) {
-  constexpr std::array starts{"synth", "check", "diff", "batch", "calibrate", "simulate", "-h", "--help", "--version"};
-  return !arguments.empty() && std::ranges::find(starts, arguments.front()) == starts.end();
+bool needs_default_command(const CLI::App& program, Text first) {
+  const auto named = program.get_subcommands([&](const CLI::App* command) { return command->check_name(first); });
+  return named.empty() && first != "-h" && first != "--help" && first != "--version";
 }
 
 }  // namespace
@@ -389,7 +267,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
   if (arguments.empty()) throw InputError("no model is given\n\n" + program.help());
   if (arguments == std::vector<std::string>{"--manual"}) return PrintCommand{manual_page(program)};
   if (arguments == std::vector<std::string>{"--completion"}) return PrintCommand{bash_completion(program)};
-  const bool implied = needs_default_command(arguments);
+  const bool implied = needs_default_command(program, arguments.front());
   if (implied) arguments.insert(arguments.begin(), "synth");
   const std::string name = arguments.front();
   std::ranges::reverse(arguments);

@@ -22,6 +22,10 @@ struct SynthesisFlags {
   std::string forced_template;
   std::vector<std::string> kinds;
   std::optional<double> slack;
+
+  /// The classifier and the templates that they name, with some other files.
+  [[nodiscard]] std::vector<std::optional<std::filesystem::path>> inputs(
+      std::vector<std::optional<std::filesystem::path>> others = {}) const;
 };
 
 /// The other forms that results can be written in.
@@ -79,7 +83,6 @@ struct CalibrateCommand {
   std::optional<std::filesystem::path> written_model;
   std::optional<double> most_seconds;
   std::optional<std::uint64_t> most_evaluations;
-  ReportFiles reports;
 };
 
 struct SimulateCommand {

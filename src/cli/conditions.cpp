@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "propsynth/model/digits.hpp"
 #include "propsynth/properties/conditions.hpp"
 #include "values.hpp"
 
@@ -34,8 +35,7 @@ std::vector<double> log_range(const std::vector<std::string>& bounds) {
   const int digits = std::max(3, 2 - static_cast<int>(std::log10(ratio - 1)));
   std::vector<double> doses{low};
   while (doses.size() + 1 < count)
-    doses.push_back(
-        std::stod(fmt::format("{:.{}g}", low * std::pow(ratio, static_cast<double>(doses.size())), digits)));
+    doses.push_back(model::to_digits(low * std::pow(ratio, static_cast<double>(doses.size())), digits));
   doses.push_back(high);
   return doses;
 }

@@ -33,8 +33,8 @@ Console::Console(bool quiet)
 void Console::note(std::string_view text) const { summary(report::printable(text) + '\n'); }
 
 void Console::chosen(const model::Grid& grid, std::string_view time_unit) const {
-  note(fmt::format("Horizon {}, {} points, chosen from the dynamics (--time sets another).",
-                   synth::duration(grid.time, time_unit), grid.points));
+  note(fmt::format("Horizon {}, {} points, {}.", synth::duration(grid.time, time_unit), grid.points,
+                   report::horizon_chosen));
 }
 
 void Console::warn(std::string_view text) const {

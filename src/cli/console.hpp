@@ -8,9 +8,6 @@
 
 namespace propsynth::cli {
 
-inline constexpr std::string_view nothing_varies =
-    "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.";
-
 /// Everything that goes to standard error.
 class Console {
  public:

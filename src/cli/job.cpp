@@ -5,12 +5,13 @@
 #include "propsynth/io/read_traces.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/conditions.hpp"
+#include "propsynth/properties/file.hpp"
 #include "propsynth/sim/experiment.hpp"
 #include "propsynth/sim/traces.hpp"
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace propsynth::cli {
 
@@ -27,6 +28,13 @@ model::Model load_model(const std::filesystem::path& file, const Options& option
   console.warn(model.warnings);
   for (const std::string& note : model.notes) console.note(note);
   return model;
+}
+
+properties::Document load_properties(const std::filesystem::path& file, const Console& console) {
+  properties::Document stored = properties::read(file);
+  if (!stored.unknown_fields.empty())
+    console.warn(fmt::format("{}: ignoring unknown fields: {}", file.string(), fmt::join(stored.unknown_fields, ", ")));
+  return stored;
 }
 
 std::vector<std::string> select_species(const model::Model& model, const Options& options, const Console& console) {

@@ -16,6 +16,9 @@ namespace propsynth::cli {
 /// Reads a model and says what is worth knowing about its file.
 model::Model load_model(const std::filesystem::path& file, const Options& options, const Console& console);
 
+/// Reads a properties file, and warns of what is not understood.
+properties::Document load_properties(const std::filesystem::path& file, const Console& console);
+
 /// The model that the options name, with no runs, or else their traces.
 model::Traces load_source(const Options& options, const Console& console);
 

@@ -24,6 +24,11 @@ std::vector<std::optional<std::filesystem::path>> Options::inputs(
   return others;
 }
 
+bool Options::changes_setup() const {
+  return vary || vary_parameters || !spreads.empty() || interventions != sim::Condition{} || equilibrate ||
+         !before.empty() || probability || threshold || rtol || atol || stochastic.has_value() || molecules;
+}
+
 properties::Setup Options::applied_to(properties::Setup stored, const model::Model& model) const {
   for (const auto& entry : interventions.clamp) {
     if (interventions.set.contains(entry.first)) throw InputError(entry.first + " is given to both --set and --clamp");

@@ -48,6 +48,8 @@ struct Options {
   /// The files that no output may replace.
   [[nodiscard]] std::vector<std::optional<std::filesystem::path>> inputs(
       std::vector<std::optional<std::filesystem::path>> others = {}) const;
+  /// Whether `applied_to` may change the population or the test.
+  [[nodiscard]] bool changes_setup() const;
   [[nodiscard]] bool has_conditions() const { return !conditions.empty() || condition_table || !scans.empty(); }
   /// Whether the conditions are the doses of one quantity, and nothing else.
   [[nodiscard]] bool is_scan() const { return scans.size() == 1 && conditions.empty() && !condition_table; }

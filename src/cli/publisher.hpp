@@ -12,8 +12,8 @@ class Publisher {
  public:
   Publisher(const Options& given, const ReportFiles& files, std::vector<io::Output::OptionalPath> inputs);
 
-  /// Another file, which is committed with the rest.
-  io::Output& add(const std::filesystem::path& file) { return outputs_.add(file); }
+  /// For other files, which are committed with the rest.
+  io::Outputs& outputs() { return outputs_; }
 
   /// `model` is the file that was checked.
   Status publish(report::Findings findings, const std::filesystem::path& model, const Console& console);

@@ -54,8 +54,10 @@ Status execute(const SimulateCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
   validate(command, console);
-  io::Output output(given.output, given.inputs());
+  io::Outputs outputs(given.inputs());
+  io::Output& output = outputs.add(given.output.value_or("-"));
   const Job job(load_source(given, console), given, console);
+  outputs.spare(job.model().other_files);
   const std::vector<std::string> columns = select_species(job.model(), given, console);
   if (columns.empty()) console.note("Nothing in the model can change; --species names what else to print.");
 
@@ -69,8 +71,8 @@ Status execute(const SimulateCommand& command) {
         arm.condition.empty() ? sink : report::under_condition(arm.condition, &arm == job.arms().data(), sink);
     write_table(command, *arm.engine, request, labelled, console);
   }
-  if (!is_nominal(command) && job.nothing_varies()) console.note(nothing_varies);
-  output.commit();
+  if (!is_nominal(command) && job.nothing_varies()) console.note(report::nothing_varies);
+  outputs.commit();
   return Status::done;
 }
 

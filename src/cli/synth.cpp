@@ -11,13 +11,14 @@ namespace propsynth::cli {
 Status execute(const SynthCommand& command) {
   const Options& given = command.options;
   const Console console(given.quiet);
-  io::Outputs outputs(given.inputs({command.synthesis.classifier}));
+  io::Outputs outputs(given.inputs(command.synthesis.inputs()));
   io::Output& output = outputs.add(given.output.value_or("-"));
   io::Output* page = given.report ? &outputs.add(*given.report) : nullptr;
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
 
   const Job job(load_source(given, console), given, console);
+  outputs.spare(job.model().other_files);
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
   const synth::Synthesis synthesis = synth::synthesize(job.arms(), options);
   console.progress("");

@@ -14,9 +14,6 @@ std::vector<synth::Template> templates_for(const properties::Recipe& recipe, con
 /// The templates and the classifier. Call it early: LibTorch then loads while the model is read and simulated.
 synth::Options start_synthesis(const properties::Recipe& recipe, const SynthesisFlags& flags, const Console& console);
 
-/// Completes the options with what a setup says.
-void adopt_setup(synth::Options& options, const properties::Setup& setup);
-
 /// Completes the options, and gives the document that the results belong in.
 /// Throws AnalysisError if there is no species to synthesize for.
 properties::Document aim_synthesis(synth::Options& options, const properties::Recipe& recipe, const Job& job,

@@ -11,7 +11,4 @@ std::size_t available_cores();
 /// Holds for the rest of the process. No count leaves all cores in use.
 void limit_threads(std::optional<std::size_t> count);
 
-/// Starts the workers now. While LibTorch loads it holds a lock that starting a thread needs.
-void start_threads();
-
 }  // namespace propsynth::cli

@@ -1,6 +1,7 @@
 #include "values.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <array>
@@ -106,8 +107,7 @@ Duration parse_duration(std::string_view text) {
   text = trimmed(text);
   const std::size_t digits = text.find_last_of("0123456789.") + 1;
   const double amount = to_number<double>(text.substr(0, digits)).value_or(0);
-  std::string suffix(trimmed(text.substr(digits)));
-  for (char& c : suffix) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string suffix = boost::to_lower_copy(std::string(trimmed(text.substr(digits))));
   if (limits::positive.admits(amount)) {
     if (suffix.empty()) return {amount};
     for (const Unit& unit : units) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "drawing.hpp"
 #include "page.hpp"
 #include "phrases.hpp"
 #include "propsynth/logic/parse.hpp"
@@ -49,7 +50,7 @@ Entry entry_of(const Findings& findings, const Result& result) {
           result.property.formula,
           tally(findings.check, result) + interval,
           message(result),
-          result.origin.empty() ? replay_command(findings.check, result, findings.model) : "",
+          replay_command(findings, result),
           !result.holds()};
 }
 
@@ -111,7 +112,7 @@ void add_cards(const Findings& findings, std::size_t arm, std::vector<Card>& car
 
 Index head_of(const Findings& findings) {
   const std::string& file = findings.check.model.file;
-  Index head{.title = "Check of " + file, .summary = totals(findings.check)};
+  Index head{.title = "Check of " + file, .summary = totals(findings)};
   if (findings.calibration != nullptr) {
     head.title = "Calibration of " + file;
     head.header = {"Unknown", "Value", "Accepted", "Searched"};
@@ -120,9 +121,7 @@ Index head_of(const Findings& findings) {
                             fmt::format("{} to {}", finding.unknown.low, finding.unknown.high)}});
   }
   if (findings.changes.empty()) return head;
-  head = {"What changed in " + file,
-          totals(findings.changes) + " Of the old properties, " + head.summary,
-          {"Species", "Status", "How"}};
+  head = {"What changed in " + file, head.summary, {"Species", "Status", "How"}};
   for (const analysis::Change& change : findings.changes) {
     if (change.status != analysis::Change::Status::unchanged)
       head.rows.push_back({{label(change), std::string(name(change.status)), change.description}});

@@ -26,10 +26,9 @@ Json result_json(const Findings& findings, const analysis::Result& result) {
   }
   if (!result.message.empty()) json["message"] = result.message;
   if (result.counterexample) {
-    json["counterexample"] = {
-        {"sample", *result.counterexample},
-        {result.origin.empty() ? "command" : "trace",
-         result.origin.empty() ? replay_command(findings.check, result, findings.model) : result.origin}};
+    json["counterexample"] = {{"sample", *result.counterexample},
+                              {result.origin.empty() ? "command" : "trace",
+                               result.origin.empty() ? replay_command(findings, result) : result.origin}};
   }
   return json;
 }
@@ -76,6 +75,7 @@ std::string check_json(const Findings& findings) {
       json["parameters"][finding.unknown.id] = properties::number(finding.value);
     for (const auto& [unknown, value, range] : calibration->findings)
       json["ranges"][unknown.id] = range ? Json{range->low, range->high} : Json();
+    for (const auto& [id, value] : calibration->fixed) json["fixed"][id] = properties::number(value);
     const auto [evaluations, starts, accepted] = calibration->effort;
     json["search"] = {{"evaluations", evaluations}, {"starts", starts}, {"accepted", accepted}};
   }

@@ -27,7 +27,7 @@ std::string check_junit(const Findings& findings) {
     std::string details = property.description.empty() ? "" : fmt::format("Expected: {}\n", property.description);
     details += fmt::format("Formula: {}\nSatisfied: {}\n", property.formula, tally(check, result));
     if (result.counterexample && result.origin.empty())
-      details += fmt::format("Replay: {}\n", replay_command(check, result, findings.model));
+      details += fmt::format("Replay: {}\n", replay_command(findings, result));
     ptree& failure = test.add("failure", printable(details));
     failure.put("<xmlattr>.type", std::string(name(result.evidence.verdict)));
     failure.put("<xmlattr>.message", printable(result.message.empty() ? tally(check, result) : message(result)));

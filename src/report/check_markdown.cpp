@@ -1,6 +1,7 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "phrases.hpp"
@@ -41,8 +42,9 @@ std::string table(std::string_view header, std::vector<std::string> rows) {
 std::string check_markdown(const Findings& findings) {
   const analysis::Check& check = findings.check;
   std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
-  text += fmt::format("{}{}\n", findings.changes.empty() ? "" : totals(findings.changes) + ' ', totals(check));
-  for (const std::string& warning : check.warnings) text += fmt::format("\nWarning: {}\n", escaped(warning));
+  text += totals(findings) + '\n';
+  for (const std::string& warning : check.warnings | std::views::take(most_rows))
+    text += fmt::format("\nWarning: {}\n", escaped(warning));
 
   std::vector<std::string> rows;
   for (const analysis::Change& change : findings.changes) {
@@ -59,7 +61,7 @@ std::string check_markdown(const Findings& findings) {
                                tally(check, result), escaped(message(result))));
     if (replay.empty() && result.counterexample && result.origin.empty())
       replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(label(result)),
-                           on_one_line(replay_command(check, result, findings.model)));
+                           on_one_line(replay_command(findings, result)));
   }
   return text + table("| Property | Verdict | What goes wrong |", std::move(rows)) + replay;
 }

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -37,14 +37,13 @@ std::string result_lines(const Findings& findings, bool colour) {
     text += fmt::format("{}  {:<{}}  {}", paint(fmt::format("{:<9}", name(verdict)), colour_of(verdict), colour),
                         printable(label(*result)), width, tally(check, *result));
     if (result->evidence.satisfied > 0)
-      text += fmt::format(", P {:.3f} to {:.3f}", result->estimate.low, result->estimate.high);
+      text += fmt::format(", probability {:.3f} to {:.3f}", result->estimate.low, result->estimate.high);
     if (!result->holds() && result->property.description.empty())
       text += fmt::format("\n{:11}{}", "", printable(result->property.formula));
     if (!result->message.empty()) text += fmt::format("\n{:11}{}", "", printable(message(*result)));
     text += '\n';
     if (replay.empty() && result->counterexample && result->origin.empty() && findings.changes.empty())
-      replay = printable(
-          fmt::format("To see {} fail: {}\n", label(*result), replay_command(check, *result, findings.model)));
+      replay = printable(fmt::format("To see {} fail: {}\n", label(*result), replay_command(findings, *result)));
   }
   return text + replay;
 }
@@ -80,14 +79,14 @@ std::string parameter_lines(const analysis::Calibration& calibration) {
 }  // namespace
 
 std::string check_summary(const Findings& findings, bool colour) {
-  return fmt::format("{}{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
-                     findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "",
-                     findings.changes.empty() ? "" : totals(findings.changes) + " Of the old properties, ",
-                     totals(findings.check));
+  return fmt::format("{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
+                     findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "", totals(findings));
 }
 
-std::string update_summary(const analysis::Update& update, const std::string& file) {
-  if (update.empty()) return printable(fmt::format("No property of {} needs refitting.\n", file));
+std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated) {
+  if (update.empty())
+    return printable(fmt::format("No property of {} needs refitting{}.\n", file,
+                                 is_restated ? "; it now has the new names, units or settings" : ""));
   std::string text = fmt::format("Updated {}:\n", file);
   const auto list = [&](std::string_view verb, std::span<const std::string> ids) {
     if (ids.empty()) return;

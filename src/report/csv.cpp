@@ -5,11 +5,10 @@
 
 #include <array>
 #include <cmath>
-#include <iomanip>
-#include <sstream>
 
 #include "moments.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/table.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -24,19 +23,11 @@ void append(std::string& text, double value) {
 
 std::string header(std::string_view start, const sim::Request& request,
                    std::initializer_list<std::string_view> suffixes = {""}) {
-  std::ostringstream text;
-  text << start;
+  std::vector<std::string> names;
   for (const std::string& column : request.views.front().columns) {
-    for (const std::string_view suffix : suffixes) {
-      const std::string name = column + std::string(suffix);
-      if (name.find_first_of(",\"\r\n") == std::string::npos) {
-        text << ',' << name;
-      } else {
-        text << ',' << std::quoted(name, '"', '"');
-      }
-    }
+    for (const std::string_view suffix : suffixes) names.push_back(column + std::string(suffix));
   }
-  return text.str() + '\n';
+  return std::string(start) + (names.empty() ? "\n" : ',' + io::csv_line(names));
 }
 
 std::vector<std::string> time_fields(const sim::Request& request) {

@@ -1,10 +1,11 @@
 #include "dose_response.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "propsynth/model/digits.hpp"
 #include "propsynth/synth/duration.hpp"
 
 namespace propsynth::report {
@@ -12,7 +13,7 @@ namespace {
 
 using synth::Traits;
 
-double short_figure(double value) { return std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr); }
+double short_figure(double value) { return model::to_digits(value, 3); }
 
 std::string_view amount(const Dose& dose) {
   const std::string_view name = dose.sketch->condition;

@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 
 #include "markup.hpp"
-#include "phrases.hpp"
-#include "propsynth/logic/parse.hpp"
-#include "propsynth/model/select.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -66,40 +63,5 @@ std::string page(const Index& head, std::span<const std::string> notes, std::spa
 }
 
 std::string index_html(const Index& index) { return page(index, {}, {}); }
-
-Plot empty_plot(const model::Model& model, const std::string& species, const std::string& condition) {
-  const std::optional<model::Observable> found = find_observable(model, species);
-  const std::string unit =
-      found && found->form == model::Observable::Form::own ? model.quantities[found->quantity].unit : "";
-  return {.title = label(species, display_name(model, species)) + (condition.empty() ? "" : " under " + condition),
-          .time_label = fmt::format("time ({})", model.time_unit ? model.time_unit->name : "model units"),
-          .value_label = fmt::format("{:.24} ({})", species, unit.empty() ? "model units" : unit)};
-}
-
-void draw(Plot& plot, const synth::Sketch& sketch, const std::string& label, const std::string& colour) {
-  if (!sketch.curve.empty())
-    plot.series.push_back({label, colour, sketch.grid.time, sketch.median, sketch.low, sketch.high});
-}
-
-void draw(Plot& plot, const properties::Property& property, const synth::Sketch& sketch) {
-  const logic::Formula formula = logic::parse(property.formula);
-  if (sketch.curve.empty() || columns(formula) != std::vector{sketch.species} || !sketch.grid.covers(reach(formula)))
-    return;
-  if (property.kind == "guard" && property.template_id != "levels") return;
-  const std::vector<double> times = model::Grid{sketch.grid.time, sketch.curve.size()}.times();
-  for (Mark mark :
-       marks_of(formula, sketch.species, {times, [&](const std::string&) { return std::span(sketch.curve); }})) {
-    mark.is_missed = false;
-    (property.kind == "guard" ? plot.frames : plot.bands).push_back(mark);
-  }
-}
-
-std::vector<std::string> legend(const properties::Setup& setup) {
-  return {
-      fmt::format("Each property claims a probability of {} or more. Lines are the medians of 32 samples, and shading "
-                  "spans them all. A curve must stay "
-                  "in a solid box and touch a dashed one; thin frames are the guards on its level.",
-                  setup.probability)};
-}
 
 }  // namespace propsynth::report

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace propsynth::report {
 
@@ -61,14 +62,20 @@ std::string totals(const analysis::Check& check) {
   return text + '.';
 }
 
-std::string totals(std::span<const analysis::Change> changes) {
-  const auto count = [&](Status status) { return std::ranges::count(changes, status, &analysis::Change::status); };
+std::string totals(const Findings& findings) {
+  if (findings.changes.empty()) return totals(findings.check);
+  // A species has a change for each condition, and counts by the first, which is the gravest.
+  std::map<std::string_view, Status> statuses;
+  for (const analysis::Change& change : findings.changes) statuses.emplace(change.species, change.status);
+  const auto count = [&](Status status) {
+    return std::ranges::count(statuses, status, &decltype(statuses)::value_type::second);
+  };
   std::string text = fmt::format("{} of {} species changed", count(Status::changed),
                                  count(Status::changed) + count(Status::unchanged));
   for (const Status status : {Status::removed, Status::added}) {
     if (count(status) > 0) text += fmt::format("; {} {}", count(status), name(status));
   }
-  return text + '.';
+  return text + ". Of the old properties, " + totals(findings.check);
 }
 
 }  // namespace propsynth::report

@@ -3,8 +3,7 @@
 
 #include <string>
 
-#include "propsynth/analysis/calibrate.hpp"
-#include "propsynth/analysis/diff.hpp"
+#include "propsynth/report/check_report.hpp"
 
 namespace propsynth::report {
 
@@ -31,6 +30,6 @@ std::string message(const analysis::Result& result);
 std::string totals(const analysis::Check& check);
 
 /// "2 of 8 species changed; 1 added."
-std::string totals(std::span<const analysis::Change> changes);
+std::string totals(const Findings& findings);
 
 }  // namespace propsynth::report

@@ -19,10 +19,11 @@ std::string quoted(const std::string& word) {
 
 }  // namespace
 
-std::string replay_command(const analysis::Check& check, const analysis::Result& result, const ModelArguments& model) {
-  if (!result.counterexample) return "";
+std::string replay_command(const Findings& findings, const analysis::Result& result) {
+  if (!result.counterexample || !result.origin.empty()) return "";
+  const analysis::Check& check = findings.check;
   std::string command = "propsynth simulate";
-  for (const std::string& word : model) command += ' ' + quoted(word);
+  for (const std::string& word : findings.model) command += ' ' + quoted(word);
   const auto add = [&](std::string_view option, const auto& value) {
     command += fmt::format(" --{} {}", option, quoted(fmt::to_string(value)));
   };
@@ -36,8 +37,12 @@ std::string replay_command(const analysis::Check& check, const analysis::Result&
 
   const std::vector<sim::Condition>& conditions = check.setup.conditions;
   const auto condition = std::ranges::find(conditions, result.property.condition, &sim::Condition::name);
-  const sim::Setup population =
-      check.setup.population.under(condition == conditions.end() ? sim::Condition{} : *condition);
+  sim::Setup population = check.setup.population.under(condition == conditions.end() ? sim::Condition{} : *condition);
+  for (const auto& [id, value] : findings.calibration != nullptr ? findings.calibration->values() : sim::Values()) {
+    if (population.clamp.contains(id)) continue;
+    population.set.emplace(id, value);
+    if (population.equilibrate) population.before.emplace(id, value);
+  }
   const sim::Setup usual;
   if (population.seed != usual.seed) add("seed", population.seed);
   if (population.vary != usual.vary) add("vary", population.vary);

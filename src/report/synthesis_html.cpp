@@ -3,6 +3,7 @@
 #include <map>
 
 #include "dose_response.hpp"
+#include "drawing.hpp"
 #include "page.hpp"
 
 namespace propsynth::report {

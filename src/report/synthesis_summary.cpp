@@ -1,12 +1,11 @@
 #include "propsynth/report/synthesis_summary.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "dose_response.hpp"
@@ -134,7 +133,7 @@ std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options
   const auto sketches = first_arm(synthesis);
   std::string line = fmt::format("Horizon {}, {} points", synth::duration(synthesis.grid.time, options.time_unit),
                                  synthesis.grid.points);
-  if (chosen) line += ", chosen from the dynamics (--time sets another)";
+  if (chosen) line += fmt::format(", {}", horizon_chosen);
   const auto own_horizon =
       std::ranges::count_if(sketches, [&](const auto& s) { return s.grid.time != synthesis.grid.time; });
   if (own_horizon > 0) line += fmt::format("; {} species on another time scale", own_horizon);
@@ -151,25 +150,22 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   std::string text = species_lines(synthesis, options.time_unit, context);
   if (!context.is_scan) text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context.horizon_chosen);
-  if (context.nothing_varied) {
-    text += "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.\n";
-  }
+  if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
   for (const std::string& warning : census_warnings(synthesis.census)) text += printable(warning) + '\n';
   std::vector<std::string> counts;
   for (const std::string_view kind : properties::kinds) {
     const auto count = std::ranges::count(synthesis.properties, kind, &properties::Property::kind);
     if (count > 0) counts.push_back(fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s"));
   }
-  std::set<std::string_view> skipped;
-  for (const properties::Skipped& next : synthesis.skipped) skipped.insert(next.species);
+  const std::size_t skipped = synthesis.species_skipped();
   const std::size_t species = first_arm(synthesis).size();
-  text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped.size(), species,
+  text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped, species,
                       species == synthesis.sketches.size()
                           ? ""
                           : fmt::format(" under {} conditions", synthesis.sketches.size() / species),
                       options.probability);
   if (!counts.empty()) text += fmt::format(" ({})", fmt::join(counts, ", "));
-  return text + (skipped.empty() ? ".\n" : fmt::format("; {} skipped.\n", skipped.size()));
+  return text + (skipped == 0 ? ".\n" : fmt::format("; {} skipped.\n", skipped));
 }
 
 }  // namespace propsynth::report

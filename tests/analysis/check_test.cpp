@@ -5,6 +5,7 @@
 #include "propsynth/analysis/scope.hpp"
 #include "support/fake_engine.hpp"
 #include "support/input_error.hpp"
+#include "support/only_arm.hpp"
 
 namespace propsynth::analysis {
 namespace {
@@ -96,7 +97,7 @@ TEST(Check, NamesTheFailingPartAndByHowMuch) {
       {"G[10,10] (A >= 2*B -> F<=3 A <= 1)",
        "from 10 time units on, it takes 10 time units until A reaches 1 or less, expected 3 or less"},
       {"G<=40 (A > 2*B)", "A is -100 and 2*B is 14 at 30 time units, expected (A > 2*B)"},
-      {"!F<=20 (A >= 90)", "A is 100 at 10 time units, and should not be 90 or more"},
+      {"!F<=20 (A >= 90)", "A is 100 at 10 time units, expected under 90"},
   };
   for (const auto& [formula, message] : cases)
     EXPECT_EQ(check(wave, document({formula}, 200)).results.at(0).message, message);

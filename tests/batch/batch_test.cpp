@@ -23,8 +23,10 @@ std::string contents(const fs::path& file) {
 }
 
 /// Does what the file says. Its answer is the id of its process.
-Answer obey(const fs::path& file, std::size_t /*threads*/) {
-  const std::string order = contents(file);
+Answer obey(Task& task) {
+  const std::string order = contents(task.file);
+  task.read_other_files = order == "borrow";
+  if (order == "borrow") throw AnalysisError("in another file");
   if (order == "hang") pause();
   if (order == "crash") raise(SIGKILL);
   if (order == "refuse") throw InputError("=bad, \"very\"");
@@ -88,6 +90,12 @@ TEST_F(Batch, RedoesOnlyWhatChanged) {
   EXPECT_THAT(statuses(), ElementsAre("done again", "done again", "done again", "timeout"));
   options.fingerprint = "other options";
   EXPECT_THAT(statuses(), ElementsAre("done", "done", "done", "timeout"));
+}
+
+TEST_F(Batch, AFailureThatMayLieInAnotherFileIsTriedAgain) {
+  add("a.xml", "borrow");
+  add("b.xml", "refuse");
+  for (int round = 0; round < 2; ++round) EXPECT_THAT(statuses(), ElementsAre("cannot-analyse", "bad-input"));
 }
 
 }  // namespace

@@ -76,5 +76,16 @@ TEST_F(Calibration, BadRequestsAreRefused) {
   }
 }
 
+TEST_F(Calibration, RecordsFixedValuesAndReplaysWithThem) {
+  write("claims.txt", "F<=1 (P > 1)\n");
+  write("table.csv", "parameterId,lowerBound,upperBound,nominalValue,estimate\nk3,1,2,,1\nk2,,,2,0\n");
+  const json result = json::parse(
+      shell("propsynth calibrate enzyme.xml claims.txt --parameters table.csv --set k2=3 --max-evaluations 50").out);
+  EXPECT_EQ(result["fixed"]["k2"], 2);
+  const std::string replay = result["results"][0]["counterexample"]["command"];
+  EXPECT_THAT(replay, HasSubstr("--set k2=3 --set k3="));
+  output_of(replay);
+}
+
 }  // namespace
 }  // namespace propsynth::cli

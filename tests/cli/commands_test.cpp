@@ -105,5 +105,18 @@ TEST_F(Commands, AJumpJustAfterTheStartSetsNoHorizon) {
   EXPECT_EQ(stored["skipped"], json::array());
 }
 
+TEST_F(Commands, GuardsSurviveAHighThreshold) {
+  EXPECT_THAT(shell("propsynth enzyme.xml --kind guard --threshold 1e5").err, testing::HasSubstr("Certified 4 of 4"));
+}
+
+TEST_F(Commands, SpeciesWhoseHorizonRetreatsAreStillRelated) {
+  // The first species explodes in some samples, and the last is over long before.
+  write("b.net",
+        "begin species\n1 A() 1\n2 C() 100\n3 D() 0\n4 E() 0\n5 Q() 1\nend species\n"
+        "begin reactions\n1 1,1 1,1,1 0.003\n2 2 3 0.02\n3 3 4 0.02\n4 5 0 10\nend reactions\n");
+  EXPECT_THAT(shell("propsynth b.net --vary S1=0.1:3 --kind relation --species S2 --species S3 --species S5").err,
+              testing::HasSubstr("relation: "));
+}
+
 }  // namespace
 }  // namespace propsynth::cli

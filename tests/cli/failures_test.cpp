@@ -1,3 +1,4 @@
+#include "support/sbml_text.hpp"
 #include "workspace.hpp"
 
 namespace propsynth::cli {
@@ -138,6 +139,35 @@ TEST_F(Output, ASignalLeavesNothingBehind) {
   const Outcome outcome = shell("timeout 0.5 " + simulate + "--samples 1000000000000 --summary -o kept; ls -A");
   EXPECT_THAT(outcome.out, Not(HasSubstr(".tmp")));
   EXPECT_EQ(read("kept"), "precious");
+}
+
+TEST_F(Failures, MessagesNeverLandInAnOutput) {
+  output_of(
+      "propsynth simulate enzyme.xml -o a.csv && propsynth simulate enzyme.xml -o b.csv 2>&- <&- && cmp a.csv b.csv");
+  EXPECT_EQ(shell("propsynth simulate enzyme.xml >&-").status, 2);
+}
+
+TEST_F(Failures, NoOutputReplacesASubmodelOrATemplate) {
+  write("top.xml", R"(<sbml xmlns="http://www.sbml.org/sbml/level3/version2/core" level="3" version="2"
+    xmlns:comp="http://www.sbml.org/sbml/level3/version1/comp/version1" comp:required="true">
+    <model id="top"><comp:listOfSubmodels><comp:submodel comp:id="s" comp:modelRef="e"/></comp:listOfSubmodels></model>
+    <comp:listOfExternalModelDefinitions><comp:externalModelDefinition comp:id="e" comp:source="enzyme.xml"/>
+    </comp:listOfExternalModelDefinitions></sbml>)");
+  write("enzyme.xml", support::Sbml().variable("x", 1, "-x").text());
+  output_of("mkdir t && cp " PROPSYNTH_SOURCE_DIR "/templates/range.json t");
+  for (const std::string arguments :
+       {"top.xml -o enzyme.xml", "simulate top.xml -o enzyme.xml", "mapk.xml --templates t -o t/range.json"})
+    EXPECT_THAT(shell("propsynth " + arguments).err, HasSubstr("would overwrite an input")) << arguments;
+}
+
+TEST_F(Failures, ATableThatCouldBeMisreadIsRefused) {
+  write("c.csv", "conditionId,S,s,Remarks\nlow,1,2,new batch\n");
+  expect_refusal("simulate enzyme.xml --conditions c.csv", 2, "two columns stand for S");
+  write("c.csv", "conditionId,S,Remarks\nlow,1,new batch\n");
+  output_of("propsynth simulate enzyme.xml --conditions c.csv --time 1");
+  write("claims.txt", "P < 1\n");
+  write("p.csv", "parameterId,lowerBound,upperBound,estimated\nk3,1,2,0\n");
+  expect_refusal("calibrate enzyme.xml claims.txt --parameters p.csv", 2, "no column 'estimate'");
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "support/sbml_text.hpp"
 #include "workspace.hpp"
 
 namespace propsynth::cli {
@@ -119,6 +120,34 @@ TEST_F(Revisions, WrittenAndStoredFilesMatchTheSchemaAndStillHold) {
   const std::string old = PROPSYNTH_SOURCE_DIR "/tests/properties/format-1.json";
   EXPECT_EQ(validate(old), 0);
   results("check adaptation.xml " + old, 0);
+}
+
+TEST_F(Revisions, SwappedNamesSwapIds) {
+  output_of(
+      R"(propsynth adaptation.xml -o p.json && sed -E 's/\bR\b/T_/g; s/\bX\b/R/g; s/\bT_\b/X/g' adaptation.xml >new.xml)");
+  results("check new.xml p.json --rename R=X --rename X=R --update", 0);
+  const json document = stored();
+  for (const json& property : document["properties"])
+    EXPECT_THAT(property["id"].get<std::string>(),
+                testing::StartsWith(property["species"][0].get<std::string>() + '.'));
+}
+
+TEST_F(Revisions, AnUpdateThatFailsOrWouldLoseSomethingChangesNothing) {
+  output_of("propsynth adaptation.xml --scan S=2,8 -o p.json");
+  const std::string before = read("p.json");
+  for (const std::string options : {"--set S=3", "--set k1=3 --species X", "--set k1=3 --junit /dev/full"}) {
+    EXPECT_EQ(shell("propsynth check adaptation.xml p.json --update " + options).status, 2) << options;
+    EXPECT_EQ(read("p.json"), before);
+  }
+  results("check adaptation.xml p.json --update --probability 0.8", 0);
+  EXPECT_EQ(stored()["setup"]["probability"], 0.8);
+}
+
+TEST_F(Revisions, ADiffCountsSpeciesOnceAndMoleculesAlike) {
+  results("diff adaptation.xml --scan S=2,4,8 --set-new k1=3", 1);
+  EXPECT_THAT(messages, HasSubstr(" of 2 species changed"));
+  write("old.xml", support::Sbml().species("A", 20).reaction({{"A", 1}}, {}, "A").text());
+  EXPECT_EQ(results("diff old.xml --engine ssa --kind guard --set-new A=200.5", 1)["setup"]["molecules"], 1);
 }
 
 }  // namespace

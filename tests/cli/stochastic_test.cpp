@@ -138,5 +138,44 @@ TEST_F(Traces, AreReadOnTheirOwnUnevenTimes) {
   EXPECT_THAT(shell("propsynth --traces uneven.csv").err, HasSubstr("Certified 4 of 4 species"));
 }
 
+TEST_F(Traces, SayWhichConditionsTheyLeaveUnchecked) {
+  output_of("propsynth adaptation.xml --kind guard --time 5 --condition a --condition b:S=3 -o p.json");
+  output_of("propsynth simulate adaptation.xml --time 5 --condition a --samples 100 -o a.csv");
+  EXPECT_THAT(shell("propsynth check p.json --traces a.csv").err, HasSubstr("no trace is of the condition b"));
+}
+
+TEST_F(Traces, CountOnceInTheSharesOfASplit) {
+  std::string table = "sample,time,x\n";
+  for (int run = 0; run < 130; ++run) {
+    for (int time = 0; time <= 10; ++time) table += fmt::format("{},{},{}\n", run, time, time == 0 ? 5 : run % 2 * 10);
+  }
+  write("runs.csv", table);
+  const double share =
+      nlohmann::json::parse(output_of("propsynth --traces runs.csv --template split"))["properties"][0]["shares"][0];
+  EXPECT_NEAR(65 * share, std::round(65 * share), 0.04);
+}
+
+TEST_F(Stochastic, ATieBetweenEventsSaysNothingOfTheJumps) {
+  support::Sbml sbml = support::Sbml().species("A", 1).parameter("w", 0).reaction({{"A", 1}}, {}, "A");
+  for (const char* value : {"1", "2", "3"})
+    sbml.event("time >= 0", {{"w", value}}, {.priority = "1", .initial_value = false});
+  write("tie.xml", sbml.text());
+  // A survives to time 0.5 with probability exp(-0.5), whichever event came last.
+  const auto result =
+      nlohmann::json::parse(shell("propsynth check tie.xml --engine ssa --vary 0 --time 0.5 --points 2 --samples "
+                                  "300000 --formula 'w > 2.5 & G<=0.5 (A > 0)' --formula 'w > 2.5'")
+                                .out)["results"];
+  EXPECT_NEAR(result[0]["satisfied"].get<double>() / result[1]["satisfied"].get<double>(), std::exp(-0.5), 0.005);
+}
+
+TEST_F(Stochastic, SharedProductsAreNotMultipliedOut) {
+  support::Sbml sbml = support::Sbml().species("p0", 1);
+  for (int i = 1; i <= 50; ++i)
+    sbml.parameter(fmt::format("p{}", i), 0).rule(fmt::format("p{}", i), fmt::format("p{0} * p{0}", i - 1));
+  write("squares.xml", sbml.reaction({{"p0", 1}}, {}, "p50").text());
+  EXPECT_THAT(output_of("propsynth simulate squares.xml --engine ssa --time 50 --points 2 --species p0"),
+              HasSubstr("50,0\n"));
+}
+
 }  // namespace
 }  // namespace propsynth::cli

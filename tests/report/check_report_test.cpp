@@ -39,8 +39,8 @@ TEST(CheckReport, JsonHasTheDocumentedFields) {
 
 TEST(CheckReport, SummaryShowsWhatGoesWrong) {
   EXPECT_THAT(check_summary({example(), {}, {"m.xml"}}, false),
-              testing::AllOf(testing::StartsWith("holds      a         64 of 64 samples, P 0.950 to 1.000\n"
-                                                 "violated   b?[2J<|*  7 of 70 samples, P 0.050 to 0.200\n"
+              testing::AllOf(testing::StartsWith("holds      a         64 of 64 samples, probability 0.950 to 1.000\n"
+                                                 "violated   b?[2J<|*  7 of 70 samples, probability 0.050 to 0.200\n"
                                                  "           F<=10 amount(B) > 0\n"
                                                  "           B is <low>\n"
                                                  "To see b?[2J<|* fail: propsynth simulate m.xml --sample 3"),

@@ -16,6 +16,7 @@ struct CalibrationProgress {
 
 struct CalibrationOptions {
   std::vector<model::Unknown> unknowns;
+  sim::Values fixed;  ///< Replace the model's own values.
   std::optional<std::uint64_t> most_evaluations;
   CheckOptions check;
   /// Asked often, on any thread. If it says yes, the best candidate so far is the result.
@@ -32,9 +33,12 @@ struct Finding {
 
 struct Calibration {
   std::vector<Finding> findings;
+  sim::Values fixed;
   CalibrationProgress effort;
+  bool was_stopped = false;
   Check check;  ///< Of the values found, on samples that the search never saw.
 
+  /// Those found and those fixed.
   [[nodiscard]] sim::Values values() const;
 };
 

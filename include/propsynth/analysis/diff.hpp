@@ -47,7 +47,4 @@ struct Revision {
 /// `options` are for synthesis on the old revision. Throws AnalysisError if that yields no property.
 Diff diff(const Revision& before, const Revision& after, const synth::Options& options, const Renames& renames = {});
 
-/// How two populations of one species differ. Traits that moved by under 2% are left out.
-std::vector<Difference> differences(const synth::Traits& before, const synth::Traits& after);
-
 }  // namespace propsynth::analysis

@@ -19,8 +19,8 @@ struct Update {
 };
 
 /// Refits the synthesized properties that failed a check, on the grids that they have, and adds those of new species.
-/// Leaves every other entry as it is. `options` is called only if there is something to fit, and its species, pairs
-/// and grids are replaced.
+/// Leaves every other entry as it is. `options` is called only if there is something to fit, and gives the
+/// templates and the classifier.
 Update update(properties::Document& document, const Check& check, const model::Model& model, const sim::Arms& arms,
               const std::function<synth::Options()>& options);
 

@@ -22,6 +22,12 @@ struct Input {
 /// The files, and the models in and below the folders, each once and in order of name. Throws InputError.
 std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths);
 
+struct Task {
+  std::filesystem::path file;
+  std::size_t threads = 1;        ///< That the worker has to itself.
+  bool read_other_files = false;  ///< Set by the work. Its answer, or its error, is then not kept for a later run.
+};
+
 /// What a worker makes of one model.
 struct Answer {
   Status status = Status::done;
@@ -38,6 +44,7 @@ struct Record {
   Answer answer;  ///< Without its text.
   double seconds = 0;
   bool is_reused = false;
+  std::filesystem::path backup;  ///< Where someone's own file went, if it was in the result's place.
 
   [[nodiscard]] bool failed() const { return answer.status > Status::no_match; }
 };
@@ -56,14 +63,17 @@ struct Options {
   std::size_t megabytes = 4096;
   std::size_t shard = 1;  ///< Counted from 1.
   std::size_t shards = 1;
-  /// Runs in a worker, with this many threads to itself. Exceptions become statuses.
-  std::function<Answer(const std::filesystem::path& file, std::size_t threads)> work;
+  /// Runs in a worker. Exceptions become statuses.
+  std::function<Answer(Task&)> work;
   std::function<void(const Progress&)> progress;
 };
 
 /// Writes a properties file for each model of the shard that lacks a current one, and then the summary tables.
 /// The calling process must have no other threads. Throws InputError if the folder cannot be written.
 std::vector<Record> run(std::span<const Input> inputs, const Options& options);
+
+/// Whether `run` could write a file of this name.
+bool may_write(const Options& options, const std::filesystem::path& file);
 
 /// A sortable page, to be saved as `file`.
 std::string index(std::span<const Record> records, const Options& options, const std::filesystem::path& file);

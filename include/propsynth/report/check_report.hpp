@@ -13,9 +13,6 @@ namespace propsynth::report {
 /// The words that name the model on a command line, such as its path.
 using ModelArguments = std::vector<std::string>;
 
-/// The shell command that prints a result's counterexample. Empty if it has none.
-std::string replay_command(const analysis::Check& check, const analysis::Result& result, const ModelArguments& model);
-
 /// What was checked, for a report that draws it.
 struct Scene {
   const model::Model* model = nullptr;
@@ -32,6 +29,9 @@ struct Findings {
   Scene scene;
 };
 
+/// The shell command that prints a result's counterexample. Empty if it has none, or a recorded one.
+std::string replay_command(const Findings& findings, const analysis::Result& result);
+
 std::string check_json(const Findings& findings);
 std::string check_junit(const Findings& findings);
 /// For a pull request or a job summary.
@@ -39,6 +39,7 @@ std::string check_markdown(const Findings& findings);
 /// For the terminal: what changed or failed, and the totals.
 std::string check_summary(const Findings& findings, bool colour);
 
-std::string update_summary(const analysis::Update& update, const std::string& file);
+/// `is_restated` says that the file has new names, units or settings.
+std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated);
 
 }  // namespace propsynth::report

@@ -10,6 +10,11 @@
 // Pieces of text for the terminal.
 namespace propsynth::report {
 
+inline constexpr std::string_view nothing_varies =
+    "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.";
+
+inline constexpr std::string_view horizon_chosen = "chosen from the dynamics (--time sets another)";
+
 /// The values are ANSI codes.
 enum class Colour : std::uint8_t { dim = 2, red = 31, green = 32, yellow = 33 };
 
