@@ -250,6 +250,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
                    "propsynth");
   program.set_version_flag("--version", "propsynth " PROPSYNTH_VERSION);
   program.footer(program_examples)->require_subcommand(0, 1);
+  program.formatter(std::make_shared<HelpFormatter>());
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   SynthCommand synth;
   CheckCommand check;

@@ -3,6 +3,7 @@
 
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/trim.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -16,6 +17,15 @@ namespace propsynth::cli {
 namespace limits = properties::limits;
 using Text = const std::string&;
 using Take = std::function<void(Text)>;
+
+/// Leaves the examples as they are laid out, where newer versions of CLI11 would reflow them.
+class HelpFormatter final : public CLI::Formatter {
+ public:
+  std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
+  std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+    return boost::trim_right_copy(Formatter::make_help(app, std::move(name), mode)) + "\n\n" + app->get_footer() + '\n';
+  }
+};
 
 /// Declares a command's options, under the heading last given.
 class Declarations {

@@ -82,7 +82,7 @@ std::vector<Field> Field::members_other_than(std::initializer_list<std::string_v
 
 void Field::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const Field& other : members_other_than(keys)) {
-    other.fail(fmt::format("unknown field; the known ones are {}", fmt::join(keys, ", ")));
+    other.fail(fmt::format("unknown field; the known ones are {}", fmt::join(keys.begin(), keys.end(), ", ")));
   }
 }
 

@@ -54,7 +54,7 @@ class RandomFormulas {
     }
     Term result{.kind = Term::Kind::chain, .operands = {term(depth - 1)}};
     for (int n = choice == 7 ? 1 : 1 + below(2); n > 0; --n) {
-      result.operators += choice == 7 ? '^' : (choice == 8 ? "+-" : "*/")[below(2)];
+      result.operators += choice == 7 ? '^' : std::string_view(choice == 8 ? "+-" : "*/")[below(2)];
       result.operands.push_back(term(depth - 1));
     }
     return result;

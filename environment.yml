@@ -1,0 +1,29 @@
+# What the build and the tests need, for machines without root. See docs/install.md.
+name: propsynth
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - bzip2
+  - cli11
+  - eigen
+  - fmt
+  - icu
+  - libarchive
+  - libboost-devel
+  - libsbml
+  - libtorch * cpu_generic*
+  - libxml2-devel
+  - nettle
+  - nlohmann_json
+  - nlopt
+  - sleef
+  - tbb-devel
+  - xbyak
+  - zlib
+  # For the tests alone.
+  - gmock
+  - jsonschema
