@@ -42,7 +42,7 @@ def costs(program: Path, job: Job, scratch: Path) -> dict[str, Cost]:
 
 def main() -> None:
     options = parser_for(__doc__).parse_args()
-    typical, largest = (next(options.models.parent.glob(f"*/BIOMD{number:010}.xml")) for number in (33, 235))
+    typical, largest = (next(options.models.parent.glob(f"*/BIOMD{number:010}.xml")) for number in (33, 469))
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         for length in (50, 500):
@@ -50,7 +50,7 @@ def main() -> None:
         jobs = {
             "Small": Job(EXAMPLE.with_name("enzyme.xml"), "k3", 0.1),
             "Typical": Job(typical, "krbEGF", 2.185e-5),
-            "Largest": Job(largest, "P_mRNA_deg", 1),
+            "Largest": Job(largest, "s_0003", 0.1),
             "10x samples": Job(typical, "krbEGF", 2.185e-5, 10_000, ("--probability", 0.99)),
             "10x points": Job(typical, "krbEGF", 2.185e-5, options=("--points", 2001)),
             "50 species": Job(scratch / "50.xml", "S0", 1),

@@ -69,16 +69,21 @@ std::vector<Change> list_changes(std::vector<synth::Sketch> sketches, const prop
   return changes;
 }
 
-/// Finds the shapes of the new revision, on the old one's grids, and compares.
+/// Finds the new shapes of what changed or was added, on the old grids, and compares.
 void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Options options, double time_factor) {
   options.species.clear();
   options.pairs.clear();
   options.time_unit = after.document.setup.time_unit;
   if (options.grid.time) *options.grid.time *= time_factor;
   std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
+  std::set<std::string> wanted;
+  for (Change& change : changes) {
+    if (change.status == Status::unchanged) change.shape_after = change.shape_before;
+    if (change.status == Status::changed || change.status == Status::added) wanted.insert(change.species);
+  }
   std::map<std::pair<std::string, std::string>, Change*> present;
   for (Change& change : changes) {
-    if (change.status == Status::removed) continue;
+    if (!wanted.contains(change.species)) continue;
     present[{change.species, change.condition}] = &change;
     if (change.condition == after.arms[0].condition) options.species.push_back(change.species);
     if (change.status != Status::added) options.own_grids[change.species] = change.before.grid;
@@ -88,9 +93,9 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
   BySubject shapes = shapes_of(synthesis.properties);
   for (synth::Sketch& sketch : synthesis.sketches) {
     Change& change = *present.at({sketch.species, sketch.condition});
+    if (change.status == Status::unchanged) continue;
     change.after = std::move(sketch);
-    change.shape_after =
-        change.status == Status::unchanged ? change.shape_before : shapes[{change.species, change.condition}];
+    change.shape_after = shapes[{change.species, change.condition}];
     if (change.status == Status::added) change.description = change.shape_after;
     if (change.status != Status::changed || change.after.curve.empty() || change.after.grid != change.before.grid)
       continue;

@@ -30,7 +30,7 @@ struct Change {
   double size = 0;
   std::string description;
   synth::Sketch before;  ///< Times are in the new revision's unit.
-  synth::Sketch after;
+  synth::Sketch after;   ///< Only if it changed or was added.
 };
 
 struct Diff {
