@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <system_error>
 #include <utility>
@@ -30,6 +31,16 @@ Answer attempt(const Options& options, Task& task) {
   } catch (const std::exception& error) {
     return {Status::cannot_analyse, error.what()};
   }
+}
+
+/// On top of what the process has already, which under a sanitizer is terabytes.
+void limit_memory(std::size_t megabytes) {
+  std::ifstream usage("/proc/self/statm");
+  std::size_t data_pages = 0;
+  for (int field = 0; field < 6; ++field) usage >> data_pages;
+  const rlim_t bytes = data_pages * sysconf(_SC_PAGESIZE) + (megabytes << 20U);
+  const rlimit memory{bytes, bytes};
+  setrlimit(RLIMIT_DATA, &memory);
 }
 
 void send_all(int socket, std::string_view bytes) {
@@ -53,8 +64,7 @@ void Worker::start() {
   // An interrupt reaches the whole group, and only the parent may tidy its files.
   for (const int signal : {SIGINT, SIGHUP}) std::signal(signal, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
-  const rlimit memory{options_->megabytes << 20U, options_->megabytes << 20U};
-  setrlimit(RLIMIT_DATA, &memory);
+  limit_memory(options_->megabytes);
   serve();
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <set>
 
 #include "propsynth/error_context.hpp"
@@ -33,6 +34,8 @@ Document from_lines(std::string_view text, const std::string& source) {
     if (const std::size_t colon = find_unquoted(line, ':'); colon != std::string::npos && colon > 0)
       property = {.id = boost::trim_copy(line.substr(0, colon)), .formula = boost::trim_copy(line.substr(colon + 1))};
     in_context(fmt::format("{}: line {}", source, i + 1), [&] {
+      if (boost::locale::conv::utf_to_utf<char>(line) != line)
+        throw InputError("this is not UTF-8; save the file in that encoding");
       logic::parse(property.formula);
       if (!ids.insert(property.id).second)
         throw InputError(fmt::format("an earlier line also has the id \"{}\"", property.id));

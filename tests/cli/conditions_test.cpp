@@ -14,8 +14,8 @@ TEST_F(Conditions, OneFileHoldsAllAndFailsIfTheyAreSwapped) {
   EXPECT_EQ(shell("propsynth check enzyme.xml p.json").status, 0);
   EXPECT_EQ(
       shell("/usr/bin/python3 -m jsonschema -i p.json " PROPSYNTH_SOURCE_DIR "/docs/properties.schema.json").status, 0);
-  for (const json& result : json::parse(output_of("propsynth check enzyme.xml p.json --condition dead"))["results"])
-    EXPECT_EQ(result["condition"], "dead");
+  const json dead = json::parse(output_of("propsynth check enzyme.xml p.json --condition dead"));
+  for (const json& result : dead["results"]) EXPECT_EQ(result["condition"], "dead");
   EXPECT_THAT(shell("propsynth check enzyme.xml p.json --condition daed").err,
               HasSubstr("nothing to check under the condition daed"));
 

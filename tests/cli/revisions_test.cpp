@@ -29,8 +29,8 @@ TEST_F(Revisions, AFailureComesWithACommandThatReplaysIt) {
   EXPECT_THAT(range["message"].get<std::string>(), HasSubstr("ES's peak is " + peak + ", expected "));
   EXPECT_EQ(output_of("xmllint --xpath 'count(//testcase[@name=\"ES.range\"]/failure)' r.xml"), "1\n");
   EXPECT_THAT(read("r.md"), HasSubstr("| ES.range | violated"));
-  for (const json& result : results("check enzyme.xml p.json --kind shape", 0)["results"])
-    EXPECT_EQ(property_of(stored(), result["id"])["kind"], "shape");
+  const json shapes = results("check enzyme.xml p.json --kind shape", 0);
+  for (const json& result : shapes["results"]) EXPECT_EQ(property_of(stored(), result["id"])["kind"], "shape");
 }
 
 TEST_F(Revisions, ARenamedSpeciesFailsUntilItIsMapped) {

@@ -151,5 +151,11 @@ TEST(PropertiesFile, AStoredFileOfFormatOneIsReadWhole) {
   EXPECT_FALSE(is_generated(document.properties.back()));
 }
 
+TEST(PropertiesFile, OnlyTheCommentsOfAFormulaFileMayBeInAnotherEncoding) {
+  EXPECT_EQ(from_lines("x < 1 # caf\xe9\n", "f").properties.size(), 1U);
+  EXPECT_THAT([] { from_lines("caf\xe9: x < 1\n", "f"); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("f: line 1: this is not UTF-8")));
+}
+
 }  // namespace
 }  // namespace propsynth::properties
