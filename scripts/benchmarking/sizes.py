@@ -60,7 +60,8 @@ def main() -> None:
         for number, (label, job) in enumerate(jobs.items()):
             found = costs(options.program, job, scratch)
             if number == 0:
-                print("| Job | " + " | ".join(f"`{name}`" for name in found) + " |\n| --- " + "| --: " * len(found) + "|")
+                print("| Job | " + " | ".join(f"`{name}`" for name in found) + " |")
+                print("| --- " + "| --: " * len(found) + "|")
             cells = (f"{cost.seconds:.2f} ({cost.megabytes:.0f})" for cost in found.values())
             print(f"| {label} | " + " | ".join(cells) + " |", flush=True)
 
