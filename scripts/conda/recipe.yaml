@@ -13,7 +13,12 @@ build:
     - cmake --install conda-build --component program --strip
 
 requirements:
-  build: [c-compiler, cxx-compiler, cmake >=3.25, ninja, pkg-config]
+  build:
+    - ${{ compiler('c') }}
+    - ${{ compiler('cxx') }}
+    - cmake >=3.25
+    - ninja
+    - pkg-config
   host:
     - bzip2
     - cli11

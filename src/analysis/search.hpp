@@ -2,6 +2,8 @@
 
 #include "misfit.hpp"
 
+#include <cstdint>
+
 namespace propsynth::analysis {
 
 struct Attempt {

@@ -1,6 +1,7 @@
 // A formula bound to columns, with its negations pushed down to the comparisons.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "bound_term.hpp"

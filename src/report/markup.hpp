@@ -3,6 +3,9 @@
 
 #include <mustache.hpp>
 
+#include <cstdint>
+#include <string_view>
+
 namespace propsynth::report {
 
 using Markup = kainjow::mustache::data;

@@ -73,7 +73,7 @@ struct Source {
   std::variant<Ymm, Xbyak::Address> where;
 
   operator const Xbyak::Operand&() const {
-    return std::visit([](const Xbyak::Operand& operand) -> const Xbyak::Operand& { return operand; }, where);
+    return *std::visit([](const Xbyak::Operand& operand) { return &operand; }, where);
   }
 };
 
