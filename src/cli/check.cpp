@@ -32,8 +32,7 @@ void validate(const CheckCommand& command) {
        !command.options.traces.empty() || command.options.has_conditions()))
     throw InputError(
         "--update works on a properties file as it stands, so it cannot go with --formula, --time, --points, "
-        "--samples, "
-        "--traces or conditions");
+        "--samples, --traces or conditions");
   if (command.update && command.options.changes_setup() && (!command.options.species.empty() || !command.kinds.empty()))
     throw InputError("--update would store the new setup for all properties, so it cannot go with --species or --kind");
   if (!command.update && (command.synthesis.classifier || !command.synthesis.template_folders.empty()))

@@ -23,18 +23,22 @@ expr::Kernel floor_kernel(const System& system, expr::Backend backend) {
   Recording recording(system, backend);
   std::vector<Expr> raised;
   raised.reserve(system.states.size());
+  // All are raised, since a state takes those that feed it below zero with it.
+  const Expr is_suspect = less(recording.at(slot::lowest), 0);
   for (const State& state : system.states) {
     const Expr end = recording.at(state.end());
     const Expr started_above = less(-recording.at(state.atol()), recording.at(state.value));
-    raised.push_back(state.saturates ? select(started_above, max(0, end), end) : end);
+    raised.push_back(state.algebraic || state.is_probe ? end : select(is_suspect * started_above, max(0, end), end));
   }
   expr::Rewriter read = recording.fast_reader(recording.at(slot::time) + recording.at(slot::step), raised);
   std::vector<Expr> undershoots(raised.size());
   for (std::size_t i = 0; i < raised.size(); ++i) {
     const State& state = system.states[i];
-    if (!state.saturates) continue;
+    if (state.algebraic || state.is_probe) continue;
     const Expr end = recording.at(state.end());
-    const Expr kept = select(apply(Op::less_equal, 0, read(state.rate)), raised[i], end);
+    // Noise in the other states can make the rate at zero a hair negative, which must not excuse a plunge.
+    const Expr deepest = 2 * recording.at(slot::step) * min(0, read(state.rate));
+    const Expr kept = select(less(end, raised[i]), max(deepest, end), end);
     undershoots[i] = kept - end;
     recording.store(state.end(), kept);
   }

@@ -9,7 +9,7 @@ namespace propsynth::sim {
 /// Sets `State::saturates` for the states that some rate divides by.
 void mark_saturating(System& system);
 
-/// Amends a step that took such a state below zero although it cannot fall there: the state ends at zero, and the
+/// Amends a step that took such a state below zero. No state then ends lower than its rate at zero explains, and the
 /// difference counts as the step's error. Other lanes are left as they are.
 expr::Kernel floor_kernel(const System& system, expr::Backend backend);
 

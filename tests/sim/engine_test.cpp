@@ -130,7 +130,7 @@ TEST(Engine, AnOverflowIsAFailureAndLeavesEarlierValuesExact) {
 
 TEST(Engine, ASaturatingLawStopsAtZeroHoweverSharply) {
   const std::vector<double> times = model::Grid{10, 41}.times();
-  for (const char* law : {"x / (1e-9 + x)", "x^2 / (1e-18 + x^2)"}) {
+  for (const char* law : {"x / (1e-9 + x)", "x^2 / (1e-18 + x^2)", "x / (1e-9 + x) + 1e-20"}) {
     const Sbml sbml = Sbml().species("x", 3).reaction({{"x", 1}}, {}, law);
     for (const sim::Setup& setup : {sim::Setup{}, sim::Setup{.rtol = 1e-4}}) {
       const auto run = samples(sbml, 32, {"x"}, times, setup);
@@ -140,6 +140,16 @@ TEST(Engine, ASaturatingLawStopsAtZeroHoweverSharply) {
       }
     }
   }
+}
+
+TEST(Engine, ASaturatingLawStopsWhenThePoolThatFeedsItIsEmpty) {
+  const Sbml sbml = Sbml()
+                        .species("pool", 3)
+                        .species("x", 3)
+                        .reaction({{"pool", 1}}, {{"x", 1}}, "1e9 * (pool - x)")
+                        .reaction({{"x", 1}}, {}, "x / (1e-9 + x)");
+  const auto run = samples(sbml, 32, {"pool"}, {20}, {.rtol = 1e-4});
+  EXPECT_THAT(run.values, testing::Each(testing::DoubleNear(0, 1e-3)));
 }
 
 TEST(Engine, ADivisorsVariableMayStillTurnNegative) {
