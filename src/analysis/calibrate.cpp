@@ -136,11 +136,13 @@ class Calibrator {
     if (!verdict_ && has_new_best && is_near) consider(best_.point);
   }
 
-  void consider(const Eigen::VectorXd& point) {
+  /// Tells whether it is accepted.
+  bool consider(const Eigen::VectorXd& point) {
     Check result = certify(point);
-    if (!result.all_hold()) return;
+    if (!result.all_hold()) return false;
     accepted_.push_back(point);
     if (!verdict_) verdict_ = std::move(result);
+    return true;
   }
 
   [[nodiscard]] std::vector<Finding> findings(const Eigen::VectorXd& winner) const {
@@ -190,9 +192,8 @@ class Calibrator {
     });
     // That was a guess, on few samples. A range ends only where the real check passes.
     for (Eigen::VectorXd& point : furthest) {
-      const std::size_t before = accepted_.size();
-      for (int n = 0; n < 3 && accepted_.size() == before && point != winner && !options_.must_stop(); ++n) {
-        consider(point);
+      for (int n = 0; n < 3 && point != winner && !options_.must_stop(); ++n) {
+        if (consider(point)) break;
         point = (point + winner) / 2;
       }
     }

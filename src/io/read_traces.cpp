@@ -22,7 +22,7 @@ std::vector<std::size_t> value_columns(const Table& table) {
   std::vector<std::size_t> columns;
   for (std::size_t i = 0; i < table.header.size(); ++i) {
     const auto has_number = [&](const Table::Row& row) {
-      return row.cells[i].find_first_of("0123456789") < 2 || table.to_number(row.cells[i]);
+      return starts_like_number(row.cells[i]) || table.to_number(row.cells[i]);
     };
     if (std::ranges::any_of(table.rows, has_number) && std::ranges::count(keys, i) == 0) columns.push_back(i);
   }

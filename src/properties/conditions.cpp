@@ -29,7 +29,7 @@ std::string quantity_for(const std::string& heading, const model::Model& model) 
 bool holds_remarks(const io::Table& table, std::size_t column, const model::Model& model) {
   const auto is_value = [&](const io::Table::Row& row) {
     const std::string& cell = row.cells[column];
-    return cell.find_first_of("0123456789") < 2 || (!cell.empty() && model.find(cell));
+    return io::starts_like_number(cell) || (!cell.empty() && model.find(cell));
   };
   const auto is_heading = [&](const model::Quantity& quantity) {
     return boost::iequals(quantity.id, table.header[column]);

@@ -12,10 +12,8 @@ void mark_saturating(System& system) {
     if (part.op() == Op::divide) divisors.push_back(part.operand(1));
   }
   const auto numbers = system.state_numbers();
-  for (const Expr& part : expr::parts_of(divisors)) {
-    if (part.op() != Op::variable) continue;
-    if (const auto& number = numbers[part.index()])
-      system.states[*number].saturates = !system.states[*number].algebraic;
+  for (const Slot slot : expr::variables_in(divisors)) {
+    if (const auto& number = numbers[slot]) system.states[*number].saturates = !system.states[*number].algebraic;
   }
 }
 

@@ -31,6 +31,9 @@ struct Table {
   [[noreturn]] void fail(const Row& row, std::size_t column, std::string_view cause) const;
 };
 
+/// A column with such a cell holds values and not remarks, even if the cell is mistyped.
+inline bool starts_like_number(std::string_view cell) { return cell.find_first_of("0123456789") < 2; }
+
 /// A line of CSV in which a spreadsheet takes no cell for a formula.
 std::string csv_line(std::span<const std::string> cells);
 
