@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,6 +21,8 @@ enum class Purpose : std::uint8_t { nominal, pilot, fit, certify, check };
 struct View {
   std::vector<double> times;         ///< Increasing, from 0 or later; need not be evenly spaced.
   std::vector<std::string> columns;  ///< Names that `model::observable` takes.
+  /// By column, the smallest level other than zero that it is compared with, and so has to be accurate near.
+  std::map<std::string, double> finest_levels;
 };
 
 struct Request {
