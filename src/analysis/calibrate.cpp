@@ -68,7 +68,6 @@ class Calibrator {
  private:
   [[nodiscard]] double probability() const { return document_.setup.probability; }
 
-  [[nodiscard]] Misfit misfit(Misfit::Grids grids) const { return {arms_, plan_.results, options_.unknowns, grids}; }
   [[nodiscard]] std::uint64_t evaluations_left() const {
     const std::uint64_t most = options_.most_evaluations.value_or(UINT64_MAX);
     return most - std::min(most, effort_.evaluations);
@@ -110,12 +109,6 @@ class Calibrator {
     const Allowance rest{evaluations_left() / finalists, options_.must_stop};
     tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
       attempts[i] = fine_tune(misfits_.local(), attempts[i], probability(), rest);
-      // A thinned grid can miss a sharp peak, and then leads near a solution but not to it.
-      if (attempts[i].share >= wanted_share(probability()) || !misfits_.local().is_thinned()) return;
-      const std::uint64_t used = attempts[i].evaluations;
-      const Allowance left{rest.evaluations - std::min(used, rest.evaluations), options_.must_stop};
-      attempts[i] = fine_tune(exact_misfits_.local(), attempts[i], probability(), left);
-      attempts[i].evaluations += used;
     });
     for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
     std::ranges::stable_sort(attempts, {}, &Attempt::loss);
@@ -160,10 +153,15 @@ class Calibrator {
     return result;
   }
 
-  [[nodiscard]] Check certify(const Eigen::VectorXd& point) const {
+  /// On samples of its own, since trying many candidates on the same ones would fit the candidates to those.
+  [[nodiscard]] Check certify(const Eigen::VectorXd& point) {
     const properties::Setup& setup = document_.setup;
-    return check(sim::set_up(with_values(model_, values_at(point)), setup.population, setup.conditions), document_,
-                 options_.check);
+    CheckOptions options = options_.check;
+    options.first_sample = first_unseen_;
+    Check result = check(sim::set_up(with_values(model_, values_at(point)), setup.population, setup.conditions),
+                         document_, options);
+    first_unseen_ += result.census.samples;
+    return result;
   }
 
   /// Moves each unknown alone as far as the properties allow, so that one they leave open shows as open.
@@ -171,19 +169,15 @@ class Calibrator {
     constexpr int tries = 8;
     std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
     if (evaluations_left() < tries * furthest.size()) return;
-    // A neighbour is judged on the grids that the winner passes on, and need not do better than it.
-    const double wanted = wanted_share(probability());
-    const bool passes_thinned = misfits_.local().least_share(winner, judging_samples) >= wanted;
-    auto& judges = passes_thinned ? misfits_ : exact_misfits_;
-    const double enough =
-        passes_thinned ? wanted : std::min(judges.local().least_share(winner, judging_samples), wanted);
+    // A neighbour need not do better than the winner.
+    const double enough = std::min(misfits_.local().least_share(winner, judging_samples), wanted_share(probability()));
     tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
       const auto unknown = static_cast<Eigen::Index>(probe / 2);
       double refused = probe % 2 == 0 ? 0 : 1;
       Eigen::VectorXd point = winner;
       for (int n = 0; n < tries && !options_.must_stop() && furthest[probe][unknown] != refused; ++n) {
         point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, 0.3);
-        if (judges.local().least_share(point, judging_samples) >= enough) {
+        if (misfits_.local().least_share(point, judging_samples) >= enough) {
           furthest[probe] = point;
         } else {
           refused = point[unknown];
@@ -205,8 +199,8 @@ class Calibrator {
   Eigen::Index dimensions_;
   sim::Arms arms_;
   Check plan_;
-  tbb::enumerable_thread_specific<Misfit> misfits_{[this] { return misfit(Misfit::Grids::thinned); }};
-  tbb::enumerable_thread_specific<Misfit> exact_misfits_{[this] { return misfit(Misfit::Grids::whole); }};
+  tbb::enumerable_thread_specific<Misfit> misfits_{[this] { return Misfit(arms_, plan_.results, options_.unknowns); }};
+  std::uint64_t first_unseen_ = 0;
   Attempt best_;
   std::optional<Check> verdict_;  ///< Of the first that was accepted.
   std::vector<Eigen::VectorXd> accepted_;

@@ -10,53 +10,54 @@
 #include <set>
 
 #include "explain.hpp"
+#include "late_actions.hpp"
 #include "propsynth/error_context.hpp"
-#include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/horizon.hpp"
+#include "shares.hpp"
 
 namespace propsynth::analysis {
 namespace {
 
-/// A verdict depends on the grid only through its spacing, so formulas that look less far ahead than the dynamics
-/// last get a shorter horizon, and with it a finer spacing.
-model::Grid choose_grid(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
+/// A formula about the whole curve needs only its own windows. One about observations depends on their spacing, so
+/// dynamics that are over sooner get a shorter horizon, and with it a finer spacing.
+double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
   std::set<std::string> columns;
   double reach = 0;
   for (const smc::Claim& claim : claims) {
     for (std::string& column : logic::columns(claim.formula)) columns.insert(std::move(column));
     reach = std::max(reach, logic::reach(claim.formula));
   }
-  model::Grid grid{.time = reach > 0 ? reach : 1, .points = points.value_or(model::Grid{}.points)};
-  if (columns.empty() || reach == 0) return grid;
-  grid = synth::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points});
-  grid.time = std::min(grid.time, reach);
-  return grid;
+  if (!points || columns.empty() || reach == 0) return reach > 0 ? reach : 1;
+  return std::min(reach,
+                  synth::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points}).time);
 }
 
 /// Keeps what a result needs of one claim's samples, which arrive in any order.
 class Notebook {
  public:
-  void see(const smc::Claim& claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
-           const std::string& failure, std::string_view time_unit) {
-    const bool is_known = failure.empty() && !signal.times.empty();
-    if (sample < margins_.size())
-      margins_[sample] = is_known ? logic::margin(claim.formula, signal) : satisfied ? HUGE_VAL : -HUGE_VAL;
+  /// `nth` counts from the first sample of the test.
+  void see(const smc::Claim& claim, std::uint64_t nth, bool satisfied, const logic::Signal* signal,
+           std::string_view failure, std::string_view time_unit, bool is_recorded) {
+    const bool is_known = failure.empty() && signal != nullptr;
+    if (nth < margins_.size())
+      margins_[nth] = is_known ? logic::margin(claim.formula, *signal) : satisfied ? HUGE_VAL : -HUGE_VAL;
     if (satisfied) return;
     const std::lock_guard lock(mutex_);
-    if (first_failure_ && *first_failure_ < sample) return;
-    first_failure_ = sample;
-    message_ = is_known          ? explain(claim.formula, signal, time_unit)
+    if (first_failure_ && *first_failure_ < nth) return;
+    first_failure_ = nth;
+    message_ = is_known          ? explain(claim.formula, *signal, time_unit)
                : failure.empty() ? "the sample has too many jumps to be looked into"
-                                 : "the sample fails to integrate: " + failure;
+               : is_recorded     ? "the trace ends without values before the formula's windows do"
+                                 : fmt::format("the sample fails to integrate: {}", failure);
   }
 
-  void complete(Result& result) {
+  void complete(Result& result, std::uint64_t first_sample) {
     const std::span seen = std::span(margins_).first(std::min<std::size_t>(margins_.size(), result.evidence.samples));
     std::ranges::sort(seen);
     if (!seen.empty() && std::isfinite(seen[seen.size() / 2])) result.margin = seen[seen.size() / 2];
     if (result.holds() || result.evidence.satisfied == result.evidence.samples) return;
-    result.counterexample = first_failure_;
+    result.counterexample = first_sample + first_failure_.value_or(0);
     result.message = message_;
   }
 
@@ -74,30 +75,28 @@ std::string absence_in(const logic::Formula& formula, const CheckOptions& option
   return "";
 }
 
-/// Gives the setup a grid, and then each claim.
-void settle_grids(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
-                  std::span<Result* const> results, Check& check) {
+/// Gives the setup a time, and then each claim its horizon.
+void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
+                     std::span<Result* const> results, Check& check) {
   properties::Setup& setup = check.setup;
-  const bool recorded = arms.front().engine->character().samples.has_value();
   if (options.time) setup.time = options.time;
-  if (options.points) setup.points = *options.points;
-  check.horizon_chosen = !setup.time;
-  if (!setup.time) {
-    const bool points_given = options.points || setup.points != model::Grid{}.points;
-    const model::Grid grid = choose_grid(arms, claims, points_given ? std::optional(setup.points) : std::nullopt);
-    setup.time = grid.time;
-    setup.points = grid.points;
-  }
+  if (options.points) setup.points = options.points;
+  check.horizon_chosen = !setup.time && setup.points;
+  if (!setup.time) setup.time = choose_time(arms, claims, setup.points);
   for (Result& result : check.results) {
-    result.grid = {options.time.value_or(result.property.time.value_or(*setup.time)),
-                   options.points.value_or(result.property.points.value_or(setup.points))};
+    const properties::Property& property = result.property;
+    result.horizon = {options.time.value_or(property.time.value_or(*setup.time)),
+                      property.points && !options.points ? property.points : setup.points};
   }
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    const std::string& id = results[i]->property.id;
-    claims[i].grid = results[i]->grid;
-    const double spacing = claims[i].grid.spacing();
-    in_context(id, [&] { logic::observations_needed(claims[i].formula, spacing); });
-    if (!recorded && falls_between_observations(claims[i].formula, spacing)) {
+    const std::string& id = results[i]->id;
+    const model::Horizon& horizon = claims[i].horizon = results[i]->horizon;
+    if (!std::isfinite(logic::reach(claims[i].formula)))
+      throw InputError(id + ": its windows add up to an infinite time");
+    if (!horizon.points || arms.front().engine->character().samples) continue;
+    in_context(id, [&] { observation_times(claims[i].formula, horizon.grid()); });
+    const double spacing = horizon.grid().spacing();
+    if (falls_between_observations(claims[i].formula, spacing)) {
       check.warnings.push_back(fmt::format(
           "{}: a window falls between observations, which are {:g} apart; use more points or a shorter horizon", id,
           spacing));
@@ -117,12 +116,12 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
     const double reach = logic::reach(claims[i].formula);
     if (reach > character.duration * (1 + 1e-9))
       throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
-                                   results[i]->property.id, reach, character.duration));
+                                   results[i]->id, reach, character.duration));
     claims[i].test = check.test;
     claims[i].test.fixed_samples = check.test.fixed_samples.value_or(*character.samples);
   }
   const std::uint64_t needed = smc::samples_needed(check.test);
-  if (check.test.method == smc::Method::bayes && *character.samples < needed) {
+  if (check.test.method == smc::Method::bayes && *character.samples<needed&& * character.samples> 1) {
     check.warnings.push_back(fmt::format(
         "{} traces cannot show a probability of {}, which takes {}; if all satisfy a formula, they support {}",
         *character.samples, check.test.probability, needed,
@@ -130,24 +129,55 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
   }
 }
 
+/// The claims are followed by those about their outcomes.
+smc::Findings test_with_outcomes(const sim::Engine& engine, std::span<const smc::Claim> claims,
+                                 std::span<Result* const> results, std::uint64_t first, const smc::Witness& witness) {
+  std::vector<smc::Claim> all(claims.begin(), claims.end());
+  for (std::size_t i = 0; i < claims.size(); ++i)
+    std::ranges::move(outcome_claims(results[i]->property, claims[i]), std::back_inserter(all));
+  return smc::test_claims(engine, sim::Purpose::check, first, all, [&](std::size_t claim, auto... rest) {
+    if (claim < claims.size()) witness(claim, rest...);
+  });
+}
+
 void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
-               Check& check) {
+               std::uint64_t first, Check& check) {
+  const std::optional<std::uint64_t> recorded = engine.character().samples;
   std::vector<Notebook> notebooks(claims.size());
-  const auto witness = [&](std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal& signal,
-                           const std::string& failure) {
-    notebooks[claim].see(claims[claim], sample, satisfied, signal, failure, check.setup.time_unit);
+  const auto witness = [&](std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal* signal,
+                           std::string_view failure) {
+    notebooks[claim].see(claims[claim], sample - first, satisfied, signal, failure, check.setup.time_unit,
+                         recorded.has_value());
   };
-  smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, 0, claims, witness);
+  const smc::Findings findings = test_with_outcomes(engine, claims, results, first, witness);
+  std::span<const smc::Evidence> outcomes = std::span(findings.evidence).subspan(claims.size());
   std::map<std::pair<std::uint64_t, std::uint64_t>, smc::Estimate> estimates;  // Most counts are the same.
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    const smc::Evidence& evidence = results[i]->evidence = findings.evidence[i];
+    Result& result = *results[i];
+    smc::Evidence& evidence = result.evidence = findings.evidence[i];
+    // A single run is no sample of a population: it satisfies a formula or it does not.
+    if (recorded == 1) evidence.verdict = evidence.satisfied == 1 ? smc::Verdict::holds : smc::Verdict::violated;
     const auto [known, is_new] = estimates.try_emplace({evidence.samples, evidence.satisfied});
     if (is_new) known->second = smc::estimate(claims[i].test, evidence.samples, evidence.satisfied);
-    results[i]->estimate = known->second;
-    notebooks[i].complete(*results[i]);
-    if (const auto sample = results[i]->counterexample) results[i]->origin = engine.origin(*sample);
+    result.estimate = known->second;
+    notebooks[i].complete(result, first);
+    if (const auto sample = result.counterexample) result.origin = engine.origin(*sample);
+
+    const std::size_t shares = result.property.shares.size();
+    if (result.holds()) result.message = changed_share(result.property, claims[i].formula, outcomes.first(shares));
+    if (result.holds() && !result.message.empty()) evidence.verdict = smc::Verdict::violated;
+    outcomes = outcomes.subspan(shares);
   }
   check.census.merge(findings.census);
+}
+
+/// A property that is tested under several conditions has a result under each.
+std::string unique_id(const properties::Property& property, std::set<std::string>& taken) {
+  const std::string suffix = property.condition.empty() ? "" : '@' + property.condition;
+  const std::string plain = property.id + (property.id.ends_with(suffix) ? "" : suffix);
+  std::string id = plain;
+  for (std::size_t n = 2; !taken.insert(id).second; ++n) id = fmt::format("{}#{}", plain, n);
+  return id;
 }
 
 struct Plan {
@@ -162,11 +192,14 @@ Plan make_plan(const sim::Arms& arms, const properties::Document& document, cons
   smc::Settings& test = check.test = options.test;
   test.probability = check.setup.probability;
   test.threshold = check.setup.threshold;
+  std::set<std::string> ids;
   for (const sim::Arm& arm : arms) {
     for (const properties::Property& property : document.properties) {
       if (!property.applies_under(arm.condition)) continue;
-      check.results.push_back({.property = property, .evidence = {.verdict = properties::Verdict::violated}});
-      check.results.back().property.condition = arm.condition;
+      Result result{.property = property, .evidence = {.verdict = properties::Verdict::violated}};
+      result.property.condition = arm.condition;
+      result.id = unique_id(result.property, ids);
+      check.results.push_back(std::move(result));
     }
   }
   if (check.results.empty()) throw InputError("there are no properties to check");
@@ -178,7 +211,7 @@ Plan make_plan(const sim::Arms& arms, const properties::Document& document, cons
     claims.push_back({.formula = std::move(formula), .test = test});
     tested.push_back(&result);
   }
-  settle_grids(arms, options, claims, tested, check);
+  settle_horizons(arms, options, claims, tested, check);
   return plan;
 }
 
@@ -201,7 +234,9 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
     while (first + count < tested.size() && tested[first + count]->property.condition == arm.condition) ++count;
     fit_to_records(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
                    check);
-    run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count), check);
+    run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
+              options.first_sample, check);
+    if (!options.time) notice_late_actions(arm, document, check);
     first += count;
   }
   return std::move(check);

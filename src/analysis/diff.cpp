@@ -39,10 +39,17 @@ void scale_time(synth::Sketch& sketch, double factor) {
 std::vector<Change> list_changes(std::vector<synth::Sketch> sketches, const properties::Document& stored,
                                  const Check& check, const Revision& before, const Revision& after) {
   BySubject failures;
+  std::set<BySubject::key_type> compared;
   for (const Result& result : check.results) {
     const Property& property = result.property;
-    if (!result.holds() && property.species.size() == 1)
-      failures.emplace(std::pair(property.species[0], property.condition), result.message);
+    if (property.species.size() != 1) continue;
+    compared.emplace(property.species[0], property.condition);
+    if (!result.holds()) failures.emplace(std::pair(property.species[0], property.condition), result.message);
+  }
+  BySubject reasons = failures;
+  for (const properties::Skipped& skipped : stored.skipped) {
+    if (!compared.contains({skipped.species, skipped.condition}))
+      reasons[{skipped.species, skipped.condition}] = "in the old model, " + skipped.reason;
   }
   BySubject shapes = shapes_of(stored.properties);
   std::vector<Change> changes;
@@ -56,9 +63,10 @@ std::vector<Change> list_changes(std::vector<synth::Sketch> sketches, const prop
                        .name = display_name(kept ? after.model : before.model, subject.first),
                        .status = !kept                        ? Status::removed
                                  : failures.contains(subject) ? Status::changed
-                                                              : Status::unchanged,
+                                 : compared.contains(subject) ? Status::unchanged
+                                                              : Status::uncompared,
                        .shape_before = shapes[subject],
-                       .description = !kept ? "the new model does not have it" : failures[subject],
+                       .description = !kept ? "the new model does not have it" : reasons[subject],
                        .before = std::move(sketch)});
   }
   for (const std::string& species : select_available(after.model, stored.setup.recipe.species)) {
@@ -69,10 +77,11 @@ std::vector<Change> list_changes(std::vector<synth::Sketch> sketches, const prop
   return changes;
 }
 
-/// Finds the new shapes of what changed or was added, on the old grids, and compares.
+/// Finds the new shapes of what changed or was added, to the old horizons, and compares.
 void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Options options, double time_factor) {
   options.species.clear();
   options.pairs.clear();
+  options.grid.least_times.clear();
   options.time_unit = after.document.setup.time_unit;
   if (options.grid.time) *options.grid.time *= time_factor;
   std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
@@ -86,18 +95,19 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
     if (!wanted.contains(change.species)) continue;
     present[{change.species, change.condition}] = &change;
     if (change.condition == after.arms[0].condition) options.species.push_back(change.species);
-    if (change.status != Status::added) options.own_grids[change.species] = change.before.grid;
+    if (change.status != Status::added) options.grid.least_times[change.species] = change.before.grid.time;
   }
   if (present.empty()) return;
   synth::Synthesis synthesis = synthesize(after.arms, options);
   BySubject shapes = shapes_of(synthesis.properties);
   for (synth::Sketch& sketch : synthesis.sketches) {
     Change& change = *present.at({sketch.species, sketch.condition});
-    if (change.status == Status::unchanged) continue;
+    if (change.status >= Status::uncompared) continue;
     change.after = std::move(sketch);
     change.shape_after = shapes[{change.species, change.condition}];
     if (change.status == Status::added) change.description = change.shape_after;
-    if (change.status != Status::changed || change.after.curve.empty() || change.after.grid != change.before.grid)
+    if (change.status != Status::changed || change.after.curve.empty() ||
+        !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
       continue;
     change.differences = differences(change.before.traits, change.after.traits);
     change.size = change.differences.empty() ? 0 : change.differences[0].size;
@@ -105,9 +115,34 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
   }
 }
 
+/// What the new revision needs of each species' horizon, in the old one's time unit.
+std::map<std::string, double> horizons_of_new(const Revision& before, const Revision& after,
+                                              const synth::Options& options, const Renames& renames) {
+  std::vector<std::string> old_names;
+  std::vector<std::string> new_names;
+  for (const std::string& species : options.species) {
+    if (!find_observable(after.model, renamed(species, renames))) continue;
+    old_names.push_back(species);
+    new_names.push_back(renamed(species, renames));
+  }
+  properties::Document units = before.document;
+  const double factor = adopt_time_unit(units, after.model).factor;
+  std::map<std::string, double> horizons;
+  try {
+    const synth::Outlooks outlooks = look_ahead(after.arms, new_names, options.grid);
+    for (std::size_t i = 0; i < old_names.size(); ++i) {
+      if (outlooks.columns[i].is_needed) horizons[old_names[i]] = outlooks.columns[i].grid.time / factor;
+    }
+  } catch (const AnalysisError&) {
+    return {};  // It cannot be integrated, which its failing properties will say.
+  }
+  return horizons;
+}
+
 }  // namespace
 
-Diff diff(const Revision& before, const Revision& after, const synth::Options& options, const Renames& renames) {
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames) {
+  if (!options.grid.time) options.grid.least_times = horizons_of_new(before, after, options, renames);
   synth::Synthesis synthesis = synthesize(before.arms, options);
   properties::Document stored = before.document;
   store(synthesis, stored);

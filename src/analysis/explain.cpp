@@ -20,12 +20,13 @@ using model::to_digits;
 using Kind = Formula::Kind;
 
 /// With as few digits as show that it is outside the band.
-std::string figure(double value, const Band& band = {}) {
-  int digits = 3;
+double telling_digits(double value, int digits, const Band& band) {
   const auto inside = [&](double x) { return band.low <= x && x <= band.high; };
   while (digits < 17 && !inside(value) && inside(to_digits(value, digits))) ++digits;
-  return fmt::to_string(to_digits(value, digits));
+  return to_digits(value, digits);
 }
+
+std::string figure(double value, const Band& band = {}) { return fmt::to_string(telling_digits(value, 3, band)); }
 
 std::string words(const Band& band) {
   if (std::isinf(band.high))
@@ -61,81 +62,78 @@ class Explainer {
  public:
   Explainer(const logic::Signal& signal, std::string_view time_unit) : signal_(signal), time_unit_(time_unit) {}
 
-  /// Of a formula that fails at observation `k`.
-  [[nodiscard]] std::string why(const Formula& formula, std::size_t k) const {
+  /// Of a formula that fails at a time.
+  [[nodiscard]] std::string why(const Formula& formula, double now) const {
+    const std::optional<Stretch> window = signal_.clock.within(formula.window, now);
+    if (!window) return "no observation falls in the window of " + print(formula);
     switch (formula.kind) {
-      case Kind::comparison: return comparison(formula, k);
-      case Kind::negation: return negation(formula.operands[0], k);
+      case Kind::comparison: return comparison(formula, now);
+      case Kind::negation: return negation(formula.operands[0], now);
       case Kind::conjunction:
-        if (std::optional<std::string> text = extremes(formula, k)) return std::move(*text);
-        return why(pick(formula.operands, k, std::less()), k);
-      case Kind::disjunction: return why(pick(formula.operands, k, std::greater()), k);
-      case Kind::implication: return why(formula.operands[1], k);
-      case Kind::always:
-        return why(formula.operands[0], pick(formula.operands[0], signal_.within(formula.window, k), std::less()));
+        if (std::optional<std::string> text = extremes(formula, now)) return std::move(*text);
+        return why(pick(formula.operands, now, std::less()), now);
+      case Kind::disjunction: return why(pick(formula.operands, now, std::greater()), now);
+      case Kind::implication: return why(formula.operands[1], now);
+      case Kind::always: return why(formula.operands[0], weakest(formula.operands[0], signal_, *window));
       case Kind::eventually:
-      case Kind::until: return missed(formula, k);
+      case Kind::until: return missed(formula, *window, now);
       default: return "the formula is false";
     }
   }
 
  private:
-  [[nodiscard]] double strength(const Formula& formula, std::size_t k) const {
-    return robustness(formula, signal_, {k, k + 1})[0];
-  }
   [[nodiscard]] std::string span(double time) const { return synth::duration(to_digits(time, 4), time_unit_); }
-  [[nodiscard]] std::string at(std::size_t k) const { return k == 0 ? "at the start" : "at " + span(signal_.times[k]); }
+  [[nodiscard]] std::string at(double time) const { return time == 0 ? "at the start" : "at " + span(time); }
 
   template <typename Order>
-  [[nodiscard]] const Formula& pick(const std::vector<Formula>& operands, std::size_t k, Order order) const {
+  [[nodiscard]] const Formula& pick(const std::vector<Formula>& operands, double now, Order order) const {
     std::vector<double> strengths;
-    for (const Formula& operand : operands) strengths.push_back(strength(operand, k));
+    for (const Formula& operand : operands) strengths.push_back(robustness(operand, signal_, now));
     return operands[std::ranges::min_element(strengths, order) - strengths.begin()];
   }
 
-  template <typename Order>
-  [[nodiscard]] std::size_t pick(const Formula& formula, Stretch stretch, Order order) const {
-    const std::vector<double> strengths = robustness(formula, signal_, stretch);
-    return stretch.begin + (std::ranges::min_element(strengths, order) - strengths.begin());
+  /// The last time at which the curves are long enough for a formula to be read.
+  [[nodiscard]] double last_time(const Formula& formula, double now) const {
+    double end = HUGE_VAL;
+    for (const std::string& column : columns(formula)) end = std::min(end, signal_.curve(column).end());
+    return std::isinf(end) ? now : std::max(now, end - reach(formula));
   }
 
-  /// The first observation from `k` at which the verdict is as wanted, as far as the signal can tell.
-  [[nodiscard]] std::optional<std::size_t> first(const Formula& formula, std::size_t k, bool wanted) const {
-    const Stretch rest = signal_.within({0, signal_.times.back() - signal_.times[k] - reach(formula)}, k);
-    const std::vector<double> strengths = robustness(formula, signal_, rest);
-    const auto found = std::ranges::find_if(strengths, [&](double value) { return (value > 0) == wanted; });
-    return found == strengths.end() ? std::nullopt : std::optional(rest.begin + (found - strengths.begin()));
+  /// The first time from `now` at which the verdict is as wanted, as far as the signal can tell.
+  [[nodiscard]] std::optional<double> first(const Formula& formula, double now, bool wanted) const {
+    return timeline(formula, signal_, {now, last_time(formula, now)}).first(wanted);
   }
 
-  [[nodiscard]] std::string comparison(const Formula& formula, std::size_t k) const {
+  [[nodiscard]] std::string comparison(const Formula& formula, double now) const {
     if (const std::optional<Band> band = as_band(formula))
-      return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column)[k], *band), at(k),
-                         words(*band));
+      return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column).at(now), *band),
+                         at(now), words(*band));
     std::vector<std::string> facts;
     for (const logic::Term& term : formula.terms) {
       if (term.kind != logic::Term::Kind::number)
-        facts.push_back(fmt::format("{} is {}", print(term), to_digits(values(term, signal_, {k, k + 1})[0], 4)));
+        facts.push_back(fmt::format("{} is {}", print(term), to_digits(value(term, signal_, now), 4)));
     }
-    return fmt::format("{} {}, expected {}", fmt::join(facts, " and "), at(k), print(formula));
+    return fmt::format("{} {}, expected {}", fmt::join(facts, " and "), at(now), print(formula));
   }
 
-  [[nodiscard]] std::string negation(const Formula& operand, std::size_t k) const {
+  [[nodiscard]] std::string negation(const Formula& operand, double now) const {
     if (operand.kind == Kind::eventually)
-      return why(logic::always(operand.window, logic::negation(operand.operands[0])), k);
+      return why(logic::always(operand.window, logic::negation(operand.operands[0])), now);
+    if (!holds(operand, signal_, now)) return "no observation falls in a window of " + print(operand);
     const std::optional<Band> band = as_band(operand);
-    if (!band) return fmt::format("{} holds {}, and should not", print(operand), at(k));
-    return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column)[k]), at(k),
+    if (!band) return fmt::format("{} holds {}, and should not", print(operand), at(now));
+    return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column).at(now)), at(now),
                        words_outside(*band));
   }
 
   /// `G band & F (x >= a) & F (x <= b)` bounds the highest and the lowest value from both sides.
-  [[nodiscard]] std::optional<std::string> extremes(const Formula& formula, std::size_t k) const {
+  [[nodiscard]] std::optional<std::string> extremes(const Formula& formula, double now) const {
     const Formula& whole = formula.operands[0];
     const std::optional<Band> limits = whole.kind == Kind::always ? as_band(whole.operands[0]) : std::nullopt;
-    const Stretch stretch = signal_.within(whole.window, k);
-    if (!limits || stretch.size() == 0) return std::nullopt;
-    const auto [lowest, highest] =
-        std::ranges::minmax(signal_.curve(limits->column).subspan(stretch.begin, stretch.size()));
+    const std::optional<Stretch> stretch = signal_.clock.within(whole.window, now);
+    if (!limits || !stretch) return std::nullopt;
+    const model::Extremes found = signal_.curve(limits->column).extremes(stretch->first, stretch->last);
+    if (found.has_nan) return std::nullopt;
     std::optional<std::string> worst;
     double worst_miss = 0;
     for (const Formula& part : formula.operands) {
@@ -144,37 +142,39 @@ class Explainer {
       if (!band || band->column != limits->column || std::isinf(band->low) == std::isinf(band->high)) continue;
       const bool is_peak = std::isinf(band->high);
       (is_peak ? band->high : band->low) = is_peak ? limits->high : limits->low;
-      const double value = is_peak ? highest : lowest;
+      const double value = is_peak ? found.highest.value : found.lowest.value;
       const double miss = std::max(band->low - value, value - band->high);
       if (!(miss > worst_miss)) continue;
       worst_miss = miss;
       worst = fmt::format("{}'s {}{} is {}, expected {}", band->column, is_peak ? "peak" : "lowest value",
-                          stretch.begin == 0 ? "" : " from " + span(signal_.times[stretch.begin]) + " on",
-                          figure(value, *band), words(*band));
+                          stretch->first == 0 ? "" : " from " + span(stretch->first) + " on", figure(value, *band),
+                          words(*band));
     }
     return worst;
   }
 
   /// An `F` or `U` whose goal comes too early, too late or never, or is begun in time and not carried through.
-  [[nodiscard]] std::string missed(const Formula& formula, std::size_t k) const {
+  [[nodiscard]] std::string missed(const Formula& formula, Stretch window, double now) const {
     const Formula& goal = formula.operands.back();
     const Formula event = opening(goal);
-    const Stretch window = signal_.within(formula.window, k);
-    if (window.size() == 0) return "no observation falls in the window of " + print(formula);
-    const std::optional<std::size_t> begun = first(event, window.begin, true);
+    const std::optional<double> begun = first(event, window.first, true);
+    const bool is_begun_in_time = begun && *begun <= window.last;
     if (formula.kind == Kind::until) {
-      const std::optional<std::size_t> lapse = first(formula.operands[0], k, false);
-      if (lapse && *lapse < std::min(begun.value_or(window.end), window.end))
-        return strength(event, *lapse) > 0 ? mistimed(event, formula.window, k, *lapse)
-                                           : why(formula.operands[0], *lapse);
-      if (begun && *begun < window.end && strength(goal, *begun) < 0) return why(goal, *begun);
-    } else if (begun && *begun < window.end) {
-      return why(goal, pick(goal, window, std::greater()));
+      const std::optional<double> lapse = first(formula.operands[0], now, false);
+      if (lapse && *lapse <= window.last && *lapse < begun.value_or(HUGE_VAL))
+        return holds(event, signal_, *lapse) ? mistimed(event, formula.window, now, *lapse)
+                                             : why(formula.operands[0], *lapse);
+      if (is_begun_in_time && !holds(goal, signal_, *begun)) return why(goal, *begun);
+    } else if (is_begun_in_time) {
+      return why(goal, strongest(goal, signal_, window));
+    } else if (window.first == window.last) {
+      return why(goal, window.first);
     }
     // A cycle that has just come round is not the one that is waited for.
-    const std::optional<std::size_t> early = first(event, std::min(k + (as_rise(event) ? 1 : 0), window.begin), true);
-    if (const std::optional<std::size_t> when = early ? early : begun) return mistimed(event, formula.window, k, *when);
-    return never(event, k);
+    const double since = as_rise(event) ? first(event, now, false).value_or(now) : now;
+    const std::optional<double> early = first(event, std::min(since, window.first), true);
+    if (const std::optional<double> when = early ? early : begun) return mistimed(event, formula.window, now, *when);
+    return never(event, now);
   }
 
   [[nodiscard]] static std::string happening(const Formula& event) {
@@ -185,23 +185,30 @@ class Explainer {
     return print(event) + " holds";
   }
 
-  [[nodiscard]] std::string mistimed(const Formula& event, Window window, std::size_t k, std::size_t when) const {
-    return fmt::format("{}it takes {} until {}, expected {}",
-                       k == 0 ? "" : fmt::format("from {} on, ", span(signal_.times[k])),
-                       span(signal_.times[when] - signal_.times[k]), happening(event),
+  [[nodiscard]] std::string mistimed(const Formula& event, Window window, double now, double when) const {
+    const Band allowed{.low = window.from, .high = window.to};
+    return fmt::format("{}it takes {} until {}, expected {}", now == 0 ? "" : fmt::format("from {} on, ", span(now)),
+                       synth::duration(telling_digits(when - now, 4, allowed), time_unit_), happening(event),
                        window.from == 0 ? fmt::format("{:.12g} or less", window.to)
                                         : fmt::format("{:.12g} to {:.12g}", window.from, window.to));
   }
 
-  [[nodiscard]] std::string never(const Formula& event, std::size_t k) const {
-    const std::string since = k == 0 ? "" : " after " + span(signal_.times[k]);
+  [[nodiscard]] std::string never(const Formula& event, double now) const {
+    const std::string since = now == 0 ? "" : " after " + span(now);
     if (const std::optional<Band> rise = as_rise(event))
       return fmt::format("{} never rises through {}{}", rise->column, rise->low, since);
     const std::optional<Band> band = as_band(event);
     if (!band) return fmt::format("{} never holds{}", print(event), since);
-    const double nearest = signal_.curve(band->column)[pick(event, {k, signal_.times.size()}, std::greater())];
-    return fmt::format("{} gets no {} than {}{}, expected {}", band->column, nearest <= band->low ? "higher" : "lower",
-                       figure(nearest, *band), since, words(*band));
+    const auto [lowest, highest, has_nan] = signal_.curve(band->column).extremes(now, last_time(event, now));
+    if (lowest.value > highest.value) return fmt::format("{} has no value{}", band->column, since);
+    const bool is_below = highest.value <= band->low;
+    if (!is_below && lowest.value < band->high) {
+      return fmt::format("{} {} {}{}", band->column,
+                         signal_.clock.is_continuous() ? "jumps over" : "is observed only on either side of",
+                         words(*band), since);
+    }
+    return fmt::format("{} gets no {} than {}{}, expected {}", band->column, is_below ? "higher" : "lower",
+                       figure(is_below ? highest.value : lowest.value, *band), since, words(*band));
   }
 
   const logic::Signal& signal_;

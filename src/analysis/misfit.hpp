@@ -3,19 +3,14 @@
 #include <Eigen/Core>
 
 #include "propsynth/analysis/calibrate.hpp"
-#include "propsynth/logic/monitor.hpp"
 
 namespace propsynth::analysis {
 
 /// How far candidates are from meeting some properties, on one thread. A candidate is a point of the unit cube.
 class Misfit {
  public:
-  /// Whether a fine grid may be cut to every few points, which is quicker.
-  enum class Grids : std::uint8_t { thinned, whole };
-
-  /// The results say which property is tested where, and on which grid.
-  Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns,
-         Grids detail);
+  /// The results say which property is tested where, and to which horizon.
+  Misfit(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns);
 
   /// For each candidate, which is a column, a residual for each conjunct of each formula and each sample. It is by how
   /// much the robustness falls short of `pad`, on the property's own scale. No samples means the unperturbed model.
@@ -24,20 +19,16 @@ class Misfit {
   /// The share of the samples that satisfy the property which fewest do.
   double least_share(const Eigen::VectorXd& candidate, std::size_t samples);
 
-  /// Whether any grid was cut.
-  [[nodiscard]] bool is_thinned() const { return is_thinned_; }
-
  private:
   struct Demand {
+    logic::Formula formula;
     std::vector<logic::Formula> conjuncts;
     double scale;  ///< 0 if the formula states no level.
     std::size_t view;
-    logic::Monitor monitor;
-    bool is_nested;
-    std::map<std::string, std::size_t> columns;  ///< In the view.
+    bool is_timing;  ///< Its robustness says little once it holds, and is costly to find.
   };
   struct Arm {
-    std::vector<sim::View> views;
+    smc::Views views;
     std::vector<Demand> demands;
     std::unique_ptr<sim::Trials> trials;
   };
@@ -47,7 +38,6 @@ class Misfit {
   std::span<const model::Unknown> unknowns_;
   std::vector<Arm> arms_;
   Eigen::Index conjuncts_ = 0;
-  bool is_thinned_ = false;
 };
 
 }  // namespace propsynth::analysis

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "late_actions.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
 
@@ -19,16 +20,17 @@ using Names = std::set<std::string>;
 /// A species and a condition.
 using Subject = std::pair<std::string, std::string>;
 
-model::Grid grid_of(const Property& property, const model::Grid& usual) {
-  return {property.time.value_or(usual.time), property.points.value_or(usual.points)};
-}
-
 class Updater {
  public:
   Updater(Document& document, const Check& check, const model::Model& model)
-      : document_(document), model_(model), usual_{check.setup.time.value(), check.setup.points} {
+      : document_(document),
+        model_(model),
+        usual_time_(check.setup.time.value()),
+        outgrown_(check.outgrown),
+        has_failures_(check.census.failed > 0) {
     for (const Result& result : check.results) {
-      if (!result.holds() && is_generated(result.property)) stale_.insert(result.property.id);
+      const Property& property = result.property;
+      if ((!result.holds() || is_outgrown(property)) && is_generated(property)) stale_.insert(property.id);
     }
     properties::Recipe& recipe = document.setup.recipe;
     std::erase_if(recipe.analysed, [&](const std::string& species) { return !exists(species); });
@@ -50,7 +52,10 @@ class Updater {
         if (exists(species) && index_of(species) == species_.size()) species_.push_back(species);
       }
     }
-    merge(species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options())));
+    synth::Synthesis synthesis = species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options()));
+    require_horizons(synthesis);
+    merge(std::move(synthesis));
+    if (!update_.empty()) record_late_actions(arms);
     return std::move(update_);
   }
 
@@ -60,17 +65,41 @@ class Updater {
     return std::ranges::find(species_, species) - species_.begin();
   }
 
+  [[nodiscard]] bool is_outgrown(const Property& property) const {
+    return property.species.size() == 1 && outgrown_.contains(property.species[0]);
+  }
+
+  /// Properties are not given up, or cut short, because the model has stopped integrating.
+  void require_horizons(const synth::Synthesis& synthesis) const {
+    for (const properties::Skipped& skipped : synthesis.skipped) {
+      if (has_failures_ && !synthesis.failure.empty() && !new_.contains(skipped.species))
+        throw AnalysisError(fmt::format("{}: nothing was updated, because {} cannot be followed to its horizon: {}",
+                                        model_.file, skipped.species, skipped.reason));
+    }
+  }
+
+  void record_late_actions(const sim::Arms& arms) {
+    std::map<std::string, double> horizons = synthesized_horizons(document_);
+    std::erase_if(horizons,
+                  [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
+    Names& recorded = document_.setup.recipe.acted_on_later.emplace();
+    for (const sim::Arm& arm : arms) {
+      for (const auto& [species, time] : late_actions(*arm.engine, horizons, synth::Scrutiny::recording))
+        recorded.insert(species);
+    }
+  }
+
   [[nodiscard]] synth::Options aimed(synth::Options options) const {
     options.adopt(document_.setup);
     options.species = species_;
+    options.grid.least_times = synthesized_horizons(document_);
+    options.grid.may_shorten = false;
     options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
     std::erase_if(options.pairs,
                   [&](const synth::Pair& pair) { return std::max(pair.first, pair.second) >= new_.size(); });
     std::set<std::pair<std::size_t, std::size_t>> stale_pairs;
     for (const Property& property : document_.properties) {
-      if (property.hash.empty() || property.species.empty()) continue;
-      if (property.species.size() == 1) options.own_grids.emplace(property.species[0], grid_of(property, usual_));
-      if (!stale_.contains(property.id)) continue;
+      if (!stale_.contains(property.id) || property.species.empty()) continue;
       if (std::ranges::count(options.templates, property.template_id, &synth::Template::id) == 0)
         throw InputError(fmt::format("{}: its template, {}, is not known; give its folder with --templates",
                                      property.id, property.template_id));
@@ -85,9 +114,8 @@ class Updater {
     std::map<std::string, Property*> fresh;
     std::map<Subject, Property*> shapes;
     for (Property& property : synthesis.properties) {
-      const model::Grid grid = grid_of(property, synthesis.grid);
-      property.time = grid == usual_ ? std::nullopt : std::optional(grid.time);
-      property.points = grid == usual_ ? std::nullopt : std::optional(grid.points);
+      const double time = property.time.value_or(synthesis.horizon.time);
+      property.time = time == usual_time_ ? std::nullopt : std::optional(time);
       fresh[property.id] = &property;
       if (property.kind == "shape") shapes[{property.species[0], property.condition}] = &property;
     }
@@ -121,7 +149,7 @@ class Updater {
       }
     }
     add_if([&](const Property& property) {
-      return new_.contains(property.species[0]) && new_.contains(property.species.back());
+      return is_outgrown(property) || (new_.contains(property.species[0]) && new_.contains(property.species.back()));
     });
     for (properties::Skipped& skipped : synthesis.skipped) {
       if (new_.contains(skipped.species) || reshaped.contains({skipped.species, skipped.condition}))
@@ -131,7 +159,9 @@ class Updater {
 
   Document& document_;
   const model::Model& model_;
-  model::Grid usual_;
+  double usual_time_;
+  Names outgrown_;
+  bool has_failures_;
   Names stale_;
   Names new_;
   std::vector<std::string> species_;  ///< To synthesize for: the new ones first.

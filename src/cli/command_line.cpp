@@ -30,7 +30,7 @@ void add_shared(Declarations& add, Options& options, bool has_report = true) {
       "--time", "T", [&](Text text) { options.time = parse_duration(text); },
       "Horizon, as in 60 or 60min. Default: chosen from the model.");
   add.once("--points", "N", number(options.points, limits::points),
-           "Observations, with 0 and T. Default: 201 or more.");
+           "Evenly spaced observations, with 0 and T. Default: formulas read the whole curve.");
   add.once("--sedml", "FILE", store(options.sedml), "A simulation experiment that gives the horizon and changes.");
 
   add.heading("Population");

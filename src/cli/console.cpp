@@ -32,9 +32,9 @@ Console::Console(bool quiet)
 
 void Console::note(std::string_view text) const { summary(report::printable(text) + '\n'); }
 
-void Console::chosen(const model::Grid& grid, std::string_view time_unit) const {
-  note(fmt::format("Horizon {}, {} points, {}.", synth::duration(grid.time, time_unit), grid.points,
-                   report::horizon_chosen));
+void Console::chosen(const model::Horizon& horizon, std::string_view time_unit) const {
+  note(fmt::format("Horizon {}{}, {}.", synth::duration(horizon.time, time_unit),
+                   horizon.points ? fmt::format(", {} points", *horizon.points) : "", report::horizon_chosen));
 }
 
 void Console::warn(std::string_view text) const {

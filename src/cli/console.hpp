@@ -19,7 +19,7 @@ class Console {
   [[nodiscard]] bool colour() const { return colour_; }
 
   void note(std::string_view text) const;
-  void chosen(const model::Grid& grid, std::string_view time_unit) const;
+  void chosen(const model::Horizon& horizon, std::string_view time_unit) const;
   void warn(std::string_view text) const;
   void warn(std::span<const std::string> lines) const;
   void error(std::string_view text) const;

@@ -32,9 +32,9 @@ model::Grid grid_for(const Job& job, std::span<const std::string> columns, const
                      const Console& console) {
   const properties::Setup setup = job.document().setup;
   // A given horizon keeps the plain grid, whose size a script can count on.
-  if (setup.time) return {*setup.time, given.points.value_or(setup.points)};
+  if (setup.time) return {*setup.time, given.points.value_or(model::Grid{}.points)};
   const model::Grid grid = synth::choose_grid(job.arms(), columns, {.points = given.points});
-  console.chosen(grid, setup.time_unit);
+  console.chosen({grid.time, grid.points}, setup.time_unit);
   return grid;
 }
 

@@ -31,6 +31,7 @@ Status execute(const SynthCommand& command) {
   const std::string summary = report::synthesis_summary(synthesis, options, context);
   // The summary has these, but they must survive --quiet.
   if (given.quiet) console.warn(report::census_warnings(synthesis.census));
+  if (given.quiet && !synthesis.failure.empty()) console.warn("the model fails to integrate: " + synthesis.failure);
   if (synthesis.properties.empty()) console.summary(summary);
   store(synthesis, document);
   output.write(properties::to_json(document));

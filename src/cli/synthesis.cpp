@@ -28,8 +28,7 @@ properties::Recipe recipe_for(const Options& given, const SynthesisFlags& flags)
   return {.species = given.species,
           .kinds = flags.kinds,
           .template_id = flags.forced_template,
-          .slack = flags.slack.value_or(0),
-          .points_given = given.points.has_value()};
+          .slack = flags.slack.value_or(0)};
 }
 
 std::vector<synth::Template> templates_for(const properties::Recipe& recipe, const SynthesisFlags& flags) {
@@ -63,8 +62,7 @@ properties::Document aim_synthesis(synth::Options& options, const properties::Re
   properties::Document document = job.document();
   document.setup.recipe = recipe;
   document.setup.recipe.time_given = document.setup.time.has_value();
-  document.setup.recipe.points_given |= !given.traces.empty();
-  document.setup.points = given.points.value_or(document.setup.points);
+  if (given.points) document.setup.points = given.points;
   options.adopt(document.setup);
   return document;
 }

@@ -1,2 +1,1 @@
-add_part(logic)
-set_source_files_properties(signal.cpp PROPERTIES COMPILE_OPTIONS "-fopenmp-simd;-fno-trapping-math")
+add_part(logic USES propsynth_model Boost::headers)

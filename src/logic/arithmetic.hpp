@@ -1,9 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <span>
 
 #include "propsynth/logic/formula.hpp"
 
@@ -18,16 +15,31 @@ inline bool related(Relation relation, double a, double b) {
   }
 }
 
-/// Applies one operator of a chain at each observation. `result` may be `left`.
-inline void combine(char op, std::span<const double> left, std::span<const double> right, std::span<double> result) {
-  const auto apply = [&](auto function) { std::ranges::transform(left, right, result.begin(), function); };
-  switch (op) {
-    case '+': return apply(std::plus{});
-    case '-': return apply(std::minus{});
-    case '*': return apply(std::multiplies{});
-    case '/': return apply(std::divides{});
-    default: return apply([](double base, double exponent) { return std::pow(base, exponent); });
+/// `quantity(term)` gives a column's value. `divisor(value)` is shown whatever is divided by, inner ones first.
+template <class Quantity, class Divisor>
+double compute(const Term& term, const Quantity& quantity, const Divisor& divisor) {
+  if (term.kind == Term::Kind::number) return term.number;
+  if (term.kind == Term::Kind::quantity) return quantity(term);
+  double value = compute(term.operands[0], quantity, divisor);
+  for (std::size_t i = 0; i < term.operators.size(); ++i) {
+    const double next = compute(term.operands[i + 1], quantity, divisor);
+    switch (term.operators[i]) {
+      case '+': value += next; break;
+      case '-': value -= next; break;
+      case '*': value *= next; break;
+      case '/':
+        divisor(next);
+        value /= next;
+        break;
+      default: divisor(next < 0 ? value : 1); value = std::pow(value, next);
+    }
   }
+  return term.kind == Term::Kind::negation ? -value : value;
+}
+
+template <class Quantity>
+double compute(const Term& term, const Quantity& quantity) {
+  return compute(term, quantity, [](double) {});
 }
 
 }  // namespace propsynth::logic

@@ -52,14 +52,18 @@ std::string read_kind(const Field& field) {
 }
 
 Recipe read_recipe(const Field& field) {
-  field.allow_only({"species", "kinds", "template", "slack", "time_given", "points_given", "analysed"});
+  field.allow_only(
+      {"species", "kinds", "template", "slack", "time_given", "points_given", "analysed", "acted_on_later"});
   Recipe recipe{.species = list(field, "species", &Field::text),
                 .kinds = list(field, "kinds", read_kind),
                 .template_id = optional_text(field, "template"),
                 .analysed = list(field, "analysed", &Field::text)};
   read_number(field, "slack", limits::spread, recipe.slack);
   if (const auto given = field.find("time_given")) recipe.time_given = given->flag();
-  if (const auto given = field.find("points_given")) recipe.points_given = given->flag();
+  if (field.find("acted_on_later")) {
+    const std::vector<std::string> species = list(field, "acted_on_later", &Field::text);
+    recipe.acted_on_later.emplace(species.begin(), species.end());
+  }
   return recipe;
 }
 
@@ -169,27 +173,43 @@ std::string note_unknown(const Field& field, std::vector<std::string>& places,
 }
 
 Property read_property(const Field& field, std::vector<std::string>& unknown_fields) {
-  Property property{.id = field.at("id").text(),
-                    .species = list(field, "species", &Field::text),
-                    .kind = optional_text(field, "kind"),
-                    .template_id = optional_text(field, "template"),
-                    .formula = read_formula(field.at("formula")),
-                    .description = optional_text(field, "description"),
-                    .votes = list(field, "classifier", read_vote),
-                    .hash = optional_text(field, "hash"),
-                    .extra = note_unknown(field, unknown_fields,
-                                          {"id", "species", "kind", "template", "formula", "description", "time",
-                                           "points", "classifier", "evidence", "hash", "condition", "shares"}),
-                    .condition = optional_text(field, "condition"),
-                    .shares = list(field, "shares", [](const Field& share) { return share.number(limits::spread); })};
+  Property property{
+      .id = field.at("id").text(),
+      .species = list(field, "species", &Field::text),
+      .kind = optional_text(field, "kind"),
+      .template_id = optional_text(field, "template"),
+      .formula = read_formula(field.at("formula")),
+      .description = optional_text(field, "description"),
+      .votes = list(field, "classifier", read_vote),
+      .hash = optional_text(field, "hash"),
+      .extra = note_unknown(field, unknown_fields,
+                            {"id", "species", "kind", "template", "formula", "description", "time", "points",
+                             "classifier", "evidence", "hash", "condition", "shares", "share_samples"}),
+      .condition = optional_text(field, "condition"),
+      .shares = list(field, "shares", [](const Field& share) { return share.number(limits::spread); })};
   read_number(field, "time", limits::positive, property.time);
   read_number(field, "points", limits::points, property.points);
+  read_number(field, "share_samples", limits::points, property.share_samples);
   if (const auto evidence = field.find("evidence")) property.evidence = read_evidence(*evidence);
   return property;
 }
 
 Skipped read_skipped(const Field& field) {
   return {field.at("species").text(), field.at("reason").text(), optional_text(field, "condition")};
+}
+
+/// Before claims were about the whole curve, synthesis chose `points` and did not write `acted_on_later`. Those points
+/// belong to the properties that it synthesized. A jump process was read at every jump even then.
+void migrate_chosen_points(const Field& recipe, Document& document) {
+  const std::optional<Field> given = recipe.find("points_given");
+  const std::optional<std::size_t> chosen = document.setup.points;
+  if (!chosen || document.setup.recipe.acted_on_later || (given && given->flag())) return;
+  document.setup.points.reset();
+  for (Property& property : document.properties) {
+    if (property.hash.empty()) continue;
+    const bool is_sampled = is_generated(property) && !document.setup.population.stochastic;
+    property.points = is_sampled ? property.points.value_or(*chosen) : std::optional<std::size_t>();
+  }
 }
 
 Document read_document(const Field& root) {
@@ -214,6 +234,8 @@ Document read_document(const Field& root) {
       field.at("condition").fail(fmt::format("the setup has no condition \"{:.60}\"", condition));
     if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));
   }
+  if (const auto setup = root.find("setup"); setup && setup->find("synthesis"))
+    migrate_chosen_points(setup->at("synthesis"), document);
   return document;
 }
 

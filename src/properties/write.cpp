@@ -41,6 +41,7 @@ Json property_json(const Property& property) {
   json["formula"] = property.formula;
   put_unless_empty(json, "description", property.description);
   put_unless_empty(json, "shares", property.shares);
+  if (property.share_samples) json["share_samples"] = *property.share_samples;
   if (property.time) json["time"] = number(*property.time);
   if (property.points) json["points"] = *property.points;
   for (const Vote& vote : property.votes) {
@@ -53,15 +54,17 @@ Json property_json(const Property& property) {
   return json;
 }
 
-Json recipe_json(const Recipe& recipe) {
+Json recipe_json(const Setup& setup) {
+  const Recipe& recipe = setup.recipe;
   Json json = Json::object();
   put_unless_empty(json, "species", recipe.species);
   put_unless_empty(json, "kinds", recipe.kinds);
   put_unless_empty(json, "template", recipe.template_id);
   if (recipe.slack > 0) json["slack"] = recipe.slack;
   if (recipe.time_given) json["time_given"] = true;
-  if (recipe.points_given) json["points_given"] = true;
+  if (setup.points && !recipe.analysed.empty()) json["points_given"] = true;
   put_unless_empty(json, "analysed", recipe.analysed);
+  if (recipe.acted_on_later) json["acted_on_later"] = *recipe.acted_on_later;
   return json;
 }
 
@@ -74,7 +77,7 @@ void to_json(Json& json, const ModelReference& model) {
 void to_json(Json& json, const Setup& setup) {
   const sim::Setup& population = setup.population;
   if (setup.time) json["time"] = number(*setup.time);
-  json["points"] = setup.points;
+  if (setup.points) json["points"] = *setup.points;
   json["time_unit"] = setup.time_unit.empty() ? Json() : Json(setup.time_unit);
   json["seed"] = population.seed;
   json["probability"] = setup.probability;
@@ -108,7 +111,7 @@ std::string to_json(const Document& document) {
             {"setup", document.setup},
             {"properties", Json::array()},
             {"skipped", Json::array()}};
-  put_unless_empty(json["setup"], "synthesis", recipe_json(document.setup.recipe));
+  put_unless_empty(json["setup"], "synthesis", recipe_json(document.setup));
   for (const Property& property : document.properties) json["properties"].push_back(property_json(property));
   for (const Skipped& skipped : document.skipped) {
     put_unless_empty(json["skipped"].emplace_back(Json{{"species", skipped.species}, {"reason", skipped.reason}}),

@@ -8,7 +8,7 @@
 #include "phrases.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/model/select.hpp"
-#include "propsynth/smc/ensemble.hpp"
+#include "propsynth/smc/claim.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -34,8 +34,10 @@ std::vector<Group> groups_of(const analysis::Check& check, const std::string& co
         : columns.empty() ? "Formulas"
                           : columns[0];
     const auto [found, is_new] = known.try_emplace(species, groups.size());
-    if (is_new) groups.push_back({{species, result.grid}});
-    groups[found->second].results.push_back(&result);
+    if (is_new) groups.push_back({{species, result.horizon.grid()}});
+    Group& group = groups[found->second];
+    group.probe.grid.time = std::max(group.probe.grid.time, result.horizon.time);
+    group.results.push_back(&result);
   }
   return groups;
 }
@@ -54,22 +56,44 @@ Entry entry_of(const Findings& findings, const Result& result) {
           !result.holds()};
 }
 
+/// Each point shows the extreme since the last that is furthest from that, so that no spike is lost.
+std::vector<double> line_of(const model::Spline& curve, const model::Grid& grid) {
+  std::vector<double> line{curve.at(0)};
+  for (std::size_t k = 1; k < grid.points && grid.at(k - 1) < curve.end(); ++k) {
+    const auto [lowest, highest, has_nan] = curve.extremes(grid.at(k - 1), grid.at(k));
+    const double last = curve.at(grid.at(k - 1));
+    line.push_back(has_nan                                      ? curve.at(grid.at(k))
+                   : highest.value - last > last - lowest.value ? highest.value
+                                                                : lowest.value);
+  }
+  line.resize(grid.points, NAN);
+  return line;
+}
+
 /// The first failure's sample, with the bands that it misses.
 void draw_counterexample(Plot& plot, const Group& group, const sim::Engine& engine) {
   const auto failed =
       std::ranges::find_if(group.results, [](const Result* result) { return result->counterexample.has_value(); });
   if (failed == group.results.end()) return;
   const std::uint64_t sample = (*failed)->counterexample.value_or(0);
-  const smc::Claim claim{logic::parse((*failed)->property.formula), (*failed)->grid};
-  const sim::View view{claim.grid.times(smc::observations(claim)), columns(claim.formula)};
-  if (view.columns.empty()) return;
-  const model::Trajectories run = collect(engine, {.first = sample, .views = {view}});
-  const logic::Signal signal{view.times, [&](const std::string& column) {
-                               return run.curve(0, std::ranges::find(view.columns, column) - view.columns.begin());
-                             }};
-  const std::span<const double> curve = signal.curve(group.probe.column);
-  plot.series.push_back({fmt::format("sample {}", sample), red, view.times.back(), {curve.begin(), curve.end()}});
-  std::ranges::copy_if(marks_of(claim.formula, group.probe.column, signal), std::back_inserter(plot.bands),
+  const logic::Formula formula = logic::parse((*failed)->property.formula);
+  if (columns(formula).empty()) return;
+  const model::Grid grid = grid_to_show(**failed, formula);
+  // A jump process's whole curve can be too long to keep.
+  const bool is_whole = !(*failed)->horizon.points && !engine.character().molecules;
+  const model::Horizon horizon{grid.time, is_whole ? std::nullopt : std::optional(grid.points)};
+  smc::Views views;
+  views.add({logic::always({0, grid.time}, logic::band(0, group.probe.column, 0)), horizon});
+  const std::size_t view = views.add({formula, horizon});
+  sim::Batch batch;
+  engine.run({.first = sample, .views = views.all()}, [&](const sim::Batch& made) {
+    batch = made;
+    return nullptr;
+  });
+  const smc::Sample seen(views, view, batch, 0);
+  plot.series.push_back(
+      {fmt::format("sample {}", sample), red, grid.time, line_of(seen.signal().curve(group.probe.column), grid)});
+  std::ranges::copy_if(marks_of(formula, group.probe.column, seen.signal()), std::back_inserter(plot.bands),
                        &Mark::is_missed);
 }
 

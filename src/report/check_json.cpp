@@ -14,10 +14,11 @@ using properties::rounded;
 
 Json result_json(const Findings& findings, const analysis::Result& result) {
   const properties::Setup& setup = findings.check.setup;
-  Json json{{"id", result.property.id}, {"formula", result.property.formula}};
+  Json json{{"id", result.id}, {"formula", result.property.formula}};
   if (!result.property.condition.empty()) json["condition"] = result.property.condition;
-  if (result.grid.time != setup.time) json["time"] = properties::number(result.grid.time);
-  if (result.grid.points != setup.points) json["points"] = result.grid.points;
+  const auto [time, points] = result.horizon;
+  if (time != setup.time) json["time"] = properties::number(time);
+  if (points && points != setup.points) json["points"] = *points;
   json.update(result.evidence);
   if (result.evidence.samples > 0) {
     json["probability"] = rounded(result.estimate.mean, 5);

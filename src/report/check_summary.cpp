@@ -19,6 +19,10 @@ Colour colour_of(Verdict verdict) {
   return verdict == Verdict::holds ? Colour::green : verdict == Verdict::violated ? Colour::red : Colour::yellow;
 }
 
+Colour colour_of(Status status) {
+  return status == Status::added ? Colour::green : status == Status::uncompared ? Colour::yellow : Colour::red;
+}
+
 std::string result_lines(const Findings& findings, bool colour) {
   const analysis::Check& check = findings.check;
   std::vector<const analysis::Result*> shown;
@@ -57,8 +61,7 @@ std::string change_lines(std::span<const analysis::Change> changes, bool colour)
   for (const analysis::Change& change : changes) {
     if (change.status == Status::unchanged) continue;
     text += fmt::format("{}  {:<{}}  {}\n",
-                        paint(fmt::format("{:<9}", name(change.status)),
-                              change.status == Status::added ? Colour::green : Colour::red, colour),
+                        paint(fmt::format("{:<9}", name(change.status)), colour_of(change.status), colour),
                         printable(label(change)), width, printable(change.description));
   }
   return text;

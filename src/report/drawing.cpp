@@ -28,8 +28,9 @@ void draw(Plot& plot, const properties::Property& property, const synth::Sketch&
     return;
   if (property.kind == "guard" && property.template_id != "levels") return;
   const std::vector<double> times = model::Grid{sketch.grid.time, sketch.curve.size()}.times();
-  for (Mark mark :
-       marks_of(formula, sketch.species, {times, [&](const std::string&) { return std::span(sketch.curve); }})) {
+  const model::Spline curve = model::Spline::holding(times, sketch.curve);
+  const logic::Signal signal{.curve = [&](const std::string&) -> const model::Spline& { return curve; }};
+  for (Mark mark : marks_of(formula, sketch.species, signal)) {
     mark.is_missed = false;
     (property.kind == "guard" ? plot.frames : plot.bands).push_back(mark);
   }

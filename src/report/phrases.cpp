@@ -12,7 +12,7 @@ using properties::Verdict;
 using Status = analysis::Change::Status;
 
 std::string_view name(Status status) {
-  return std::array{"changed", "removed", "added", "unchanged"}.at(static_cast<std::size_t>(status));
+  return std::array{"changed", "removed", "added", "uncompared", "unchanged"}.at(static_cast<std::size_t>(status));
 }
 
 std::string label(const std::string& species, const std::string& name) {
@@ -23,10 +23,7 @@ std::string label(const analysis::Change& change) {
   return label(change.species, change.name) + (change.condition.empty() ? "" : " under " + change.condition);
 }
 
-std::string label(const analysis::Result& result) {
-  const std::string suffix = result.property.condition.empty() ? "" : '@' + result.property.condition;
-  return result.property.id + (result.property.id.ends_with(suffix) ? "" : suffix);
-}
+std::string label(const analysis::Result& result) { return result.id; }
 
 std::string tally(const analysis::Check& check, const analysis::Result& result) {
   const properties::Evidence& evidence = result.evidence;
@@ -72,7 +69,7 @@ std::string totals(const Findings& findings) {
   };
   std::string text = fmt::format("{} of {} species changed", count(Status::changed),
                                  count(Status::changed) + count(Status::unchanged));
-  for (const Status status : {Status::removed, Status::added}) {
+  for (const Status status : {Status::removed, Status::added, Status::uncompared}) {
     if (count(status) > 0) text += fmt::format("; {} {}", count(status), name(status));
   }
   return text + ". Of the old properties, " + totals(findings.check);

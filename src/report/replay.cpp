@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/clock.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/report/check_report.hpp"
 
@@ -19,6 +19,14 @@ std::string quoted(const std::string& word) {
 
 }  // namespace
 
+model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula) {
+  const double reach = logic::reach(formula);
+  if (!result.horizon.points) return {std::max(result.horizon.time, reach)};
+  const model::Grid grid = result.horizon.grid();
+  const std::size_t points = std::max(grid.points, logic::to_steps({0, reach}, grid.spacing()).last + 1);
+  return {grid.at(points - 1), points};
+}
+
 std::string replay_command(const Findings& findings, const analysis::Result& result) {
   if (!result.counterexample || !result.origin.empty()) return "";
   const analysis::Check& check = findings.check;
@@ -29,10 +37,10 @@ std::string replay_command(const Findings& findings, const analysis::Result& res
   };
 
   const logic::Formula formula = logic::parse(result.property.formula);
-  const std::size_t points = std::max(result.grid.points, logic::observations_needed(formula, result.grid.spacing()));
+  const model::Grid grid = grid_to_show(result, formula);
   add("sample", *result.counterexample);
-  add("time", result.grid.at(points - 1));
-  if (points != model::Grid{}.points) add("points", points);
+  add("time", grid.time);
+  if (grid.points != model::Grid{}.points) add("points", grid.points);
   for (const std::string& column : logic::columns(formula)) add("species", column);
 
   const std::vector<sim::Condition>& conditions = check.setup.conditions;

@@ -90,7 +90,7 @@ std::string species_lines(const synth::Synthesis& synthesis, std::string_view ti
   std::vector<Dose> doses;
   for (const Row& row : rows) {
     const synth::Sketch& sketch = *row.sketch;
-    const std::string horizon = sketch.grid.time == synthesis.grid.time
+    const std::string horizon = sketch.grid.time == synthesis.horizon.time
                                     ? ""
                                     : paint(fmt::format(" [horizon {}]", synth::duration(sketch.grid.time, time_unit)),
                                             Colour::dim, context.colour);
@@ -131,15 +131,12 @@ std::span<const synth::Sketch> first_arm(const synth::Synthesis& synthesis) {
 
 std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, bool chosen) {
   const auto sketches = first_arm(synthesis);
-  std::string line = fmt::format("Horizon {}, {} points", synth::duration(synthesis.grid.time, options.time_unit),
-                                 synthesis.grid.points);
+  std::string line = "Horizon " + synth::duration(synthesis.horizon.time, options.time_unit);
+  if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);
   if (chosen) line += fmt::format(", {}", horizon_chosen);
   const auto own_horizon =
-      std::ranges::count_if(sketches, [&](const auto& s) { return s.grid.time != synthesis.grid.time; });
+      std::ranges::count_if(sketches, [&](const auto& s) { return s.grid.time != synthesis.horizon.time; });
   if (own_horizon > 0) line += fmt::format("; {} species on another time scale", own_horizon);
-  const auto finer =
-      std::ranges::count_if(sketches, [&](const auto& s) { return s.grid.points > synthesis.grid.points; });
-  if (finer > 0) line += fmt::format("; more points for {} with sharp peaks", finer);
   return printable(line) + ".\n";
 }
 
@@ -150,6 +147,8 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   std::string text = species_lines(synthesis, options.time_unit, context);
   if (!context.is_scan) text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context.horizon_chosen);
+  if (!synthesis.failure.empty())
+    text += printable(fmt::format("Soon after the horizon the model fails to integrate: {}.\n", synthesis.failure));
   if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
   for (const std::string& warning : census_warnings(synthesis.census)) text += printable(warning) + '\n';
   std::vector<std::string> counts;

@@ -16,8 +16,10 @@ using expr::lanes;
 /// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
 std::size_t batch_size(const Request& request) {
   constexpr std::size_t cached_values = 262'144;
+  constexpr std::size_t values_of_a_spline = 500;
   std::size_t values = 1;
-  for (const View& view : request.views) values += view.columns.size() * view.times.size();
+  for (const View& view : request.views)
+    values += view.columns.size() * (view.times.size() + (view.is_whole ? values_of_a_spline : 0));
   return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
 }
 

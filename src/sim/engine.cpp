@@ -13,6 +13,8 @@ model::Trajectories collect(const Engine& engine, const Request& request) {
       all.redrawn += batch.redrawn;
       all.values.insert(all.values.end(), batch.values.begin(), batch.values.end());
       all.failures.insert(all.failures.end(), batch.failures.begin(), batch.failures.end());
+      all.splines.insert(all.splines.end(), batch.splines.begin(), batch.splines.end());
+      all.recorded_times.insert(all.recorded_times.end(), batch.recorded_times.begin(), batch.recorded_times.end());
       return true;
     };
   });

@@ -62,6 +62,7 @@ class OdeEngine::Implementation {
         unknowns_(setup.unknowns.size()) {}
 
   [[nodiscard]] const Population& population() const { return population_; }
+  [[nodiscard]] bool is_timed() const { return sim::is_timed(compiled_.system); }
 
   void run_nominal(const Request& request, const Observer& observer) const {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
@@ -135,6 +136,7 @@ Character OdeEngine::character() const {
   const Population& population = implementation_->population();
   return {.negligible = population.negligible(),
           .is_one_curve = varied().empty(),
+          .is_timed = implementation_->is_timed(),
           .varied_parameters = population.varied(true)};
 }
 

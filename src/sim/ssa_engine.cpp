@@ -6,29 +6,32 @@
 #include "equilibration.hpp"
 #include "exploring.hpp"
 #include "jump_process.hpp"
+#include "propsynth/model/select.hpp"
 
 namespace propsynth::sim {
 namespace {
 
+/// A quantity that reads the time moves between jumps, and is then also looked at this often.
+constexpr std::size_t looks_between_jumps = 10'001;
+
 /// Observes a jump process.
 class JumpTracker final : public Tracker {
  public:
-  JumpTracker(const JumpModel& jumps, const Population& population, Tracking tracking)
-      : tracking_(std::move(tracking)),
-        counting_(jumps.compiled, jumps.molecules),
+  JumpTracker(const JumpModel& jumps, const Population& population, std::span<const View> views)
+      : counting_(jumps.compiled, jumps.molecules),
         scalars_(counting_.make_scalars(jumps.scalars.end())),
-        columns_(compile_columns()),
+        columns_(compile_columns(views)),
         process_(jumps, population, scalars_.end()),
         values_(columns_.size()) {
     process_.also_prepare(scalars_);
-    for (std::size_t grid = 0; grid < tracking_.grids.size(); ++grid) {
-      for (const double time : tracking_.grids[grid]) agenda_.emplace_back(time, grid);
+    for (std::size_t view = 0; view < views.size(); ++view) {
+      for (const double time : views[view].times) agenda_.emplace_back(time, view);
     }
     std::ranges::sort(agenda_);
   }
 
   End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) override {
-    return run(purpose, sample, true, see);
+    return run(purpose, sample, true, [&](const Observation& next, std::size_t /*view*/) { return see(next); });
   }
 
   template <typename See>
@@ -37,31 +40,31 @@ class JumpTracker final : public Tracker {
     const auto reach = [&](double time) {
       JumpProcess::Stop stop{};
       while ((stop = process_.advance(time, with_jumps)) == JumpProcess::Stop::jumped) {
-        if (!see(observe(std::nullopt))) return false;
+        if (!see(observe(), 0)) return false;
       }
       if (stop == JumpProcess::Stop::failed) end.failure = process_.failure();
       return end.failure.empty();
     };
-    const bool goes_on = end.failure.empty() && std::ranges::all_of(agenda_, [&](const auto& due) {
-                           return reach(due.first) && see(observe(due.second));
-                         });
-    if (goes_on && tracking_.until > process_.time()) reach(tracking_.until);
+    for (const auto& [time, view] : agenda_) {
+      if (!end.failure.empty() || !reach(time) || !see(observe(), view)) break;
+    }
     return end;
   }
 
  private:
-  std::vector<Scalars::Piece> compile_columns() {
+  std::vector<Scalars::Piece> compile_columns(std::span<const View> views) {
     std::vector<Scalars::Piece> pieces;
-    for (const std::string& name : tracking_.columns) pieces.push_back(scalars_.add(counting_.column(name)));
+    for (const View& view : views) {
+      for (const std::string& name : view.columns) pieces.push_back(scalars_.add(counting_.column(name)));
+    }
     return pieces;
   }
 
-  Observation observe(std::optional<std::size_t> grid) {
+  Observation observe() {
     for (std::size_t i = 0; i < columns_.size(); ++i) values_[i] = scalars_(columns_[i], process_.registers()) + 0.0;
-    return {process_.time(), values_, grid};
+    return {process_.time(), values_};
   }
 
-  Tracking tracking_;
   Counting counting_;
   Scalars scalars_;
   std::vector<Scalars::Piece> columns_;
@@ -80,15 +83,15 @@ void fill(JumpTracker& tracker, std::span<const View> views, const Samples& samp
   }
   for (std::size_t sample = 0; sample < samples.count; ++sample) {
     std::vector<std::size_t> seen(views.size());
-    const Tracker::End end = tracker.run(samples.purpose, samples.first + sample, false, [&](const Observation& next) {
-      const std::size_t view = next.grid.value_or(0);
+    const auto keep = [&](const Observation& next, std::size_t view) {
       model::Trajectories& out = batch[view];
       for (std::size_t column = 0; column < out.columns; ++column)
         out.values[(sample * out.columns + column) * out.points + seen[view]] =
             next.values[first_column[view] + column];
       ++seen[view];
       return true;
-    });
+    };
+    const Tracker::End end = tracker.run(samples.purpose, samples.first + sample, false, keep);
     for (model::Trajectories& out : batch) {
       out.failures[sample] = end.failure;
       out.redrawn += end.redrawn ? 1 : 0;
@@ -106,13 +109,8 @@ class SsaEngine final : public Engine {
         jumps_(*compiled_, molecules_per_unit(*compiled_, population_, setup.molecules)) {}
 
   void run(const Request& request, const Observer& observer) const override {
-    Tracking tracking;
-    for (const View& view : request.views) {
-      tracking.columns.insert(tracking.columns.end(), view.columns.begin(), view.columns.end());
-      tracking.grids.push_back(view.times);
-    }
     run_in_batches(request, observer, [&]() -> Filler {
-      return [&, own = std::make_shared<JumpTracker>(jumps_, population_, tracking)](
+      return [&, own = std::make_shared<JumpTracker>(jumps_, population_, request.views)](
                  const Samples& samples, Batch& batch) { fill(*own, request.views, samples, batch); };
     });
   }
@@ -122,11 +120,20 @@ class SsaEngine final : public Engine {
   }
 
   [[nodiscard]] Character character() const override {
-    return {.may_be_noisy = true, .varied_parameters = population_.varied(true), .molecules = jumps_.molecules};
+    return {.may_be_noisy = true,
+            .is_timed = is_timed(compiled_->system),
+            .varied_parameters = population_.varied(true),
+            .molecules = jumps_.molecules};
   }
 
   [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
-    return std::make_unique<JumpTracker>(jumps_, population_, tracking);
+    expr::PartFinder reads_time = dependence_on_time();
+    const bool moves_between_jumps = std::ranges::any_of(tracking.columns, [&](const std::string& column) {
+      return reads_time(compiled_->system.values[model::observable(compiled_->model, column).quantity]);
+    });
+    const View view{model::Grid{tracking.until, moves_between_jumps ? looks_between_jumps : 2}.times(),
+                    tracking.columns};
+    return std::make_unique<JumpTracker>(jumps_, population_, std::span(&view, 1));
   }
 
  private:

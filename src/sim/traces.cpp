@@ -28,11 +28,16 @@ std::optional<double> even_spacing(const model::Traces& traces) {
   return spacing;
 }
 
-/// As `simulate` writes a sample that fails.
-std::string failure_of(const Trace& run) {
-  const bool failed =
-      std::ranges::all_of(run.curves, [](const std::vector<double>& curve) { return std::isnan(curve.back()); });
-  return failed ? run.origin + " ends without values" : "";
+/// A column that ends in `nan`, as `simulate` writes a sample that fails, is recorded only up to its last number.
+std::span<const double> recorded_part(const std::vector<double>& curve) {
+  const auto last = std::find_if(curve.rbegin(), curve.rend(), [](double value) { return !std::isnan(value); });
+  return {curve.begin(), last.base()};
+}
+
+/// A jump may be recorded as two observations at one time, and both are to be seen.
+std::vector<double> distinct_times(std::vector<double> times) {
+  for (std::size_t k = 1; k < times.size(); ++k) times[k] = std::max(times[k], model::next_instant(times[k - 1]));
+  return times;
 }
 
 double value_at(const Trace& run, std::size_t column, double time) {
@@ -81,29 +86,8 @@ class TraceEngine final : public Engine {
 
   [[nodiscard]] Character character() const override { return character_; }
   [[nodiscard]] std::string origin(std::uint64_t sample) const override { return at(Purpose::check, sample).origin; }
-  [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
-    return std::make_unique<Reader>(*this, indices(tracking.columns));
-  }
 
  private:
-  struct Reader final : Tracker {
-    Reader(const TraceEngine& owner, std::vector<std::size_t> wanted) : engine(owner), columns(std::move(wanted)) {}
-
-    End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) override {
-      const Trace& run = engine.at(purpose, sample);
-      if (std::string failure = failure_of(run); !failure.empty()) return {failure};
-      std::vector<double> values(columns.size());
-      for (std::size_t k = 0; k < run.times.size(); ++k) {
-        for (std::size_t i = 0; i < columns.size(); ++i) values[i] = run.curves[columns[i]][k];
-        if (!see({run.times[k], values})) break;
-      }
-      return {};
-    }
-
-    const TraceEngine& engine;
-    std::vector<std::size_t> columns;
-  };
-
   /// A pool may be larger than the runs that are fitted to, and then repeats them.
   [[nodiscard]] const Trace& at(Purpose purpose, std::uint64_t sample) const {
     const std::uint64_t fitted = fitting_share(runs_.size());
@@ -120,12 +104,19 @@ class TraceEngine final : public Engine {
 
   void fill(const View& view, const Samples& samples, model::Trajectories& out) const {
     out.reset(samples.first, samples.count, view.columns.size(), view.times.size());
+    out.splines.clear();
+    out.recorded_times.clear();
     auto cell = out.values.begin();
     for (std::size_t sample = 0; sample < samples.count; ++sample) {
       const Trace& run = at(samples.purpose, samples.first + sample);
-      out.failures[sample] = failure_of(run);
-      for (const std::size_t column : indices(view.columns))
+      if (view.is_whole) out.recorded_times.push_back(distinct_times(run.times));
+      for (const std::size_t column : indices(view.columns)) {
+        const std::vector<double>& curve = run.curves[column];
+        if (std::isnan(curve.back())) out.failures[sample] = run.origin + " ends without values";
         cell = std::ranges::transform(view.times, cell, [&](double time) { return value_at(run, column, time); }).out;
+        if (view.is_whole)
+          out.splines.push_back(model::Spline::holding(out.recorded_times.back(), recorded_part(curve)));
+      }
     }
   }
 

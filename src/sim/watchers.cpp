@@ -3,61 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-
-#include "propsynth/model/select.hpp"
-#include "recording.hpp"
+#include <utility>
 
 namespace propsynth::sim {
-namespace {
-
-/// A species that has run out is a little either side of zero. Within its tolerance, it is shown as zero.
-std::vector<Expr> without_undershoot(Recording& recording, const System& system, std::vector<Expr> values) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const State& state = system.states[i];
-    if (state.is_species) values[i] = max(min(0, (values[i] + 10 * recording.at(state.atol())) * 1e300), values[i]);
-  }
-  return values;
-}
-
-expr::Kernel column_kernel(const CompiledModel& compiled, std::span<const std::string> names, Slot first, Slot time) {
-  const System& system = compiled.system;
-  Recording recording(system, compiled.backend);
-  const std::vector<Expr> state =
-      time == slot::time ? recording.current_state() : recording.state_at(recording.at(time));
-  expr::Rewriter read = recording.reader(recording.at(time), without_undershoot(recording, system, state));
-  for (const std::string& name : names) {
-    const model::Observable column = model::observable(compiled.model, name);
-    const Expr value = read(system.values[column.quantity]);
-    const int power = column.size_power(compiled.model);
-    const Expr size = power == 0 ? 1 : read(system.values[compiled.model.quantities[column.quantity].compartment]);
-    recording.store(first++, power < 0 ? value / size : value * size);
-  }
-  return recording.fast_kernel();
-}
-
-}  // namespace
-
-Columns::Columns(const CompiledModel& compiled, std::span<const std::string> names)
-    : first(compiled.system.invariant.size()),
-      count(names.size()),
-      now(column_kernel(compiled, names, first, slot::time)),
-      within(column_kernel(compiled, names, first, slot::query)) {}
 
 std::vector<CompiledView> compile_views(const CompiledModel& compiled, std::span<const View> views) {
   std::vector<CompiledView> result;
   result.reserve(views.size());
-  for (const View& view : views) result.push_back({Columns(compiled, view.columns), view.times});
+  for (const View& view : views) {
+    result.push_back({Columns(compiled, view.columns), view.times});
+    if (view.is_whole) result.back().splines.emplace(compiled, view.columns);
+  }
   return result;
-}
-
-ColumnWatcher::ColumnWatcher(const Columns& columns, expr::Memory& memory)
-    : columns_(columns), memory_(memory), now_(columns.now, memory), within_(columns.within, memory) {
-  memory.slots.resize(std::max(memory.slots.size(), columns.first + columns.count + 1));
-}
-
-void ColumnWatcher::prepare() {
-  now_.prepare();
-  within_.prepare();
 }
 
 void GridWatcher::prepare() {
@@ -107,28 +64,42 @@ void GridWatcher::interval(Lanes stepped, const expr::Pack& until) {
 }
 
 ViewsWatcher::ViewsWatcher(std::span<const CompiledView> views, expr::Memory& memory) {
-  for (const CompiledView& view : views) grids_.emplace_back(view, memory);
+  for (const CompiledView& view : views) {
+    if (view.splines) splines_.try_emplace(grids_.size(), view.columns, *view.splines, view.times.back(), memory);
+    grids_.emplace_back(view, memory);
+  }
 }
 
 void ViewsWatcher::write_to(Batch& batch, std::size_t sample) {
   for (std::size_t i = 0; i < batch.size(); ++i)
     grids_[i].write_to(batch[i].values.data() + sample * batch[i].columns * batch[i].points);
+  for (auto& [view, watcher] : splines_) watcher.write_to(batch[view], sample);
 }
 
 void ViewsWatcher::abandon(std::size_t lane) {
   for (GridWatcher& grid : grids_) grid.abandon(lane);
+  for (auto& [view, watcher] : splines_) watcher.abandon(lane);
 }
 
 void ViewsWatcher::prepare() {
   for (GridWatcher& grid : grids_) grid.prepare();
+  for (auto& [view, watcher] : splines_) watcher.prepare();
 }
 
 void ViewsWatcher::instant(std::size_t lane) {
   for (GridWatcher& grid : grids_) grid.instant(lane);
+  for (auto& [view, watcher] : splines_) watcher.instant(lane);
 }
 
 void ViewsWatcher::interval(Lanes stepped, const expr::Pack& until) {
   for (GridWatcher& grid : grids_) grid.interval(stepped, until);
+  for (auto& [view, watcher] : splines_) watcher.interval(stepped, until);
+}
+
+bool is_timed(const System& system) {
+  expr::PartFinder reads_time = dependence_on_time();
+  return std::ranges::any_of(system.switches, [&](const Switch& which) { return reads_time(which.guard); }) ||
+         std::ranges::any_of(system.events, [](const model::Event& event) { return event.delay.has_value(); });
 }
 
 PathWatcher::PathWatcher(const Columns& columns, expr::Memory& memory, Path& path)
@@ -142,13 +113,45 @@ void PathWatcher::keep(double time) {
     path_->curves[column].push_back(values()[column][0] + 0.0);
 }
 
+/// Where the guard is zero, if it is a straight line in time and reads no state.
+double PathWatcher::flip_time(const Switch& which) const {
+  const auto numbers = columns_.system->state_numbers();
+  const auto guard_at = [&](double time) {
+    const auto value_of = [&](Slot slot) { return slot == slot::time ? time : numbers[slot] ? NAN : memory_[slot][0]; };
+    return expr::substitution(value_of)(which.guard).number();
+  };
+  constexpr double long_time = 1e6;
+  const double time = long_time * guard_at(0) / (guard_at(0) - guard_at(long_time));
+  return which.value.op() != expr::Op::floor && std::abs(guard_at(time)) <= 1e-6 * std::abs(guard_at(0)) ? time : 0;
+}
+
+void PathWatcher::note_actions() {
+  const std::vector<Switch>& switches = columns_.system->switches;
+  const bool is_first = path_->times.size() == 1;
+  modes_.resize(switches.size());
+  bool has_flipped = false;
+  bool is_by_the_clock = false;
+  for (std::size_t i = 0; i < switches.size(); ++i) {
+    const double mode = memory_[switches[i].mode][0];
+    if (std::exchange(modes_[i], mode) == mode && !is_first) continue;
+    const bool reads_time = reads_time_(switches[i].guard);
+    if (is_first && reads_time) path_->last_scheduled = std::max(path_->last_scheduled, flip_time(switches[i]));
+    has_flipped = true;
+    is_by_the_clock |= reads_time;
+  }
+  if (!is_first && (is_by_the_clock || !has_flipped)) pending_ = path_->times.back();
+}
+
 void PathWatcher::instant(std::size_t /*lane*/) {
   now_();
   keep(memory_[slot::time][0]);
+  note_actions();
 }
 
 void PathWatcher::interval(Lanes stepped, const expr::Pack& until) {
   if (!has(stepped, 0)) return;
+  if (pending_) path_->actions.push_back(*pending_);
+  pending_.reset();
   memory_[slot::query] = until;
   within_();
   keep(until[0]);

@@ -1,43 +1,22 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "integrator.hpp"
+#include "columns.hpp"
+#include "spline_watcher.hpp"
 
 namespace propsynth::sim {
-
-/// The kernels that compute some columns. They write to slots after the system's own, which all columns share.
-struct Columns {
-  Columns(const CompiledModel& compiled, std::span<const std::string> names);
-
-  Slot first;
-  std::size_t count;
-  expr::Kernel now;     ///< At `slot::time`.
-  expr::Kernel within;  ///< At `slot::query`.
-};
-
-/// Evaluates columns on one memory.
-class ColumnWatcher : public Watcher {
- public:
-  ColumnWatcher(const Columns& columns, expr::Memory& memory);
-  void prepare() override;
-
- protected:
-  [[nodiscard]] std::span<const expr::Pack> values() const { return {&memory_[columns_.first], columns_.count}; }
-
-  const Columns& columns_;
-  expr::Memory& memory_;
-  expr::Frame now_;
-  expr::Frame within_;
-};
 
 /// A view, ready to be observed.
 struct CompiledView {
   Columns columns;
   std::vector<double> times;
+  std::optional<SplineKernels> splines;  ///< If it is whole.
 };
 
 std::vector<CompiledView> compile_views(const CompiledModel& compiled, std::span<const View> views);
@@ -81,7 +60,11 @@ class ViewsWatcher final : public Watcher {
 
  private:
   std::deque<GridWatcher> grids_;
+  std::map<std::size_t, SplineWatcher> splines_;  ///< By view.
 };
+
+/// Whether a `Path` can have actions.
+bool is_timed(const System& system);
 
 /// Observes the first lane after every step.
 class PathWatcher final : public ColumnWatcher {
@@ -93,8 +76,13 @@ class PathWatcher final : public ColumnWatcher {
 
  private:
   void keep(double time);
+  void note_actions();
+  [[nodiscard]] double flip_time(const Switch& which) const;
 
   Path* path_;
+  std::vector<double> modes_;      ///< Of the switches, at the last discontinuity.
+  std::optional<double> pending_;  ///< An action, unless it turns out to be only the end of the run.
+  expr::PartFinder reads_time_ = dependence_on_time();
 };
 
 }  // namespace propsynth::sim

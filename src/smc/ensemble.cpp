@@ -2,32 +2,61 @@
 
 #include <algorithm>
 #include <atomic>
-
-#include <unordered_map>
+#include <deque>
 #include <utility>
 
 #include "following.hpp"
-#include "propsynth/logic/monitor.hpp"
 
 namespace propsynth::smc {
+namespace {
 
-std::size_t observations(const Claim& claim) {
-  return std::max(claim.grid.points, logic::observations_needed(claim.formula, claim.grid.spacing()));
+Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                         std::span<const Claim> claims, const Witness& witness) {
+  const bool is_recorded = engine.character().samples.has_value();
+  sim::Request request{.purpose = purpose, .first = first};
+  Views views;
+  std::vector<std::size_t> view_of;
+  std::vector<std::unique_ptr<Test>> tests;
+  for (const Claim& claim : claims) {
+    view_of.push_back(is_recorded ? views.add({claim.formula, {claim.horizon.time}}) : views.add(claim));
+    tests.push_back(make_test(claim.test));
+    request.count = std::max(request.count, claim.test.sample_limit());
+  }
+  request.views = views.all();
+
+  Findings findings;
+  // Lets later batches skip a claim. A stale value only wastes work, since a finished test ignores outcomes.
+  std::vector<std::atomic<bool>> done(claims.size());
+  engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
+    std::vector<bool> is_open;
+    for (const std::atomic<bool>& flag : done) is_open.push_back(!flag.load(std::memory_order_relaxed));
+    std::vector<std::vector<bool>> outcomes(claims.size());
+    for (std::size_t number = 0; number < batch.front().samples; ++number) {
+      std::deque<Sample> in_view;
+      for (std::size_t view = 0; view < batch.size(); ++view) in_view.emplace_back(views, view, batch, number);
+      for (std::size_t i = 0; i < claims.size(); ++i) {
+        if (!is_open[i]) continue;
+        const Sample& sample = in_view[view_of[i]];
+        outcomes[i].push_back(sample.satisfies(claims[i].formula));
+        if (witness)
+          witness(i, batch.front().first + number, outcomes[i].back(), &sample.signal(),
+                  sample.failure(claims[i].formula));
+      }
+    }
+    return [&, outcomes = std::move(outcomes)] {
+      findings.census.add(batch.front());
+      for (std::size_t i = 0; i < claims.size(); ++i) {
+        for (const bool outcome : outcomes[i]) tests[i]->add(outcome);
+        done[i].store(tests[i]->done(), std::memory_order_relaxed);
+      }
+      return !std::ranges::all_of(tests, &Test::done);
+    };
+  });
+  for (const auto& test : tests) findings.evidence.push_back(test->evidence());
+  return findings;
 }
 
-std::size_t widen_view(std::vector<model::Grid>& grids, std::vector<sim::View>& views, const Claim& claim) {
-  const auto index = static_cast<std::size_t>(std::ranges::find(grids, claim.grid) - grids.begin());
-  if (index == grids.size()) {
-    grids.push_back(claim.grid);
-    views.emplace_back();
-  }
-  sim::View& view = views[index];
-  if (observations(claim) > view.times.size()) view.times = claim.grid.times(observations(claim));
-  for (std::string& column : logic::columns(claim.formula)) {
-    if (std::ranges::count(view.columns, column) == 0) view.columns.push_back(std::move(column));
-  }
-  return index;
-}
+}  // namespace
 
 void Census::add(const model::Trajectories& batch) {
   samples += batch.samples;
@@ -52,52 +81,25 @@ void Census::merge(const Census& later) {
 Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                      std::span<const Claim> claims, const Witness& witness) {
   if (claims.empty()) return {};
-  if (engine.character().may_be_noisy) return follow_claims(engine, purpose, first, claims, witness);
-  sim::Request request{.purpose = purpose, .first = first};
-  std::vector<model::Grid> grids;
-  std::vector<std::size_t> view_of;
-  std::vector<logic::Monitor> monitors;
-  std::vector<std::unique_ptr<Test>> tests;
-  for (const Claim& claim : claims) {
-    view_of.push_back(widen_view(grids, request.views, claim));
-    monitors.emplace_back(claim.formula, claim.grid.spacing(), request.views[view_of.back()].columns,
-                          observations(claim));
-    tests.push_back(make_test(claim.test));
-    request.count = std::max(request.count, claim.test.sample_limit());
-  }
+  if (!engine.character().molecules) return test_in_batches(engine, purpose, first, claims, witness);
 
-  using Columns = std::unordered_map<std::string_view, std::size_t>;
-  std::vector<Columns> columns(request.views.size());
-  for (std::size_t view = 0; view < columns.size(); ++view) {
-    for (const std::string& column : request.views[view].columns) columns[view].emplace(column, columns[view].size());
-  }
-
-  Findings findings;
-  // Lets later batches skip a monitor. A stale value only wastes work, since a finished test ignores outcomes.
-  std::vector<std::atomic<bool>> done(claims.size());
-  engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
-    std::vector<std::vector<std::uint8_t>> outcomes(claims.size());
+  // A jump process's whole curves can be too long to keep, so those claims are decided as the jumps come.
+  Findings findings{std::vector<Evidence>(claims.size())};
+  for (const bool is_whole : {true, false}) {
+    std::vector<Claim> some;
+    std::vector<std::size_t> numbers;
     for (std::size_t i = 0; i < claims.size(); ++i) {
-      if (done[i].load(std::memory_order_relaxed)) continue;
-      const model::Trajectories& seen = batch[view_of[i]];
-      outcomes[i] = monitors[i].outcomes(seen);
-      for (std::size_t sample = 0; witness && sample < seen.samples; ++sample) {
-        const Columns& index = columns[view_of[i]];
-        const auto curve = [&](const std::string& column) { return seen.curve(sample, index.at(column)); };
-        witness(i, seen.first + sample, outcomes[i][sample] != 0, {request.views[view_of[i]].times, std::cref(curve)},
-                seen.failures[sample]);
-      }
+      if (claims[i].horizon.points.has_value() == is_whole) continue;
+      some.push_back(claims[i]);
+      numbers.push_back(i);
     }
-    return [&, outcomes = std::move(outcomes)] {
-      findings.census.add(batch.front());
-      for (std::size_t i = 0; i < claims.size(); ++i) {
-        for (const std::uint8_t outcome : outcomes[i]) tests[i]->add(outcome != 0);
-        done[i].store(tests[i]->done(), std::memory_order_relaxed);
-      }
-      return !std::ranges::all_of(tests, &Test::done);
-    };
-  });
-  for (const auto& test : tests) findings.evidence.push_back(test->evidence());
+    if (some.empty()) continue;
+    const Witness renumbered = [&](std::size_t claim, auto... rest) { witness(numbers[claim], rest...); };
+    const Findings part =
+        (is_whole ? follow_claims : test_in_batches)(engine, purpose, first, some, witness ? renumbered : nullptr);
+    for (std::size_t i = 0; i < numbers.size(); ++i) findings.evidence[numbers[i]] = part.evidence[i];
+    if (part.census.samples > findings.census.samples) findings.census = part.census;
+  }
   return findings;
 }
 

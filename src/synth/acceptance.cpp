@@ -12,7 +12,7 @@ Outliers find_outliers(const BandHole& band, const Pool& pool, std::size_t count
   for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
     if (!pool.complete(sample)) continue;
     Interval held;
-    for (const Landmark landmark : band.on) held.add(pool.landmarks(sample)[landmark].value);
+    for (const Landmark landmark : band.on) held.add(pool.landmarks(sample)[landmark].values);
     outliers.low.push_back({held.low, sample});
     outliers.high.push_back({held.high, sample});
   }
@@ -45,16 +45,14 @@ bool Acceptance::accepts(const Bounds& bounds) {
       if (template_.bands[band].has_high && sample.value > bounds.bands[band].high) fail(sample.number);
     }
   }
-  if (!enough(successes)) return false;
-
-  const std::vector<Word> satisfied = monitor_.satisfied(fill(template_, bounds, "x", pool_.grid()));
-  std::ranges::transform(successes, satisfied, successes.begin(), std::bit_and());
-  return enough(successes);
-}
-
-bool Acceptance::enough(const std::vector<Word>& successes) const {
   std::size_t failures = 0;
   for (const Word word : successes) failures += std::popcount(~word);
+  if (failures > most_failures_) return false;
+
+  const logic::Formula formula = fill(template_, bounds, "x", pool_.grid());
+  monitor_.adopt(formula);
+  for (std::size_t block = 0; block < successes.size() && failures <= most_failures_; ++block)
+    failures += std::popcount(successes[block] & ~monitor_.satisfied(block));
   return failures <= most_failures_;
 }
 

@@ -29,8 +29,6 @@ class Acceptance {
   [[nodiscard]] bool accepts(const Bounds& bounds);
 
  private:
-  [[nodiscard]] bool enough(const std::vector<Word>& successes) const;
-
   const Template& template_;
   const Pool& pool_;
   std::size_t most_failures_;

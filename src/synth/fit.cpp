@@ -51,7 +51,7 @@ class Search {
     tighten(*bounds, 7);
     loosen(*bounds, slack);
     for (std::size_t i = 0; i < bounds->bands.size(); ++i) {
-      if (!is_initial(template_.bands[i]))
+      if (!is_initial(template_.bands[i]) || pool_.profile().starts_late)
         bounds->bands[i] = round_with_margin(bounds->bands[i], pool_.profile().range);
     }
     return Fit{.bounds = std::move(*bounds), .ordered = constraints_.size() == template_.constraints.size()};
@@ -208,9 +208,9 @@ class Search {
     for (std::size_t sample = 0; sample < pool_.samples(); ++sample) {
       if (!pool_.complete(sample)) continue;
       const Landmarks& landmarks = pool_.landmarks(sample);
-      for (const Landmark landmark : hole.on) band.add(landmarks[landmark].value);
-      if (hole.on.empty() || !hole.has_low) band.add(landmarks[Landmark::lowest].value);
-      if (hole.on.empty() || !hole.has_high) band.add(landmarks[Landmark::highest].value);
+      for (const Landmark landmark : hole.on) band.add(landmarks[landmark].values);
+      if (hole.on.empty() || !hole.has_low) band.add(landmarks[Landmark::lowest].values);
+      if (hole.on.empty() || !hole.has_high) band.add(landmarks[Landmark::highest].values);
     }
     return is_initial(hole) ? round_initial(band) : band;
   }

@@ -89,8 +89,13 @@ Holes holes_of(const Measures& measures, const Options& options) {
   holes.add_time("horizon", grid.time);
   add_level("highest", measures.highest);
   add_level("lowest", measures.lowest);
-  holes.add_level("start", round_initial(loosened(measures.envelope.front(), options.slack, measures.profile->range)),
-                  false);
+  add_level("all", {measures.lowest.low, measures.highest.high});
+  add_level("end", measures.envelope.back());
+  if (measures.profile->starts_late) {
+    add_level("start", measures.start);
+  } else {
+    holes.add_level("start", round_initial(loosened(measures.start, options.slack, measures.profile->range)), false);
+  }
   if (const std::optional<Split>& split = measures.split) {
     holes.add_window("apart", split->apart);
     add_level("lower", split->lower);
@@ -153,6 +158,7 @@ std::optional<Proposal> propose_shape(const Template& from, const Measures& meas
   if (measures.split && from.formula.find("{apart}") != std::string::npos) {
     for (const double share : {measures.split->lower_share, measures.split->upper_share})
       proposal->property.shares.push_back(std::round(share * 1000) / 1000);
+    proposal->property.share_samples = measures.split->samples;
   }
   return proposal;
 }
@@ -173,7 +179,7 @@ Holes all_guard_holes(bool with_window) {
   Holes holes;
   holes.add_species("x", "{x}");
   holes.add_time("horizon", any_time);
-  for (const char* name : {"highest", "lowest", "crest", "valley", "start", "lower", "upper"})
+  for (const char* name : {"highest", "lowest", "crest", "valley", "start", "end", "all", "lower", "upper"})
     holes.add_level(name, {0, 1}, false);
   for (const char* name : {"onset", "recovery", "recovered", "period", "cycling", "late", "apart"})
     holes.add_window(name, {0, 1});

@@ -24,6 +24,10 @@ constexpr std::size_t usual_steps = 4'000;
 constexpr std::size_t most_steps = 25'000;
 
 constexpr std::size_t paths_per_arm = 3;
+/// A first stage that has under this share of a horizon gets a grid of its own.
+constexpr double squeezed = 0.03;
+/// A failure within this many horizons is worth knowing of.
+constexpr double soon = 10;
 
 /// In each arm the nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
 Paths explore(const sim::Arms& arms, std::span<const std::string> columns, double horizon, std::size_t steps) {
@@ -56,6 +60,15 @@ double safe_horizon(const Paths& paths) {
   return round_time_down(horizon);
 }
 
+/// Of a protocol that ends. One that was still going on when the path ended repeats for ever, and a few rounds will do.
+std::span<const double> protocol_of(const sim::Path& path) {
+  constexpr std::size_t few = 4;
+  const std::span<const double> actions = path.actions;
+  if (actions.size() <= few || actions.back() < 0.5 * path.times.back()) return actions;
+  const std::size_t scheduled = std::ranges::upper_bound(actions, 1.001 * path.last_scheduled) - actions.begin();
+  return actions.first(std::max(few, scheduled));
+}
+
 /// Those that have most say, quickest first.
 std::vector<TimeScale> leading(std::vector<TimeScale> scales) {
   const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
@@ -69,7 +82,8 @@ TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, dou
   for (const sim::Path& path : paths) {
     // A sample that only returns to the nominal value moves by as much as it was perturbed.
     const double faint_share = &path == paths.data() ? 0.04 : 0.25;
-    if (started(path)) scales.push_back(time_scale(path.times, path.curves[column], faint_share, faint_range));
+    if (started(path))
+      scales.push_back(time_scale(path.times, path.curves[column], protocol_of(path), faint_share, faint_range));
   }
   if (scales.empty()) return {};
   scales = leading(std::move(scales));
@@ -126,36 +140,77 @@ std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double 
   return horizons;
 }
 
-std::vector<model::Grid> refine(const Paths& paths, const std::vector<double>& horizons,
-                                std::optional<std::size_t> points, double negligible) {
-  std::vector<model::Grid> grids;
-  for (std::size_t column = 0; column < horizons.size(); ++column) {
-    model::Grid& grid = grids.emplace_back(model::Grid{.time = horizons[column]});
-    for (const sim::Path& path : paths) {
-      if (started(path) && hull(path.curves[column]).magnitude() > 10 * negligible)
-        grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
-    }
-    grid.points = points.value_or(grid.points);
+model::Grid refined(const Paths& paths, std::size_t column, double horizon, const GridOptions& given,
+                    double negligible) {
+  model::Grid grid{.time = horizon, .points = given.points.value_or(model::Grid{}.points)};
+  for (const sim::Path& path : paths) {
+    if (!given.points && started(path) && hull(path.curves[column]).magnitude() > 10 * negligible)
+      grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
   }
+  return grid;
+}
+
+/// As far ahead as a fair number of steps goes.
+struct Survey {
+  Survey(const sim::Arms& arms, std::span<const std::string> columns)
+      : negligible(arms[0].engine->character().negligible),
+        paths(explore(arms, columns, farthest, usual_steps)),
+        scales(time_scales(paths, columns.size(), negligible)) {
+    const auto misses_action = [](const sim::Path& path) {
+      return path.end == sim::Path::End::step_limit && path.last_scheduled > 0.5 * path.times.back() &&
+             path.last_scheduled < farthest;
+    };
+    const bool is_unclear =
+        paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0;
+    if (!is_unclear && std::ranges::none_of(paths, misses_action)) return;
+    paths = explore(arms, columns, farthest, most_steps);
+    scales = time_scales(paths, columns.size(), negligible);
+  }
+
+  [[nodiscard]] std::string failure_soon_after(double horizon) const {
+    for (const sim::Path& path : paths) {
+      if (path.end == sim::Path::End::failure && started(path) && path.times.back() <= soon * horizon)
+        return path.failure;
+    }
+    return "";
+  }
+
+  double negligible;
+  Paths paths;
+  std::vector<TimeScale> scales;
+};
+
+std::vector<model::Grid> grids_at_given_time(const sim::Arms& arms, std::span<const std::string> columns,
+                                             const GridOptions& given) {
+  const double time = given.time.value();
+  const Paths paths = given.points ? Paths{} : explore(arms, columns, time, most_steps);
+  std::vector<model::Grid> grids;
+  for (std::size_t column = 0; column < columns.size(); ++column)
+    grids.push_back(refined(paths, column, time, given, arms[0].engine->character().negligible));
   return grids;
 }
 
-std::vector<model::Grid> grids_by_column(const sim::Arms& arms, std::span<const std::string> columns,
-                                         const GridOptions& given) {
-  if (given.time) {
-    const Paths paths = given.points ? Paths{} : explore(arms, columns, *given.time, most_steps);
-    return refine(paths, std::vector(columns.size(), *given.time), given.points,
-                  arms[0].engine->character().negligible);
+std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::string> columns,
+                                     const GridOptions& given) {
+  const double limit = safe_horizon(survey.paths);
+  const std::vector<double> horizons = share_horizons(survey.scales, limit);
+  SharedHorizons early(limit);
+  std::vector<Outlook> outlooks;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const TimeScale& scale = survey.scales[column];
+    double horizon = horizons[column];
+    if (const auto least = given.least_times.find(columns[column]); least != given.least_times.end()) {
+      const double kept = given.may_shorten ? std::min(least->second, limit) : least->second;
+      if (scale.kind >= Kind::faint || kept >= std::min(scale.shortest, horizon)) horizon = kept;
+    }
+    Outlook& outlook = outlooks.emplace_back(Outlook{refined(survey.paths, column, horizon, given, survey.negligible)});
+    outlook.is_needed = scale.kind == Kind::definite;
+    if (scale.kind != Kind::definite || scale.first_stage > squeezed * horizon) continue;
+    const double stage = scale.first_stage;
+    outlook.early = refined(survey.paths, column, early.join({Kind::definite, 0.8 * stage, stage, 3 * stage}), given,
+                            survey.negligible);
   }
-  Paths paths = explore(arms, columns, farthest, usual_steps);
-  double limit = safe_horizon(paths);
-  std::vector<TimeScale> scales = time_scales(paths, columns.size(), arms[0].engine->character().negligible);
-  if (paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0) {
-    paths = explore(arms, columns, farthest, most_steps);
-    limit = safe_horizon(paths);
-    scales = time_scales(paths, columns.size(), arms[0].engine->character().negligible);
-  }
-  return refine(paths, share_horizons(scales, limit), given.points, arms[0].engine->character().negligible);
+  return outlooks;
 }
 
 model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& given) {
@@ -176,15 +231,54 @@ model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& 
 
 }  // namespace
 
-std::vector<model::Grid> choose_grids(const sim::Arms& arms, std::span<const std::string> columns,
-                                      const GridOptions& given) {
-  std::vector<model::Grid> grids = grids_by_column(arms, columns, given);
-  if (given.time) std::ranges::fill(grids, commonest(grids, given));
-  return grids;
+Outlooks look_ahead(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
+  const sim::Character character = arms[0].engine->character();
+  Outlooks result;
+  if (given.time) result.columns.assign(columns.size(), {choose_grid(arms, columns, given)});
+  if (character.samples) return result;
+  const Survey survey(arms, columns);
+  if (!given.time) result.columns = chosen_outlooks(survey, columns, given);
+  double longest = 0;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    // Noise can keep up an oscillation that the equations let die.
+    result.columns[column].dies_down = survey.scales[column].dies_down && !character.may_be_noisy;
+    longest = std::max(longest, result.columns[column].grid.time);
+  }
+  if (!character.may_be_noisy) result.failure = survey.failure_soon_after(longest);
+  return result;
 }
 
 model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
-  return commonest(grids_by_column(arms, columns, given), given);
+  if (given.time) return commonest(grids_at_given_time(arms, columns, given), given);
+  std::vector<model::Grid> grids;
+  for (const Outlook& outlook : chosen_outlooks(Survey(arms, columns), columns, given)) grids.push_back(outlook.grid);
+  return commonest(grids, given);
+}
+
+std::map<std::string, double> late_actions(const sim::Engine& engine, const std::map<std::string, double>& horizons,
+                                           Scrutiny scrutiny) {
+  if (!engine.character().is_timed || horizons.empty()) return {};
+  const std::size_t keenness = scrutiny == Scrutiny::recording ? 2 : 1;
+  sim::Exploration exploration{.horizon = farthest, .most_steps = keenness * usual_steps};
+  for (const auto& [column, horizon] : horizons) exploration.columns.push_back(column);
+  const sim::Path path = engine.explore(exploration);
+  const double negligible = engine.character().negligible;
+  std::map<std::string, double> found;
+  for (std::size_t i = 0; i < path.curves.size(); ++i) {
+    const std::string& column = exploration.columns[i];
+    const Course course(path.times, path.curves[i]);
+    if (hull(course.values()).magnitude() * static_cast<double>(keenness) <= 20 * negligible) continue;
+    const double horizon = horizons.at(column) * (scrutiny == Scrutiny::recording ? 1 - 1e-6 : 1);
+    const auto action =
+        std::find_if(std::ranges::lower_bound(path.actions, horizon), path.actions.end(),
+                     [&](double time) { return responds(course, time, static_cast<double>(keenness)); });
+    if (action != path.actions.end()) found[column] = *action;
+    // Steps ran out before the action, so its effect is unknown and has to be assumed.
+    if (path.end == sim::Path::End::step_limit && path.last_scheduled > std::max(horizon, course.end()) &&
+        path.last_scheduled < farthest)
+      found.emplace(column, path.last_scheduled);
+  }
+  return found;
 }
 
 }  // namespace propsynth::synth

@@ -6,7 +6,8 @@
 
 #include "fit.hpp"
 #include "guards.hpp"
-
+#include "propsynth/logic/print.hpp"
+#include "propsynth/synth/duration.hpp"
 #include "rounding.hpp"
 #include "sketching.hpp"
 #include "wording.hpp"
@@ -36,7 +37,24 @@ std::vector<std::vector<double>> running_means(const std::vector<std::vector<dou
   return means;
 }
 
+bool is_mostly_hidden(const Observed& sample) {
+  const Interval whole = sample.whole_hull();
+  return whole.width() > std::max(2 * hull(sample.values).width(), 0.01 * whole.magnitude());
+}
+
 }  // namespace
+
+Job::Job(const std::string& species, const Outlook& outlook, Stage stage, const Options& options,
+         const sim::Character& character)
+    : grid_(stage == Stage::early ? outlook.early.value() : outlook.grid),
+      points_(grid_.points),
+      stage_(stage),
+      dies_down_(outlook.dies_down),
+      is_about_whole_curve_(!options.grid.points && !character.may_be_noisy),
+      options_(&options),
+      sketch_{species, grid_} {
+  probe_ = {species, grid_, is_about_whole_curve_};
+}
 
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
 bool Job::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure) {
@@ -46,12 +64,16 @@ bool Job::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_fail
   if (failed.size() <= most_failures) return true;
   std::ranges::sort(failed);
   const std::size_t length = failed[most_failures / 4];
-  obstacle_ = fmt::format("it has no finite value in {} of {} samples, from time {:.3g} on{}{}", failed.size(),
-                          lengths.size(), probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
-  finished_ = length == 0 || options_->grid.time.has_value();
+  obstacle_ =
+      fmt::format("it has no finite value in {} of {} samples, from time {:.3g} on{}{}", failed.size(), lengths.size(),
+                  probe_.start + probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
+  failure_ = failure;
+  const GridOptions& given = options_->grid;
+  finished_ = length == 0 || given.time || (!given.may_shorten && given.least_times.contains(probe_.column));
   if (finished_) return false;
-  probe_.grid.time = round_time_down(0.6 * std::max(probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
-  probe_.grid.points = points_;
+  grid_.time = round_time_down(0.6 * std::max(probe_.start + probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  probe_ = {probe_.column, grid_, is_about_whole_curve_};
+  points_ = grid_.points;
   measures_.reset();
   profile_.reset();
   return false;
@@ -61,31 +83,74 @@ void Job::retreat(std::span<const std::size_t> lengths, const std::string& failu
   if (keeps_grid(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
 }
 
-void Job::thin(std::vector<std::vector<double>>& pilot) {
+void Job::thin(std::vector<Observed>& pilot) {
   const std::size_t steps = points_ - 1;
   for (const std::size_t fewer : {200, 400, 1000, 2000}) {
-    const auto survives = [&](Curve curve) { return survives_thinning(curve, steps / fewer); };
+    const auto survives = [&](const Observed& sample) { return survives_thinning(sample.values, steps / fewer); };
     if (steps % fewer != 0 || !std::ranges::all_of(pilot, survives)) continue;
-    for (std::vector<double>& curve : pilot) curve = thinned(curve, steps / fewer);
+    for (auto& [values, overshoots] : pilot) {
+      values = thinned(values, steps / fewer);
+      for (Overshoot& overshoot : overshoots) overshoot.step /= steps / fewer;
+    }
     probe_.grid.points = fewer + 1;
     return;
   }
 }
 
-void Job::study(std::vector<std::vector<double>> pilot, const std::string& failure, const sim::Character& character) {
+void Job::start_late(std::vector<Observed>& pilot) {
+  const std::size_t missing = points_without_value(pilot);
+  if (missing == 0) return;
+  drop_first(pilot, missing);
+  points_ -= missing;
+  probe_.start = tidy(grid_.at(missing));
+  probe_.grid = {tidy(grid_.time - probe_.start), points_};
+}
+
+void Job::study(std::vector<Observed> pilot, const std::string& failure, const sim::Character& character) {
+  start_late(pilot);
   std::vector<std::size_t> lengths;
   lengths.reserve(pilot.size());
-  for (const Curve curve : pilot) lengths.push_back(finite_length(curve));
+  for (const Observed& sample : pilot) lengths.push_back(finite_length(sample.values));
   // So few cannot tell whether a rare failure is too common. The pool will.
   if (!keeps_grid(lengths, pilot.size() / 16, failure)) return;
-  std::erase_if(pilot, [](Curve curve) { return finite_length(curve) < curve.size(); });
+  std::erase_if(pilot, [](const Observed& sample) { return finite_length(sample.values) < sample.values.size(); });
   thin(pilot);
-  const std::vector<Curve> curves(pilot.begin(), pilot.end());
-  profile_ = make_profile(curves, character);
-  sketch_ = make_sketch({probe_.column, grid()}, curves, *profile_);
-  if (profile_->noise > 0 && profile_->turns < 3) pilot = running_means(pilot);
-  pilot.resize(std::min(pilot.size(), classified_curves));
-  unranked_ = std::move(pilot);
+  if (stage_ == Stage::whole) sketch_ = make_sketch({probe_.column, grid_, false, probe_.start}, pilot, character);
+
+  // Whole curves cost more, so the pool does without them if the grid hid nothing from the pilot.
+  probe_.is_whole = std::ranges::any_of(pilot, [](const Observed& sample) { return !sample.overshoots.empty(); });
+  const bool hides_spikes = 2 * static_cast<std::size_t>(std::ranges::count_if(pilot, is_mostly_hidden)) > pilot.size();
+  if (hides_spikes) std::ranges::for_each(pilot, &Observed::reveal);
+  Profile& profile = profile_.emplace(make_profile(curves_of(pilot), character));
+  profile.dies_down = dies_down_;
+  profile.has_hidden_spikes = hides_spikes;
+  profile.starts_late = probe_.start > 0;
+  if (hides_spikes) profile.gap = probe_.grid.spacing();
+  if (stage_ == Stage::early) return;
+
+  unranked_.clear();
+  for (Observed& sample : pilot) unranked_.push_back(std::move(sample.values));
+  if (profile.noise > 0 && profile.turns < 3) unranked_ = running_means(unranked_);
+  unranked_.resize(std::min(unranked_.size(), classified_curves));
+}
+
+Proposal Job::placed(Proposal proposal) const {
+  properties::Property& property = proposal.property;
+  if (stage_ == Stage::early) property.id += ".early";
+  proposal.grid = grid_;
+  if (probe_.start == 0) return proposal;
+  proposal.formula = logic::always({probe_.start, probe_.start}, std::move(proposal.formula));
+  property.formula = logic::print(proposal.formula);
+  property.hash = properties::fingerprint(property.formula);
+  property.description +=
+      fmt::format(", counting from {}, since at first it has no value", duration(probe_.start, options_->time_unit));
+  return proposal;
+}
+
+std::vector<Proposal> Job::guards() const {
+  std::vector<Proposal> proposals = propose_guards(measures_.value(), *options_);
+  for (Proposal& proposal : proposals) proposal = placed(std::move(proposal));
+  return proposals;
 }
 
 void Job::rank_templates() {
@@ -106,14 +171,17 @@ void Job::rank_templates() {
 
 std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, const std::string& failure) {
   if (!keeps_grid(pool.lengths(), budget.forgiven, failure)) return std::nullopt;
-  if (!measures_) measures_ = measure(probe_.column, grid(), pool, budget);
+  if (!measures_) measures_ = measure(probe_.column, {probe_.grid.time, points_}, pool, budget);
+  finished_ = stage_ == Stage::early;
+  if (finished_) return std::nullopt;
   if (!unranked_.empty()) rank_templates();
 
   // A measured shape applies only where the population shows just what it is about, so it goes first.
   for (const Template* candidate : candidates_) {
     if (!candidate->measured || std::ranges::count(refused_, candidate) > 0) continue;
     proposed_ = candidate;
-    if (std::optional<Proposal> proposal = propose_shape(*candidate, measures_.value(), *options_)) return proposal;
+    if (std::optional<Proposal> proposal = propose_shape(*candidate, measures_.value(), *options_))
+      return placed(std::move(*proposal));
   }
 
   // The first template whose bands keep their order; failing that, the first that fits at all.
@@ -147,7 +215,7 @@ std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, con
       make_proposal(*proposed_, {probe_.column}, fill(*proposed_, best->bounds, probe_.column, probe_.grid), grid(),
                     describe(*proposed_, best->bounds, subject));
   proposal.property.votes = votes_;
-  return proposal;
+  return placed(std::move(proposal));
 }
 
 void Job::hear(Proposal proposal, const smc::Evidence& evidence) {
@@ -157,6 +225,7 @@ void Job::hear(Proposal proposal, const smc::Evidence& evidence) {
     return;
   }
   refused_.push_back(proposed_);
+  probe_.is_whole = is_about_whole_curve_;
   if (profile_) profile_->noise *= 1.5;
   obstacle_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples", proposed_->id,
                           evidence.satisfied, evidence.samples);

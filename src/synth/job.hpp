@@ -16,27 +16,32 @@ namespace propsynth::synth {
 /// The search for one species' shape. Each round it is shown a pool, proposes a claim, and hears the verdict.
 class Job {
  public:
-  Job(Probe probe, const Options& options)
-      : probe_(std::move(probe)),
-        points_(probe_.grid.points),
-        options_(&options),
-        sketch_{probe_.column, probe_.grid} {}
+  /// A job for an early stage has only guards.
+  enum class Stage : std::uint8_t { whole, early };
 
-  /// What bounds are fitted on. Its grid is `grid()`, or every few of its points if the curves are smooth on those.
+  Job(const std::string& species, const Outlook& outlook, Stage stage, const Options& options,
+      const sim::Character& character);
+
+  /// What bounds are fitted on. Its grid is `grid()` from where the species has a value, or every few of those points
+  /// if the curves are smooth on them.
   [[nodiscard]] const Probe& probe() const { return probe_; }
-  /// What claims are certified on.
-  [[nodiscard]] model::Grid grid() const { return {probe_.grid.time, points_}; }
+  /// Its time is the horizon of the claims, and their windows lie on its points.
+  [[nodiscard]] model::Grid grid() const { return grid_; }
+  [[nodiscard]] Stage stage() const { return stage_; }
   [[nodiscard]] bool finished() const { return finished_; }
   /// Missing until a pilot has been studied on the current grid.
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
-  void study(std::vector<std::vector<double>> pilot, const std::string& failure, const sim::Character& character);
+  void study(std::vector<Observed> pilot, const std::string& failure, const sim::Character& character);
   /// Hears how far the samples got of a pool that was given up.
   void retreat(std::span<const std::size_t> lengths, const std::string& failure);
 
   /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
   std::optional<Proposal> propose(const Pool& pool, const Budget& budget, const std::string& failure);
+
+  /// Once the pool has been measured.
+  [[nodiscard]] std::vector<Proposal> guards() const;
 
   /// What certification made of the proposal, which has evidence only if it passed.
   void hear(Proposal proposal, const smc::Evidence& evidence);
@@ -47,14 +52,23 @@ class Job {
   [[nodiscard]] const std::optional<Proposal>& shape() const { return certified_; }
   /// Why there is no shape.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+  /// When and why samples fail, if that cut the horizon short or left no shape.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:
   bool keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
-  void thin(std::vector<std::vector<double>>& pilot);
+  void thin(std::vector<Observed>& pilot);
+  void start_late(std::vector<Observed>& pilot);
+  /// Makes a proposal about the probe's own times into one about the model's.
+  [[nodiscard]] Proposal placed(Proposal proposal) const;
   void rank_templates();
 
+  model::Grid grid_;
   Probe probe_;
-  std::size_t points_;
+  std::size_t points_;  ///< Of the probe, before any thinning.
+  Stage stage_;
+  bool dies_down_;
+  bool is_about_whole_curve_;
   const Options* options_;
   std::optional<Profile> profile_;
   std::vector<std::vector<double>> unranked_;  ///< Curves that wait for the classifier.
@@ -66,6 +80,7 @@ class Job {
   const Template* proposed_ = nullptr;
   std::optional<Proposal> certified_;
   std::string obstacle_;
+  std::string failure_;
   bool finished_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "overshoots.hpp"
 #include "profile.hpp"
 
 namespace propsynth::synth {
@@ -11,13 +12,14 @@ inline constexpr std::array numbered_turns{Landmark::turn1, Landmark::turn2, Lan
 struct Point {
   std::size_t step = 0;
   double value = 0;
+  Interval values;  ///< From that on the grid to that of the whole curve, if the landmark lies between two points.
 };
 
 class Landmarks {
  public:
   Landmarks() = default;
   /// A curve that lacks a turn has it at the furthest point that it got to.
-  Landmarks(Curve curve, const Profile& profile);
+  Landmarks(Curve curve, const Profile& profile, std::span<const Overshoot> overshoots = {});
 
   [[nodiscard]] const Point& operator[](Landmark landmark) const { return points_[static_cast<std::size_t>(landmark)]; }
 

@@ -14,7 +14,7 @@ constexpr double fresh_samples = 0.05;  // Of a pool's spread: about how much fu
 Interval hull_of(const Pool& pool, Landmark landmark) {
   Interval all;
   for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
-    if (pool.complete(sample)) all.add(pool.landmarks(sample)[landmark].value);
+    if (pool.complete(sample)) all.add(pool.landmarks(sample)[landmark].values);
   }
   return all;
 }
@@ -59,7 +59,7 @@ std::optional<Passage> passage(const Pool& pool, Threshold threshold, bool first
 
 void measure_passages(const Pool& pool, Measures& measures) {
   const Profile& profile = pool.profile();
-  const Interval start = measures.envelope.front();
+  const Interval start = measures.start;
   const Interval end = measures.envelope.back();
   const bool rises = measures.highest.low - start.high >= start.low - measures.lowest.high;
   const auto half_way = [&](Interval from, double share, bool first) -> std::optional<Passage> {
@@ -76,16 +76,26 @@ void measure_passages(const Pool& pool, Measures& measures) {
     measures.peak_times.push_back(static_cast<float>(pool.grid().at(pool.landmarks(sample)[Landmark::highest].step)));
 }
 
+/// Of one sample from a step on, without its overshoots and with them.
+std::pair<Interval, Interval> hulls_from(const Pool& pool, std::size_t sample, std::size_t first) {
+  Interval seen;
+  for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
+  Interval whole = seen;
+  for (const auto& [step, value] : pool.overshoots(sample)) {
+    if (step >= first) whole.add(value);
+  }
+  return {seen, whole};
+}
+
 /// The highest and the lowest values of the samples from one step on.
 std::pair<Interval, Interval> extremes_from(const Pool& pool, std::size_t first) {
   Interval highest;
   Interval lowest;
   for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
     if (!pool.complete(sample)) continue;
-    Interval seen;
-    for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
-    highest.add(seen.high);
-    lowest.add(seen.low);
+    const auto [seen, whole] = hulls_from(pool, sample, first);
+    highest.add({seen.high, whole.high});
+    lowest.add({whole.low, seen.low});
   }
   return {highest, lowest};
 }
@@ -140,11 +150,10 @@ std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t 
   if (gap.width() <= least_gap) return std::nullopt;
 
   const std::size_t first = (pool.grid().points - 1) * 9 / 10;
-  Split split{.apart = {pool.grid().at(first), pool.grid().time}};
+  Split split{.apart = {pool.grid().at(first), pool.grid().time}, .samples = distinct};
   std::size_t strays = 0;
   for (std::size_t sample = 0; sample < distinct; ++sample) {
-    Interval seen;
-    for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
+    const Interval seen = hulls_from(pool, sample, first).second;
     const bool is_low = seen.high < gap.low + gap.width() / 4;
     if (pool.complete(sample) && (is_low || seen.low > gap.high - gap.width() / 4)) {
       (is_low ? split.lower : split.upper).add(seen);
@@ -164,9 +173,10 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
                     .spacing = pool.grid().spacing(),
                     .profile = &pool.profile(),
                     .forgiven = budget.forgiven / 2,
+                    .envelope = pool.envelope(),
+                    .start = hull_of(pool, Landmark::start),
                     .highest = hull_of(pool, Landmark::highest),
                     .lowest = hull_of(pool, Landmark::lowest)};
-  for (std::size_t step = 0; step < pool.grid().points; ++step) measures.envelope.push_back(pool.envelope(step));
   measures.split = measure_split(pool, measures.envelope.back(), measures.forgiven, budget.distinct);
   if (!pool.profile().moves) return measures;
   measure_passages(pool, measures);

@@ -35,6 +35,7 @@ struct Split {
   Interval upper;
   double lower_share = 0;
   double upper_share = 0;
+  std::size_t samples = 0;  ///< That the shares are of.
 };
 
 /// What guards and relations need to know of a pool, so that the pool itself can go.
@@ -45,6 +46,7 @@ struct Measures {
   const Profile* profile = nullptr;
   std::size_t forgiven = 0;  ///< How many samples may lack a measurement.
   std::vector<Interval> envelope;
+  Interval start;
   Interval highest;
   Interval lowest;
   std::optional<Passage> onset;     ///< Half of the way from the start to the furthest point.

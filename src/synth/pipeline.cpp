@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <set>
 
-#include "guards.hpp"
 #include "relations.hpp"
 #include "sketching.hpp"
 
@@ -97,11 +96,10 @@ class Pipeline {
 
   void study(const Jobs& jobs) {
     if (jobs.empty()) return;
-    std::vector curves(jobs.size(), std::vector<std::vector<double>>(pilot_samples));
-    const smc::Census census = sample(sim::Purpose::pilot, pilot_samples, pilot_samples, jobs,
-                                      [&](std::size_t job, std::size_t sample, Curve curve) {
-                                        curves[job][sample].assign(curve.begin(), curve.end());
-                                      });
+    std::vector curves(jobs.size(), std::vector<Observed>(pilot_samples));
+    const smc::Census census =
+        sample(sim::Purpose::pilot, pilot_samples, pilot_samples, jobs,
+               [&](std::size_t job, std::size_t sample, Observed seen) { curves[job][sample] = std::move(seen); });
     tbb::parallel_for(std::size_t{0}, jobs.size(),
                       [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure, character_); });
   }
@@ -114,7 +112,7 @@ class Pipeline {
     for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, job->profile().value());
     const smc::Census census =
         sample(sim::Purpose::fit, samples, budget_.forgiven, jobs,
-               [&](std::size_t job, std::size_t sample, Curve curve) { pools[job].set(sample, curve); });
+               [&](std::size_t job, std::size_t sample, Observed seen) { pools[job].set(sample, std::move(seen)); });
     if (census.samples < samples) {
       // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.
       for (std::size_t i = 0; i < jobs.size(); ++i)
@@ -129,8 +127,8 @@ class Pipeline {
       Job& job = *jobs[i];
       if (std::optional<Proposal> shape = job.propose(pools[i], budget_, census.first_failure))
         by_job[i].push_back({std::move(*shape), &job});
-      if (const std::optional<Measures>& measures = job.measures(); measures && !guarded_.contains(&job)) {
-        for (Proposal& guard : propose_guards(*measures, options_)) by_job[i].push_back({std::move(guard)});
+      if (job.measures() && !guarded_.contains(&job)) {
+        for (Proposal& guard : job.guards()) by_job[i].push_back({std::move(guard)});
       }
     });
     std::vector<Entry> entries;
@@ -148,7 +146,7 @@ class Pipeline {
     std::vector<const Measures*> measures;
     for (const Job* job : jobs_) {
       const std::optional<Measures>& own = job->measures();
-      measures.push_back(own ? &*own : nullptr);
+      measures.push_back(own && job->probe().start == 0 ? &*own : nullptr);
     }
     for (Proposal& relation : propose_relations(measures, options_)) entries.push_back({std::move(relation)});
   }
@@ -159,8 +157,9 @@ class Pipeline {
     std::vector<smc::Claim> claims;
     claims.reserve(entries.size());
     for (const auto& [proposal, shape_of] : entries)
-      claims.push_back(
-          {proposal.formula, proposal.grid, shape_of != nullptr ? budget_.certification : budget_.guard_certification});
+      claims.push_back({proposal.formula,
+                        {proposal.grid.time, options_.grid.points},
+                        shape_of != nullptr ? budget_.certification : budget_.guard_certification});
     const smc::Findings findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       auto& [proposal, shape_of] = entries[i];

@@ -30,14 +30,22 @@ Pool::Pool(const model::Grid& grid, std::size_t samples, const Profile& profile)
       scale_(std::isnormal(profile.size) ? std::ldexp(1.0, -std::ilogb(profile.size)) : 1),
       values_(std::make_unique_for_overwrite<float[]>(samples * grid.points)),
       landmarks_(samples),
+      overshoots_(samples),
       lengths_(samples),
       complete_(samples / block_size) {}
 
-void Pool::set(std::size_t sample, Curve curve) {
-  lengths_[sample] = finite_length(curve);
+void Pool::set(std::size_t sample, Observed observed) {
+  lengths_[sample] = finite_length(observed.values);
   // A failed sample gets values like its neighbours', so that it does not widen the bounds of their rows.
-  if (!complete(sample)) curve = profile_->typical;
-  landmarks_[sample] = Landmarks(curve, *profile_);
+  if (!complete(sample)) observed = {profile_->typical};
+  if (profile_->has_hidden_spikes) {
+    observed.reveal();
+  } else {
+    observed.join_to_nearest();
+  }
+  const Curve curve = observed.values;
+  landmarks_[sample] = Landmarks(curve, *profile_, observed.overshoots);
+  overshoots_[sample] = std::move(observed.overshoots);
   float* cell = &values_[row(sample / block_size, 0) * block_size + sample % block_size];
   for (std::size_t k = 0; k < curve.size(); ++k) cell[k * block_size] = static_cast<float>(curve[k] * scale_);
 }
@@ -66,13 +74,22 @@ double Pool::value(std::size_t sample, std::size_t step) const {
   return values_[row(sample / block_size, step) * block_size + sample % block_size] / scale_;
 }
 
-Interval Pool::envelope(std::size_t step) const {
-  Interval all;
-  for (std::size_t block = 0; block < blocks(); ++block) {
-    all.add(bounds_[row(block, step)].low / scale_);
-    all.add(bounds_[row(block, step)].high / scale_);
+std::vector<Interval> Pool::envelope() const {
+  std::vector<Interval> all(grid_.points);
+  for (std::size_t r = 0; r < bounds_.size(); ++r)
+    all[r % grid_.points].add({bounds_[r].low / scale_, bounds_[r].high / scale_});
+  for (const std::vector<Overshoot>& overshoots : overshoots_) {
+    for (const auto& [step, value] : overshoots) all[step].add(value);
   }
   return all;
+}
+
+void Pool::rule_out_overshoots(std::size_t block, Interval band, std::span<Word> out) const {
+  for (std::size_t i = 0; i < block_size; ++i) {
+    for (const auto& [step, value] : overshoots_[block * block_size + i]) {
+      if (step < out.size() && (value < band.low || value > band.high)) out[step] &= ~(Word{1} << i);
+    }
+  }
 }
 
 void Pool::within(std::size_t block, Interval band, std::span<Word> out) const {

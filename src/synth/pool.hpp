@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "landmarks.hpp"
+#include "overshoots.hpp"
 #include "propsynth/model/trajectories.hpp"
 
 namespace propsynth::synth {
@@ -22,7 +23,7 @@ class Pool {
   Pool(const model::Grid& grid, std::size_t samples, const Profile& profile);
 
   /// Once for each sample. Safe on several threads for different samples.
-  void set(std::size_t sample, Curve curve);
+  void set(std::size_t sample, Observed observed);
   /// After the last `set`, and before anything below.
   void seal();
 
@@ -39,10 +40,13 @@ class Pool {
 
   [[nodiscard]] const Landmarks& landmarks(std::size_t sample) const { return landmarks_[sample]; }
   [[nodiscard]] double value(std::size_t sample, std::size_t step) const;
-  /// Of all samples at one step.
-  [[nodiscard]] Interval envelope(std::size_t step) const;
+  [[nodiscard]] std::span<const Overshoot> overshoots(std::size_t sample) const { return overshoots_[sample]; }
+  /// By step: of all samples, with their overshoots.
+  [[nodiscard]] std::vector<Interval> envelope() const;
   /// For each step from 0, the samples of a block with `low <= value <= high`.
   void within(std::size_t block, Interval band, std::span<Word> out) const;
+  /// Takes a sample out at each step where its overshoot leaves the band.
+  void rule_out_overshoots(std::size_t block, Interval band, std::span<Word> out) const;
 
  private:
   struct Bounds {
@@ -57,6 +61,7 @@ class Pool {
   std::unique_ptr<float[]> values_;
   std::vector<Bounds> bounds_;  ///< Of each row. Most rows lie wholly inside or outside a band.
   std::vector<Landmarks> landmarks_;
+  std::vector<std::vector<Overshoot>> overshoots_;
   std::vector<std::size_t> lengths_;
   std::vector<Word> complete_;
 };

@@ -1,118 +1,85 @@
 #include "pool_monitor.hpp"
 
-#include <array>
-#include <cmath>
 #include <functional>
 
-#include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/signal.hpp"
 
 namespace propsynth::synth {
 namespace {
 
 using logic::Formula;
-
+using logic::Timeline;
 using Kind = Formula::Kind;
 
-constexpr Word all = ~Word{0};
-constexpr std::size_t remembered = 24;
+constexpr std::size_t remembered = 16;
 
-void compare(const Formula& comparison, const Pool& pool, std::size_t block, std::span<Word> out) {
-  if (const auto band = logic::as_band(comparison); band && !band->strict)
-    return pool.within(block, {band->low, band->high}, out);
-  std::array<double, block_size> values;
-  // A comparison reads no times, so the samples can stand in for the observations.
-  const logic::Signal samples{.curve = [&](const std::string&) { return std::span<const double>(values); }};
-  for (std::size_t step = 0; step < out.size(); ++step) {
-    for (std::size_t i = 0; i < block_size; ++i) values[i] = pool.value(block * block_size + i, step);
-    const std::vector<double> strengths = robustness(comparison, samples, {0, block_size});
-    for (std::size_t i = 0; i < block_size; ++i) out[step] |= Word{strengths[i] > 0} << i;
-  }
-}
-
-/// Combines each `width` consecutive words in constant time, as a suffix of one run and a prefix of the next (van
-/// Herk).
-template <typename Combine>
-void slide(std::span<const Word> in, std::size_t width, Word neutral, Combine combine, std::span<Word> out) {
-  if (width == 0) return std::fill(out.begin(), out.end(), neutral);
-  for (std::size_t start = 0; start < out.size(); start += width) {
-    const std::size_t end = std::min(start + width, out.size());
-    Word word = neutral;
-    for (std::size_t k = end; k < start + width; ++k) word = combine(word, in[k]);
-    for (std::size_t k = end; k-- > start;) out[k] = word = combine(word, in[k]);
-    word = neutral;
-    for (std::size_t k = start + 1; k < end; ++k) {
-      word = combine(word, in[k + width - 1]);
-      out[k] = combine(out[k], word);
+/// Of any comparison, one sample at a time.
+void compare_each(const Formula& comparison, const Pool& pool, std::size_t block, Curve times, std::span<Word> out) {
+  const logic::Clock clock(times);
+  std::vector<double> values(times.size());
+  for (std::size_t i = 0; i < block_size; ++i) {
+    for (std::size_t step = 0; step < values.size(); ++step) values[step] = pool.value(block * block_size + i, step);
+    const model::Spline curve = model::Spline::holding(times, values);
+    const Timeline timeline = logic::timeline(
+        comparison, {clock, [&](const std::string&) -> const model::Spline& { return curve; }}, {0, times.back()});
+    auto change = timeline.changes().begin();
+    for (std::size_t step = 0; step < out.size(); ++step) {
+      if (std::next(change) != timeline.changes().end() && std::next(change)->time <= times[step]) ++change;
+      out[step] |= change->truth & Word{1} << i;
     }
-  }
-}
-
-/// `hold` up to the window, `goal` somewhere in it, and from its start `hold` until the first `goal`.
-void until(std::span<const Word> hold, std::span<const Word> goal, std::size_t first, std::size_t width,
-           std::span<Word> out) {
-  std::vector<Word> held(out.size());
-  slide(hold, first, all, std::bit_and(), held);
-  slide(goal.subspan(first), width, 0, std::bit_or(), out);
-  Word unbounded = 0;
-  for (std::size_t k = out.size() + width - 1; k-- > 0;) {
-    unbounded = goal[first + k] | (hold[first + k] & unbounded);
-    if (k < out.size()) out[k] &= held[k] & unbounded;
   }
 }
 
 }  // namespace
 
-std::vector<Word> PoolMonitor::satisfied(const Formula& formula) {
-  // Only here, so that nothing is forgotten while `compute` refers to it.
+void PoolMonitor::adopt(const Formula& formula) {
+  formula_ = &formula;
+  comparisons_.clear();
   while (recent_.size() > remembered) recent_.pop_back();
-  Truth truth = compute(formula, 1);
-  for (std::size_t block = 0; block < pool_.blocks(); ++block) truth.words[block] &= pool_.complete_in(block);
-  return std::move(truth.words);
+  find_comparisons(formula, false);
 }
 
-const PoolMonitor::Truth& PoolMonitor::recall(const Formula& formula, std::size_t steps) {
-  const auto known = std::ranges::find_if(
-      recent_, [&](const Memory& memory) { return memory.truth.steps >= steps && memory.formula == formula; });
+void PoolMonitor::find_comparisons(const Formula& formula, bool is_throughout) {
+  for (const Formula& operand : formula.operands) {
+    const bool is_hold = formula.kind == Kind::until && &operand == formula.operands.data();
+    const bool is_inherited = formula.kind == Kind::conjunction && is_throughout;
+    find_comparisons(operand, formula.kind == Kind::always || is_hold || is_inherited);
+  }
+  if (formula.kind != Kind::comparison) return;
+  const auto known = std::ranges::find_if(recent_, [&](const Memory& memory) {
+    return memory.is_throughout == is_throughout && memory.comparison == formula;
+  });
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
   } else {
-    recent_.push_front({formula, compute(formula, steps)});
+    recent_.push_front({formula, is_throughout, std::vector<std::optional<Timeline>>(pool_.blocks())});
   }
-  return recent_.front().truth;
+  comparisons_.emplace_back(&formula, &recent_.front());
 }
 
-PoolMonitor::Truth PoolMonitor::compute(const Formula& formula, std::size_t steps) {
-  const logic::Steps window = logic::to_steps(formula.window, pool_.grid().spacing());
-  const std::size_t first = std::min(window.first, window.last);
-  const std::size_t width = window.first <= window.last ? window.last - window.first + 1 : 0;
-  std::vector<const Truth*> operands;
-  operands.reserve(formula.operands.size());
-  for (const Formula& operand : formula.operands) operands.push_back(&recall(operand, steps + window.last));
-
-  Truth truth{.steps = steps, .words = std::vector<Word>(pool_.blocks() * steps)};
-  for (std::size_t block = 0; block < pool_.blocks(); ++block) {
-    const std::span<Word> out = truth.of(block);
-    const auto fold = [&](Word neutral, auto combine) {
-      std::ranges::fill(out, neutral);
-      for (const Truth* operand : operands) std::ranges::transform(out, operand->of(block), out.begin(), combine);
-    };
-    switch (formula.kind) {
-      case Kind::falsity: break;
-      case Kind::comparison: compare(formula, pool_, block, out); break;
-      case Kind::truth:
-      case Kind::conjunction: fold(all, std::bit_and()); break;
-      case Kind::disjunction: fold(0, std::bit_or()); break;
-      case Kind::negation: fold(all, std::bit_xor()); break;
-      case Kind::implication: fold(all, [](Word premise, Word conclusion) { return ~premise | conclusion; }); break;
-      case Kind::eventually: slide(operands[0]->of(block).subspan(first), width, 0, std::bit_or(), out); break;
-      case Kind::always: slide(operands[0]->of(block).subspan(first), width, all, std::bit_and(), out); break;
-      case Kind::until:
-        if (width > 0) until(operands[0]->of(block), operands[1]->of(block), first, width, out);
-        break;
-    }
+Timeline PoolMonitor::compare(const Memory& memory, std::size_t block, double until) const {
+  std::vector<Word> words(clock_.count_before(model::next_instant(until)));
+  if (const auto band = logic::as_band(memory.comparison); band && !band->strict) {
+    pool_.within(block, {band->low, band->high}, words);
+    if (memory.is_throughout) pool_.rule_out_overshoots(block, {band->low, band->high}, words);
+  } else {
+    compare_each(memory.comparison, pool_, block, times_, words);
   }
-  return truth;
+  Timeline timeline({0, until}, words[0]);
+  for (std::size_t step = 1; step < words.size(); ++step) {
+    if (words[step] != words[step - 1]) timeline.set(times_[step], words[step]);
+  }
+  return timeline;
+}
+
+Word PoolMonitor::satisfied(std::size_t block) {
+  const auto recall = [&](const Formula& comparison, logic::Stretch stretch, bool /*is_negated*/) {
+    Memory& memory = *std::ranges::find(comparisons_, &comparison, &decltype(comparisons_)::value_type::first)->second;
+    std::optional<Timeline>& known = memory.blocks[block];
+    if (!known || known->stretch().last < stretch.last) known = compare(memory, block, stretch.last);
+    return known.value().during(stretch);
+  };
+  return logic::evaluate(*formula_, {}, clock_, std::cref(recall)).at_start() & pool_.complete_in(block);
 }
 
 }  // namespace propsynth::synth

@@ -1,41 +1,42 @@
 #pragma once
 
 #include <list>
+#include <optional>
 #include <vector>
 
 #include "pool.hpp"
-#include "propsynth/logic/formula.hpp"
+#include "propsynth/logic/timeline.hpp"
 
 namespace propsynth::synth {
 
-/// Decides formulas over one species on a whole pool at once, 64 samples to a machine word. It remembers recent
-/// subformulas, so a formula that differs from the last in one bound costs only the path from that bound to the root.
+/// Decides formulas over one species on a pool, 64 samples at once. It remembers recent comparisons, since a search
+/// changes one bound at a time. One that has to hold throughout a window also has to hold of the overshoots.
 class PoolMonitor {
  public:
-  explicit PoolMonitor(const Pool& pool) : pool_(pool) {}
+  explicit PoolMonitor(const Pool& pool) : pool_(pool), times_(pool.grid().times()), clock_(times_) {}
+  PoolMonitor(const PoolMonitor&) = delete;
+  PoolMonitor& operator=(const PoolMonitor&) = delete;
 
-  /// For each block, the samples that satisfy a formula, which must not look past the horizon.
-  std::vector<Word> satisfied(const logic::Formula& formula);
+  /// The formula must not look past the horizon, and is referred to until the next.
+  void adopt(const logic::Formula& formula);
+  /// The samples of a block that satisfy it.
+  Word satisfied(std::size_t block);
 
  private:
-  /// Where a formula holds: for each block, a word for each of the first `steps` observations.
-  struct Truth {
-    std::size_t steps;
-    std::vector<Word> words;
-
-    [[nodiscard]] std::span<Word> of(std::size_t block) { return {words.data() + block * steps, steps}; }
-    [[nodiscard]] std::span<const Word> of(std::size_t block) const { return {words.data() + block * steps, steps}; }
-  };
   struct Memory {
-    logic::Formula formula;
-    Truth truth;
+    logic::Formula comparison;
+    bool is_throughout;
+    std::vector<std::optional<logic::Timeline>> blocks;
   };
 
-  /// On at least `steps` observations.
-  const Truth& recall(const logic::Formula& formula, std::size_t steps);
-  Truth compute(const logic::Formula& formula, std::size_t steps);
+  void find_comparisons(const logic::Formula& formula, bool is_throughout);
+  [[nodiscard]] logic::Timeline compare(const Memory& memory, std::size_t block, double until) const;
 
   const Pool& pool_;
+  std::vector<double> times_;
+  logic::Clock clock_;
+  const logic::Formula* formula_ = nullptr;
+  std::vector<std::pair<const logic::Formula*, Memory*>> comparisons_;
   std::list<Memory> recent_;  ///< Most recently used first.
 };
 

@@ -20,12 +20,18 @@ struct Profile {
   double range = 0;  ///< The scale that band widths are measured on; 0 only if every value is 0.
 
   bool moves = false;           ///< By more than the population spreads.
+  bool is_irregular = false;    ///< It does not, though samples move severalfold.
+  bool dies_down = false;       ///< Any oscillation does, perhaps past the horizon.
   std::size_t turns = 0;        ///< Reversals by over 5% of a curve's range.
   std::size_t large_turns = 0;  ///< By over 30%.
 
   Landmark extreme = Landmark::highest;  ///< What `Landmark::extreme` stands for.
   double prominence = 0;                 ///< Of the numbered turns, as a share of a curve's range.
   bool first_turn_is_peak = true;
+
+  /// The grid misses most of the range, so its points are replaced by the extremes before them.
+  bool has_hidden_spikes = false;
+  bool starts_late = false;  ///< The first values are results of integration.
 
   // What the pool cannot show, and bounds have to leave room for.
   double noise = 0;     ///< The usual jitter between two points, and so about what is missed between them.

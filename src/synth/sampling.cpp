@@ -17,18 +17,21 @@ constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
                     const Receiver& receive, const std::function<bool(const smc::Census&)>& go_on) {
   sim::Request request{.purpose = purpose, .count = count};
-  std::vector<model::Grid> grids;
   std::vector<std::vector<std::size_t>> probes_of_view;
-  for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-    const model::Grid& grid = probes[probe].grid;
-    const auto view = static_cast<std::size_t>(std::ranges::find(grids, grid) - grids.begin());
-    if (view == grids.size()) {
-      grids.push_back(grid);
-      request.views.push_back({.times = grid.times()});
+  for (std::size_t number = 0; number < probes.size(); ++number) {
+    const Probe& probe = probes[number];
+    const auto known = std::ranges::find_if(probes_of_view, [&](const std::vector<std::size_t>& others) {
+      const Probe& other = probes[others[0]];
+      return other.grid == probe.grid && other.is_whole == probe.is_whole && other.start == probe.start;
+    });
+    const auto view = static_cast<std::size_t>(known - probes_of_view.begin());
+    if (view == probes_of_view.size()) {
+      request.views.push_back({.times = probe.grid.times(), .is_whole = probe.is_whole});
+      for (double& time : request.views.back().times) time += probe.start;
       probes_of_view.emplace_back();
     }
-    request.views[view].columns.push_back(probes[probe].column);
-    probes_of_view[view].push_back(probe);
+    request.views[view].columns.push_back(probe.column);
+    probes_of_view[view].push_back(number);
   }
 
   smc::Census census;
@@ -36,8 +39,13 @@ smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t
     for (std::size_t view = 0; view < batch.size(); ++view) {
       const model::Trajectories& seen = batch[view];
       for (std::size_t column = 0; column < seen.columns; ++column) {
-        for (std::size_t sample = 0; sample < seen.samples; ++sample)
-          receive(probes_of_view[view][column], seen.first + sample, seen.curve(sample, column));
+        for (std::size_t sample = 0; sample < seen.samples; ++sample) {
+          const Curve values = seen.curve(sample, column);
+          Observed observed{{values.begin(), values.end()}};
+          if (request.views[view].is_whole)
+            observed.overshoots = find_overshoots(seen.spline(sample, column), request.views[view].times, values);
+          receive(probes_of_view[view][column], seen.first + sample, std::move(observed));
+        }
       }
     }
     return [&] {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "curve.hpp"
+#include "overshoots.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/ensemble.hpp"
@@ -14,7 +14,7 @@
 namespace propsynth::synth {
 
 /// Called once for each probe and sample, on any thread.
-using Receiver = std::function<void(std::size_t probe, std::size_t sample, Curve curve)>;
+using Receiver = std::function<void(std::size_t probe, std::size_t sample, Observed observed)>;
 
 /// Observes samples 0 to `count` - 1, on all grids with one integration, unless `go_on` says no.
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,

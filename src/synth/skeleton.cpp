@@ -6,7 +6,7 @@
 
 #include "placeholders.hpp"
 #include "propsynth/error.hpp"
-#include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/clock.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "rounding.hpp"
 

@@ -47,38 +47,75 @@ std::optional<double> middle_of(const std::vector<Traits>& all, Value Traits::*t
 
 }  // namespace
 
-Sketch make_sketch(const Probe& probe, std::span<const Curve> curves, const Profile& profile) {
+std::vector<Curve> curves_of(std::span<const Observed> samples) {
+  std::vector<Curve> curves;
+  for (const Observed& sample : samples) curves.emplace_back(sample.values);
+  return curves;
+}
+
+std::size_t points_without_value(std::span<const Observed> samples) {
+  std::size_t count = 0;
+  for (const Curve curve : curves_of(samples)) {
+    const std::size_t first = std::ranges::find_if(curve, [](double x) { return std::isfinite(x); }) - curve.begin();
+    // Too little would be left of one that comes later still.
+    if (first < curve.size() * 9 / 10) count = std::max(count, first);
+  }
+  return count;
+}
+
+void drop_first(std::vector<Observed>& samples, std::size_t count) {
+  for (auto& [values, overshoots] : samples) {
+    values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count));
+    std::erase_if(overshoots, [&](const Overshoot& overshoot) { return overshoot.step < count; });
+    for (Overshoot& overshoot : overshoots) overshoot.step -= count;
+  }
+}
+
+Sketch make_sketch(const Probe& probe, std::vector<Observed> samples, const sim::Character& character) {
+  for (Observed& sample : samples) sample.show_extremes();
+  const std::vector<Curve> curves = curves_of(samples);
+  const Profile profile = make_profile(curves, character);
   Sketch sketch{.species = probe.column,
                 .grid = probe.grid,
                 .curve = profile.typical,
-                .moves = profile.moves,
+                .moves = profile.moves || profile.is_irregular,
                 .median = profile.middle};
   for (const Interval& spread : profile.envelope) {
     sketch.low.push_back(spread.low);
     sketch.high.push_back(spread.high);
   }
+  const double spacing = (probe.grid.time - probe.start) / static_cast<double>(curves[0].size() - 1);
+  // A picture begins at time 0, and shows the first value that there is until then.
+  for (std::vector<double>* line : {&sketch.curve, &sketch.median, &sketch.low, &sketch.high})
+    line->insert(line->begin(), std::lround(probe.start / spacing), double{line->front()});
   std::vector<Traits> all;
-  for (const Curve curve : curves)
-    all.push_back(traits_of(curve, probe.grid.time / static_cast<double>(curve.size() - 1)));
+  for (const Curve curve : curves) all.push_back(traits_of(curve, spacing));
   for (const auto level : {&Traits::initial, &Traits::final, &Traits::highest, &Traits::lowest})
     sketch.traits.*level = middle_of(all, level).value_or(0);
   for (const auto trait : {&Traits::peak_time, &Traits::half_time, &Traits::period, &Traits::amplitude})
     sketch.traits.*trait = profile.moves ? middle_of(all, trait) : std::nullopt;
+  for (const auto time : {&Traits::peak_time, &Traits::half_time}) {
+    if (std::optional<double>& value = sketch.traits.*time) *value += probe.start;
+  }
   return sketch;
 }
 
 std::vector<Sketch> survey(const sim::Engine& engine, std::span<const Probe> probes) {
-  std::vector curves(probes.size(), std::vector<std::vector<double>>(pilot_samples));
-  observe(engine, sim::Purpose::pilot, pilot_samples, probes, [&](std::size_t probe, std::size_t sample, Curve curve) {
-    if (finite_length(curve) == curve.size()) curves[probe][sample].assign(curve.begin(), curve.end());
-  });
   const sim::Character character = engine.character();
+  std::vector<Probe> whole(probes.begin(), probes.end());
+  for (Probe& probe : whole) probe.is_whole = !character.may_be_noisy;
+  std::vector samples(probes.size(), std::vector<Observed>(pilot_samples));
+  observe(engine, sim::Purpose::pilot, pilot_samples, whole,
+          [&](std::size_t probe, std::size_t sample, Observed seen) { samples[probe][sample] = std::move(seen); });
   std::vector<Sketch> sketches(probes.size());
   tbb::parallel_for(std::size_t{0}, probes.size(), [&](std::size_t i) {
-    std::erase(curves[i], std::vector<double>());
-    const std::vector<Curve> views(curves[i].begin(), curves[i].end());
-    sketches[i] = views.empty() ? Sketch{probes[i].column, probes[i].grid}
-                                : make_sketch(probes[i], views, make_profile(views, character));
+    const std::size_t missing = points_without_value(samples[i]);
+    drop_first(samples[i], missing);
+    std::erase_if(samples[i], [](const Observed& seen) { return finite_length(seen.values) < seen.values.size(); });
+    Probe probe = probes[i];
+    probe.start = probe.grid.at(missing);
+    sketches[i] =
+        samples[i].empty() ? Sketch{probe.column, probe.grid} : make_sketch(probe, std::move(samples[i]), character);
   });
   return sketches;
 }

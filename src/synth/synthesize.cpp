@@ -12,27 +12,23 @@
 namespace propsynth::synth {
 namespace {
 
-/// The grid of most species; of equals, the longest and coarsest.
-model::Grid commonest_grid(const std::vector<Job>& jobs) {
-  model::Grid best;
-  std::map<std::pair<double, std::size_t>, std::size_t> users;
-  for (const Job& job : jobs) ++users[{-job.grid().time, job.grid().points}];
+/// The horizon of most species; of equals, the longest.
+double commonest_horizon(std::span<const Job> jobs) {
+  std::map<double, std::size_t, std::greater<>> users;
+  for (const Job& job : jobs) ++users[job.grid().time];
   const auto most = std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; });
-  if (most != users.end()) best = {.time = -most->first.first, .points = most->first.second};
-  return best;
+  return most == users.end() ? 1 : most->first;
 }
 
-void gather(const std::vector<Job>& jobs, const Yield& found, const std::string& condition, bool shapes_sought,
+void gather(std::span<const Job> jobs, const Yield& found, const std::string& condition, bool shapes_sought,
             Synthesis& result) {
-  if (result.sketches.empty()) result.grid = commonest_grid(jobs);
+  if (result.sketches.empty()) result.horizon.time = commonest_horizon(jobs);
   result.census.merge(found.census);
   const auto add = [&](const Proposal& proposal) {
     properties::Property& property = result.properties.emplace_back(proposal.property);
     property.condition = condition;
     if (!condition.empty()) property.id += '@' + condition;
-    if (proposal.grid == result.grid) return;
-    property.time = proposal.grid.time;
-    property.points = proposal.grid.points;
+    if (proposal.grid.time != result.horizon.time) property.time = proposal.grid.time;
   };
   std::map<std::string, std::vector<Proposal>> guards;
   std::set<std::string> mentioned;
@@ -44,10 +40,12 @@ void gather(const std::vector<Job>& jobs, const Yield& found, const std::string&
     const std::string& species = job.probe().column;
     const std::optional<Proposal>& shape = job.shape();
     std::vector<Proposal>& own = guards[species];
+    std::ranges::stable_sort(own, std::greater(), [](const Proposal& guard) { return guard.grid.time; });
     if (shape) own.insert(own.begin(), *shape);
     drop_implied(own, shape ? 1 : 0);
     std::ranges::for_each(own, add);
     result.sketches.emplace_back(job.sketch()).condition = condition;
+    if (result.failure.empty()) result.failure = job.failure();
     if (!shape && (shapes_sought || !mentioned.contains(species))) {
       result.skipped.push_back(
           {species, shapes_sought || !job.measures() ? job.obstacle() : "no template in use holds for it", condition});
@@ -58,14 +56,11 @@ void gather(const std::vector<Job>& jobs, const Yield& found, const std::string&
   }
 }
 
-std::vector<model::Grid> grids_for(const sim::Arms& arms, const Options& options) {
-  const auto is_open = [&](const std::string& species) { return !options.own_grids.contains(species); };
-  std::vector<model::Grid> grids(options.species.size());
-  if (std::ranges::any_of(options.species, is_open)) grids = choose_grids(arms, options.species, options.grid);
-  for (std::size_t i = 0; i < grids.size(); ++i) {
-    if (!is_open(options.species[i])) grids[i] = options.own_grids.at(options.species[i]);
-  }
-  return grids;
+void record_late_actions(const sim::Engine& engine, std::span<const Job> jobs, Synthesis& result) {
+  std::map<std::string, double> horizons;
+  for (const Job& job : jobs) horizons[job.probe().column] = job.grid().time;
+  for (const auto& [species, time] : late_actions(engine, horizons, Scrutiny::recording))
+    result.acted_on_later.insert(species);
 }
 
 }  // namespace
@@ -78,7 +73,7 @@ std::size_t Synthesis::species_skipped() const {
 
 void Options::adopt(const properties::Setup& setup) {
   if (setup.recipe.time_given) grid.time = setup.time;
-  if (setup.recipe.points_given) grid.points = setup.points;
+  grid.points = setup.points;
   probability = setup.probability;
   threshold = setup.threshold;
   seed = setup.population.seed;
@@ -87,14 +82,22 @@ void Options::adopt(const properties::Setup& setup) {
 
 Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   if (options.progress) options.progress("exploring", 0, options.species.size());
-  const std::vector<model::Grid> grids = grids_for(arms, options);
-  Synthesis result;
+  const Outlooks outlooks = look_ahead(arms, options.species, options.grid);
+  Synthesis result{.horizon = {.points = options.grid.points}, .failure = outlooks.failure};
+  const bool guards_sought = std::ranges::count(options.templates, "guard", &Template::kind) > 0;
   for (const sim::Arm& arm : arms) {
+    const sim::Character character = arm.engine->character();
     std::vector<Job> jobs;
-    jobs.reserve(grids.size());
-    for (std::size_t i = 0; i < grids.size(); ++i) jobs.emplace_back(Probe{options.species[i], grids[i]}, options);
+    for (const Job::Stage stage : {Job::Stage::whole, Job::Stage::early}) {
+      for (std::size_t i = 0; i < options.species.size(); ++i) {
+        if (stage == Job::Stage::whole || (guards_sought && outlooks.columns[i].early))
+          jobs.emplace_back(options.species[i], outlooks.columns[i], stage, options, character);
+      }
+    }
     const Yield found = run_pipeline(*arm.engine, options, jobs);
-    gather(jobs, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
+    const std::span<const Job> whole = std::span(jobs).first(options.species.size());
+    gather(whole, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
+    if (!options.grid.time) record_late_actions(*arm.engine, whole, result);
   }
   return result;
 }
@@ -104,8 +107,9 @@ void store(const Synthesis& synthesis, properties::Document& document) {
     const properties::Skipped& first = synthesis.skipped.at(0);
     throw AnalysisError(fmt::format("no property could be certified; {}: {}", first.species, first.reason));
   }
-  document.setup.time = synthesis.grid.time;
-  document.setup.points = synthesis.grid.points;
+  document.setup.time = synthesis.horizon.time;
+  document.setup.points = synthesis.horizon.points;
+  document.setup.recipe.acted_on_later = synthesis.acted_on_later;
   for (const Sketch& sketch : synthesis.sketches) {
     if (sketch.condition == synthesis.sketches[0].condition) document.setup.recipe.analysed.push_back(sketch.species);
   }

@@ -109,12 +109,15 @@ std::vector<Constraint> read_constraints(const Field& list, const std::vector<Ba
 }
 
 Conditions read_conditions(const Field& field) {
-  field.allow_only({"movement", "least_turns", "most_turns"});
+  field.allow_only({"movement", "lasting", "least_turns", "most_turns"});
   Conditions when;
   if (const auto movement = field.find("movement")) {
-    when.moves = movement->text() == "clear";
-    if (!*when.moves && movement->text() != "slight") movement->fail(R"(expected "clear" or "slight")");
+    constexpr std::array<std::string_view, 3> names{"slight", "irregular", "clear"};
+    const auto* found = std::ranges::find(names, movement->text());
+    if (found == names.end()) movement->fail(R"(expected "clear", "irregular" or "slight")");
+    when.movement = static_cast<Movement>(found - names.begin());
   }
+  if (const auto lasting = field.find("lasting")) when.lasting = lasting->flag();
   if (const auto least = field.find("least_turns")) when.least_turns = least->count();
   if (const auto most = field.find("most_turns")) when.most_turns = most->count();
   return when;

@@ -4,59 +4,19 @@
 #include <cmath>
 #include <optional>
 
+#include "course.hpp"
+
 namespace propsynth::synth {
 namespace {
 
-constexpr double noise = 1e-5;     // Of a curve's size.
-constexpr double instant = 1e-25;  // An event at `time > 0` comes before this.
+constexpr double noise = 1e-5;  // Of a curve's size.
 constexpr double rounding_error = 1e-15;
-constexpr double quiet = 0.03;        // Movement under this share of the range so far counts as rest.
-constexpr double quiet_for = 20;      // A rest ends a stage if it lasts to this many times its start.
-constexpr double least_shown = 0.42;  // Of all that a curve will ever move.
-constexpr double peak_depth = 0.05;   // A peak is seen if a point comes within this share of the range of its top.
+constexpr double quiet = 0.03;          // Movement under this share of the range so far counts as rest.
+constexpr double quiet_for = 20;        // A rest ends a stage if it lasts to this many times its start.
+constexpr double least_shown = 0.42;    // Of all that a curve will ever move.
+constexpr double peak_depth = 0.05;     // A peak is seen if a point comes within this share of the range of its top.
+constexpr double furthest_drift = 1e4;  // Of a first stage's length. What comes later is a leak, and no part of it.
 constexpr std::array<std::size_t, 4> point_counts{201, 401, 1001, 2001};
-
-/// A curve on uneven times.
-class Course {
- public:
-  /// Leaves out the values before a jump at time 0, and those from the first that is not finite.
-  Course(Curve times, Curve values) {
-    const std::size_t first = std::max<std::ptrdiff_t>(std::ranges::upper_bound(times, instant) - times.begin(), 1) - 1;
-    values_ = values.subspan(first, finite_length(values.subspan(first)));
-    times_ = times.subspan(first, values_.size());
-    Interval seen;
-    for (const double value : values_) {
-      seen.add(value);
-      covered_.push_back(seen.width());
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const { return values_.size(); }
-  [[nodiscard]] Curve values() const { return values_; }
-  [[nodiscard]] double time(std::size_t k) const { return times_[k]; }
-  [[nodiscard]] double end() const { return times_.back(); }
-  /// The first observation at or after a time, or else the last.
-  [[nodiscard]] std::size_t index(double time) const {
-    return std::min<std::size_t>(std::ranges::lower_bound(times_, time) - times_.begin(), size() - 1);
-  }
-  /// The range of the values up to an observation.
-  [[nodiscard]] double covered(std::size_t k) const { return covered_[k]; }
-  [[nodiscard]] double range() const { return covered_.back(); }
-  /// When the values first span more than `range`, or else the end.
-  [[nodiscard]] double time_to_cover(double range) const {
-    return time(std::min<std::size_t>(std::ranges::upper_bound(covered_, range) - covered_.begin(), size() - 1));
-  }
-  [[nodiscard]] bool stays_within(double width, std::size_t first, std::size_t last) const {
-    Interval seen;
-    for (std::size_t k = first; k <= last && seen.width() <= width; ++k) seen.add(values_[k]);
-    return seen.width() <= width;
-  }
-
- private:
-  Curve times_;
-  Curve values_;
-  std::vector<double> covered_;
-};
 
 /// When the last sudden move ends: a dose or a switch, as against a slow leak. A plain exponential never moves by
 /// more than 0.37 of its range while time grows by a factor of e.
@@ -110,6 +70,16 @@ TimeScale for_some_periods(const Course& course, const Turns& turns) {
           .longest = std::max(std::min(turn(20), 3 * ideal), ideal)};
 }
 
+/// Whether swings that outlast the run are on their way to nothing. Those that approach a cycle shrink ever less.
+bool keeps_shrinking(const Course& course) {
+  const auto swing = [&](double quarter) {
+    return course.between(quarter * course.end() / 4, (quarter + 1) * course.end() / 4).width();
+  };
+  const double earlier = std::log(swing(1) / swing(2));
+  const double later = std::log(swing(2) / swing(3));
+  return later > 0.03 && earlier > 0.03 && later > 0.5 * earlier;
+}
+
 TimeScale while_growing(const Course& course) {
   // Past a few doublings, all but the end of an exponential looks flat.
   std::size_t last = course.size() - 1;
@@ -133,7 +103,11 @@ TimeScale time_scale(const Course& course) {
   const std::size_t half_way = std::min(course.index(course.end() / 2), course.size() - 2);
   const bool settles = course.stays_within(quiet * course.range(), half_way, course.size() - 1);
   const Turns turns = find_turns(course.values(), 0.05 * course.range(), 40);
-  if (turns.at.size() >= (settles ? 14 : 4)) return for_some_periods(course, turns);
+  if (turns.at.size() >= (settles ? 14 : 4)) {
+    TimeScale scale = for_some_periods(course, turns);
+    scale.dies_down = settles || keeps_shrinking(course);
+    return scale;
+  }
 
   // A first stage is enough if it shows a fair part of the whole, or if the rest never ends.
   const double least_stage = std::max(0.2 * std::abs(course.values()[0]), rounding_error * course.range());
@@ -141,7 +115,46 @@ TimeScale time_scale(const Course& course) {
                               ? std::max(course.time_to_cover(least_shown * course.range()), last_sudden_move(course))
                               : course.time_to_cover(least_stage);
   const std::optional<double> rest = first_rest(course, earliest, settles ? course.end() : course.end() / quiet_for);
-  return rest ? until_rest(course, *rest) : while_growing(course);
+  if (!rest) return while_growing(course);
+  TimeScale scale = until_rest(course, *rest);
+  scale.dies_down = settles;
+  scale.rest = *rest;
+  return scale;
+}
+
+/// A curve that has come to rest may go on, slowly, to quite another level. That counts if it is a fair part of the
+/// range, or if the curve doubles from what a first fall left of it.
+void follow_drift(const Course& course, TimeScale& scale) {
+  constexpr double fair_part = 0.2;
+  constexpr double visible_part = 0.02;
+  const double far = furthest_drift * scale.rest;
+  const std::size_t k = course.index(scale.rest);
+  const Interval later = course.between(scale.rest, far);
+  const double part = later.width() / course.covered(course.index(far));
+  const Interval resting = course.between(scale.rest, quiet_for * scale.rest);
+  const double left = std::max({resting.low, -resting.high, 0.0});
+  const bool doubles = course.between(quiet_for * scale.rest, far).magnitude() > 2 * left;
+  if (part < (doubles ? visible_part : fair_part)) return;
+  const TimeScale drift = time_scale(Course(course.times().subspan(k), course.values().subspan(k)));
+  if (drift.kind == TimeScale::Kind::definite && drift.ideal > scale.ideal && drift.ideal < 2 * far) scale = drift;
+}
+
+/// Long enough for an action and for the response to it.
+void reach_past(const Course& course, double action, TimeScale& scale) {
+  constexpr double least_response = 0.2;  // Of the time until the action.
+  const std::size_t k = course.index(action);
+  std::vector<double> since(course.times().begin() + static_cast<std::ptrdiff_t>(k), course.times().end());
+  for (double& time : since) time = std::max(time - action, 0.0);
+  const Course response(since, course.values().subspan(k));
+  const bool moves = response.size() > 1 && response.range() > noise * hull(response.values()).magnitude();
+  const TimeScale after = moves ? time_scale(response) : TimeScale{};
+  const double enough = after.kind == TimeScale::Kind::definite ? after.shortest : 0;
+  const double shortest = action + std::max(std::min(enough, 10 * action), least_response * action);
+  if (scale.shortest >= shortest) return;
+  scale.kind = TimeScale::Kind::definite;
+  scale.shortest = shortest;
+  scale.ideal = std::max(scale.ideal, shortest);
+  scale.longest = std::max(scale.longest, 2 * shortest);
 }
 
 /// For how long the curve is within `depth` of its value at `top`.
@@ -169,13 +182,28 @@ void resolve_first_spike(const Course& course, TimeScale& scale) {
 
 }  // namespace
 
-TimeScale time_scale(Curve times, Curve values, double faint_share, double faint_range) {
+bool responds(const Course& course, double action, double keenness) {
+  constexpr double response_time = 100;  // Of the time until the action.
+  if (course.size() < 2 || action > course.end()) return false;
+  const Interval later = course.between(action, response_time * action);
+  const double range = course.covered(course.index(response_time * action));
+  return keenness * later.width() > std::max(0.04 * std::min(range, later.magnitude()), 1e-3 * range) &&
+         keenness * later.width() > 0.01 * later.magnitude();
+}
+
+TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
+                     double faint_range) {
   const Course course(times, values);
   if (course.size() < 2 || !std::isfinite(course.range())) return {};
   const double size = hull(course.values()).magnitude();
   if (course.range() <= noise * size) return {};
   TimeScale scale = time_scale(course);
+  const double first_stage = scale.kind == TimeScale::Kind::definite ? scale.ideal : HUGE_VAL;
+  if (scale.rest > 0) follow_drift(course, scale);
   resolve_first_spike(course, scale);
+  scale.first_stage = std::min(first_stage, scale.kind == TimeScale::Kind::definite ? scale.ideal : HUGE_VAL);
+  const auto last = std::find_if(actions.rbegin(), actions.rend(), [&](double time) { return responds(course, time); });
+  if (last != actions.rend() && *last > instant) reach_past(course, *last, scale);
   if (!(scale.ideal > instant)) return {};
   if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
   return scale;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "curve.hpp"
+#include "course.hpp"
 
 // What one curve, seen at the solver's own steps, asks of a grid.
 namespace propsynth::synth {
@@ -21,13 +21,22 @@ struct TimeScale {
   double shortest = 0;
   double ideal = 0;
   double longest = 0;
+  double first_stage = HUGE_VAL;  ///< The ideal horizon but for a later drift or action.
+  double rest = 0;                ///< When it first comes to rest, if it does.
+  bool dies_down = false;         ///< It does not oscillate for ever.
 };
 
 /// The horizon of a model whose curves suggest none.
 inline constexpr double default_horizon = 100;
 
-/// A curve is faint if it moves by less than `faint_share` of its size, or by less than `faint_range`.
-TimeScale time_scale(Curve times, Curve values, double faint_share, double faint_range);
+/// Whether a curve moves after an action, by some share of its range or of its level then. A greater `keenness` makes
+/// do with less.
+bool responds(const Course& course, double action, double keenness = 1);
+
+/// Reaches past the last of the actions that the curve responds to. A curve is faint if it moves by less than
+/// `faint_share` of its size, or by less than `faint_range`.
+TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
+                     double faint_range);
 
 /// The fewest of 201, 401, 1,001 and 2,001 points up to `horizon` that cannot step over the highest peak or the
 /// deepest trough.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,11 +20,13 @@ struct CheckOptions {
   smc::Settings test;                 ///< Its probability and threshold are replaced by the setup's.
   /// Says why a column cannot be observed, or gives nothing. A property that reads such a column is violated.
   std::function<std::string(const std::string& column)> absence;
+  std::uint64_t first_sample = 0;
 };
 
 struct Result {
+  std::string id;                 ///< Unique in a check: the property's, with its condition.
   properties::Property property;  ///< With the condition that it was tested under.
-  model::Grid grid;
+  model::Horizon horizon;
   properties::Evidence evidence;
   smc::Estimate estimate;
   std::optional<double> margin;                 ///< The median `logic::margin` of the first samples.
@@ -42,17 +45,18 @@ struct Check {
   smc::Census census;
   smc::Settings test;
   std::vector<std::string> warnings;
+  std::set<std::string> outgrown;  ///< The species on which the model acts after their stored horizons.
 
   [[nodiscard]] std::size_t count(properties::Verdict verdict) const;
   [[nodiscard]] bool all_hold() const { return count(properties::Verdict::holds) == results.size(); }
 };
 
 /// Tests each property under its condition, or else under each, on one ensemble for each arm.
-/// A property whose condition has no arm is left out. Where nothing gives a horizon, one is chosen from the dynamics.
+/// A property whose condition has no arm is left out. Points without a time get one from the dynamics.
 /// Throws InputError if there are no properties.
 Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options = {});
 
-/// The same without the tests: a result for each, with its condition and its grid.
+/// The same without the tests: a result for each, with its condition and its horizon.
 Check plan_check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options = {});
 
 }  // namespace propsynth::analysis

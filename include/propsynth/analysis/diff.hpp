@@ -18,7 +18,7 @@ struct Difference {
 
 /// What became of one species under one condition.
 struct Change {
-  enum class Status : std::uint8_t { changed, removed, added, unchanged };
+  enum class Status : std::uint8_t { changed, removed, added, uncompared, unchanged };
 
   std::string species;  ///< Its id in the new revision, if it is there.
   std::string condition;
@@ -44,7 +44,8 @@ struct Revision {
   properties::Document document;  ///< With a setup, and no properties.
 };
 
-/// `options` are for synthesis on the old revision. Throws AnalysisError if that yields no property.
-Diff diff(const Revision& before, const Revision& after, const synth::Options& options, const Renames& renames = {});
+/// `options` are for synthesis on the old revision, to horizons that suit both. Throws AnalysisError if that yields no
+/// property.
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames = {});
 
 }  // namespace propsynth::analysis

@@ -1,41 +1,39 @@
-// Formulas on one trajectory whose observations need not be evenly spaced.
+// Formulas on one sample's curves.
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
-#include <vector>
 
-#include "propsynth/logic/formula.hpp"
+#include "propsynth/logic/timeline.hpp"
+#include "propsynth/model/spline.hpp"
 
 namespace propsynth::logic {
 
-/// The observations from `begin` up to but not including `end`.
-struct Stretch {
-  std::size_t begin = 0;
-  std::size_t end = 1;
-
-  [[nodiscard]] std::size_t size() const { return end - begin; }
-};
-
-/// Long enough for every window of the formulas that are read on it.
+/// Long enough for every window of the formulas that are read on it. If the clock has observations, the curves hold
+/// their values from each to the next.
 struct Signal {
-  std::span<const double> times;  ///< Increasing.
-  std::function<std::span<const double>(const std::string& column)> curve;
-
-  /// The observations in a window that opens at observation `k`.
-  [[nodiscard]] Stretch within(Window window, std::size_t k) const;
+  Clock clock;
+  std::function<const model::Spline&(const std::string& column)> curve;
 };
 
-std::vector<double> values(const Term& term, const Signal& signal, Stretch stretch);
+double value(const Term& term, const Signal& signal, double time);
 
-/// For each observation, by how much the compared values could all be off before the verdict changed: positive where
-/// the formula holds and negative where it does not (Fainekos and Pappas, 2009). An exact value that is met, as in
-/// `0 <= x <= 0`, sets no limit.
-std::vector<double> robustness(const Formula& formula, const Signal& signal, Stretch stretch);
+Timeline timeline(const Formula& formula, const Signal& signal, Stretch stretch);
+inline bool holds(const Formula& formula, const Signal& signal, double time = 0) {
+  return timeline(formula, signal, {time, time}).at_start() != 0;
+}
 
-/// The robustness at the first observation, less the conditions on that observation alone if they are met. The
-/// population touches its initial band by construction, which would hide how well the rest holds.
+/// By how much the compared values could all be off before the verdict changed, to four digits: positive if the formula
+/// holds and negative if not (Fainekos and Pappas, 2009). An exact value that is met, as in `0 <= x <= 0`, sets no
+/// limit.
+double robustness(const Formula& formula, const Signal& signal, double time = 0);
+
+/// The first times of a stretch at which the robustness is greatest, and least.
+double strongest(const Formula& formula, const Signal& signal, Stretch stretch);
+double weakest(const Formula& formula, const Signal& signal, Stretch stretch);
+
+/// The robustness at the start, less the conditions on the start alone if they are met. The population touches its
+/// initial band by construction, which would hide how well the rest holds.
 double margin(const Formula& formula, const Signal& signal);
 
 }  // namespace propsynth::logic

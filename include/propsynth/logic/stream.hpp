@@ -1,33 +1,41 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "propsynth/logic/formula.hpp"
+#include "propsynth/logic/timeline.hpp"
 
 namespace propsynth::logic {
 
-/// Decides a formula as observations arrive from time 0, by rewriting it into what the rest of the run still has to do.
-/// Obligations that differ only in their deadlines are merged, so for most formulas memory does not grow with the run.
+/// Decides a formula on a sample whose values arrive one jump at a time, and hold until the next. It keeps only when
+/// each comparison changes, and often knows the verdict before the formula's last window ends.
 class StreamMonitor {
  public:
-  /// A window's ends may be off by `slip`. Once obligations are nested beyond `most_depth`, the rest of the run is kept
-  /// and decided at its end, which takes linear time.
-  StreamMonitor(const Formula& formula, std::span<const std::string> columns, double slip, std::size_t most_depth = 16);
-  StreamMonitor(StreamMonitor&&) noexcept;
-  ~StreamMonitor();
+  /// Refers to the formula. `columns` names the values to come.
+  StreamMonitor(const Formula& formula, std::span<const std::string> columns);
 
   void restart();
-  /// Gives the verdict once it is known, which it is at the latest at an infinite time.
+  /// From time 0. Gives the verdict soon after it is settled, and at the latest at a time past the formula's reach.
   std::optional<bool> see(double time, std::span<const double> values);
-  /// How many obligations are open.
-  [[nodiscard]] std::size_t size() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct Record {
+    const Formula* comparison;
+    std::vector<std::size_t> columns;  ///< Of its quantities, in the order in which they are read.
+    Timeline timeline;
+  };
+
+  void add_records(const Formula& formula, std::span<const std::string> columns);
+  /// If every comparison went the formula's way from a time on, or if none did.
+  [[nodiscard]] bool holds_if(double time, bool is_lucky) const;
+
+  const Formula* formula_;
+  double reach_;
+  std::vector<Record> records_;  ///< Sorted by comparison.
+  std::size_t seen_ = 0;
+  std::size_t next_review_ = 0;
 };
 
 }  // namespace propsynth::logic

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "propsynth/model/spline.hpp"
 
 namespace propsynth::model {
 
@@ -28,6 +31,16 @@ struct Grid {
   bool operator==(const Grid&) const = default;
 };
 
+/// What a claim is about: the whole curve, or evenly spaced observations from 0 to `time` if there are `points`.
+struct Horizon {
+  double time = 1;
+  std::optional<std::size_t> points;
+
+  /// For a table or a picture, which needs points in either case.
+  [[nodiscard]] Grid grid() const { return {time, points.value_or(Grid{}.points)}; }
+  bool operator==(const Horizon&) const = default;
+};
+
 /// Consecutive samples, observed at the same times.
 struct Trajectories {
   std::uint64_t first = 0;  ///< The first sample's number.
@@ -40,6 +53,10 @@ struct Trajectories {
   std::vector<std::string> failures;
   /// How many of the samples were drawn again because they started with a negative species.
   std::size_t redrawn = 0;
+  /// By sample and then column, if whole curves were asked for. They end where a sample failed.
+  std::vector<Spline> splines;
+  /// By sample, if it was recorded: the only times at which its whole curves are known.
+  std::vector<std::vector<double>> recorded_times;
 
   /// Makes room for other samples, keeping the memory.
   void reset(std::uint64_t first_sample, std::size_t sample_count, std::size_t column_count, std::size_t point_count) {
@@ -55,6 +72,9 @@ struct Trajectories {
   [[nodiscard]] bool failed(std::size_t sample) const { return !failures[sample].empty(); }
   [[nodiscard]] std::span<const double> curve(std::size_t sample, std::size_t column) const {
     return {values.data() + (sample * columns + column) * points, points};
+  }
+  [[nodiscard]] const Spline& spline(std::size_t sample, std::size_t column) const {
+    return splines[sample * columns + column];
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,15 +29,16 @@ struct Recipe {
   std::string template_id;           ///< If one was forced.
   double slack = 0;
   bool time_given = false;
-  bool points_given = false;
   std::vector<std::string> analysed;  ///< What `species` selected. Whatever else it selects later is new.
+  /// The species on which the model acted by the clock after their horizons. Missing if that was not looked into.
+  std::optional<std::set<std::string>> acted_on_later;
 };
 
 /// With the model, all that is needed to repeat a run.
 struct Setup {
-  std::optional<double> time;  ///< Missing only from a file written by hand.
-  std::size_t points = model::Grid{}.points;
-  std::string time_unit;  ///< Empty if the model does not say.
+  std::optional<double> time;         ///< Missing only from a file written by hand.
+  std::optional<std::size_t> points;  ///< If missing, formulas are about the whole curve.
+  std::string time_unit;              ///< Empty if the model does not say.
   double probability = 0.9;
   double threshold = 100;
   sim::Setup population;
@@ -57,10 +59,11 @@ struct Property {
   std::optional<std::size_t> points;  ///< Replaces the setup's.
   std::vector<Vote> votes;            ///< Best first.
   std::optional<Evidence> evidence;
-  std::string hash;            ///< The `fingerprint` of the formula as it was synthesized.
-  std::string extra;           ///< A user's own fields, as a JSON object.
-  std::string condition;       ///< Empty for one that is to hold under all.
-  std::vector<double> shares;  ///< Of the samples, for each outcome of a disjunction.
+  std::string hash;                            ///< The `fingerprint` of the formula as it was synthesized.
+  std::string extra;                           ///< A user's own fields, as a JSON object.
+  std::string condition;                       ///< Empty for one that is to hold under all.
+  std::vector<double> shares;                  ///< Of the samples, for each outcome of a disjunction.
+  std::optional<std::uint64_t> share_samples;  ///< That the shares were counted on.
 
   [[nodiscard]] bool applies_under(std::string_view name) const { return condition.empty() || condition == name; }
 };

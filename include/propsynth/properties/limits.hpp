@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "propsynth/logic/monitor.hpp"
+#include "propsynth/logic/clock.hpp"
 
 // What a setup's numbers may be, whether they come from a file or from the command line.
 namespace propsynth::properties::limits {

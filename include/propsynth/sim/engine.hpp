@@ -23,6 +23,8 @@ struct View {
   std::vector<std::string> columns;  ///< Names that `model::observable` takes.
   /// By column, the smallest level other than zero that it is compared with, and so has to be accurate near.
   std::map<std::string, double> finest_levels;
+  /// Asks also for the whole curves up to the last time. A jump process has a `Tracker` instead.
+  bool is_whole = false;
 };
 
 struct Request {
@@ -57,19 +59,20 @@ struct Path {
   std::vector<std::vector<double>> curves;  ///< By column.
   End end = End::horizon;
   std::string failure;
+  /// When the model acted by the clock: a condition on time changed, or a delayed event was carried out.
+  std::vector<double> actions;
+  double last_scheduled = 0;  ///< When the last plain condition on time will change, which may be past the end.
 };
 
-/// Some quantities, at the times of some grids and whenever the engine has an observation of its own.
+/// Some quantities, at the start and after every jump.
 struct Tracking {
   std::vector<std::string> columns;
-  std::vector<std::vector<double>> grids;
   double until = 0;
 };
 
 struct Observation {
   double time = 0;
   std::span<const double> values;
-  std::optional<std::size_t> grid;  ///< The one that it belongs to. An observation of the engine's own belongs to all.
 };
 
 /// Follows samples one observation at a time, on one thread.
@@ -98,7 +101,8 @@ class Trials {
 struct Character {
   double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
   bool is_one_curve = false;
-  bool may_be_noisy = false;  ///< It then has observations of its own, such as jumps, and a `tracker` for them.
+  bool may_be_noisy = false;
+  bool is_timed = false;                       ///< The model has conditions on time, or delayed events.
   std::vector<std::string> varied_parameters;  ///< The ids of the constants whose values differ between samples.
 
   std::optional<double> molecules;  ///< In one unit of amount, if they are counted.
@@ -121,7 +125,7 @@ class Engine {
 
   [[nodiscard]] virtual Character character() const { return {}; }
 
-  /// Null unless samples have observations of their own.
+  /// Null unless samples are a jump process.
   [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const { return nullptr; }
   /// Null unless the engine solves differential equations.
   [[nodiscard]] virtual std::unique_ptr<Trials> trials(const std::vector<View>& /*views*/) const { return nullptr; }

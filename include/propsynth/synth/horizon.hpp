@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,22 +9,45 @@
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/sim/engine.hpp"
 
-// SBML carries no horizon, so one is read off the dynamics: until a curve settles, or for a few of its periods.
+// SBML carries no horizon, so one is read off the dynamics: until a curve settles, or for a few of its periods, and
+// past whatever the model does by the clock.
 namespace propsynth::synth {
 
-/// What the user has fixed. The rest is chosen.
+/// What is fixed. The rest is chosen.
 struct GridOptions {
   std::optional<double> time;
-  std::optional<std::size_t> points;
+  std::optional<std::size_t> points;          ///< Claims are then about these observations, and not the whole curve.
+  std::map<std::string, double> least_times;  ///< By column: a horizon to keep unless the curve needs a longer one.
+  bool may_shorten = true;                    ///< Even those, if samples cannot be integrated that far.
 };
 
-/// A grid for each column, the same in all arms. Columns share a few round horizons, and a grid has more than 201
-/// points only where a peak would fall between them. With `time` given, all grids are the same. Throws AnalysisError if
-/// a horizon has to be chosen and the model fails to integrate from the start.
-std::vector<model::Grid> choose_grids(const sim::Arms& arms, std::span<const std::string> columns,
-                                      const GridOptions& given = {});
+/// How one column is best looked at.
+struct Outlook {
+  model::Grid grid;
+  std::optional<model::Grid> early;  ///< For a first stage that `grid` squeezes into a few points.
+  bool is_needed = false;            ///< The curve has a time scale, so that not just any horizon would do.
+  bool dies_down = false;            ///< It does not oscillate for ever.
+};
+
+struct Outlooks {
+  std::vector<Outlook> columns;
+  std::string failure;  ///< When and why the model stops integrating, if that is soon after the longest horizon.
+};
+
+/// The same in all arms. Columns share a few round horizons, and a grid has more than 201 points only where a peak
+/// would fall between them. With `time` given, all grids are the same. Throws AnalysisError if a horizon has to be
+/// chosen and the model fails to integrate from the start.
+Outlooks look_ahead(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given = {});
 
 /// One grid for all columns: the horizon that most of them would get, with points for the sharpest of those.
 model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given = {});
+
+/// What is recorded of one revision is looked for more keenly than what is noticed in another, so that a borderline
+/// action cannot seem new.
+enum class Scrutiny : std::uint8_t { recording, noticing };
+
+/// For each column, the first time after its horizon at which the model acts on it by the clock, if it does.
+std::map<std::string, double> late_actions(const sim::Engine& engine, const std::map<std::string, double>& horizons,
+                                           Scrutiny scrutiny);
 
 }  // namespace propsynth::synth

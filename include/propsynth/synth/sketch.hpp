@@ -42,6 +42,8 @@ struct Sketch {
 struct Probe {
   std::string column;
   model::Grid grid;
+  bool is_whole = false;  ///< What lies between the points is looked at too.
+  double start = 0;       ///< The time at which the grid begins.
 };
 
 /// From a few samples, which are the same for every seed.

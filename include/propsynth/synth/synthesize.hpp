@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,7 +41,6 @@ struct Options {
   std::vector<std::string> species;  ///< Columns.
   std::vector<Pair> pairs;
   GridOptions grid;
-  std::map<std::string, model::Grid> own_grids;  ///< By species, in place of `grid`.
   double probability = 0.9;
   double threshold = 100;
   double slack = 0;        ///< The share by which bands and times are widened.
@@ -51,7 +51,7 @@ struct Options {
   RankShapes rank;      ///< Needed only for shapes that are not forced.
   Progress progress;    ///< Optional.
 
-  /// Takes the test, the seed, the time unit, and as much of the grid as the user gave.
+  /// Takes the test, the seed, the time unit, and whatever time and points the user gave.
   void adopt(const properties::Setup& setup);
 };
 
@@ -59,11 +59,13 @@ struct Options {
 std::vector<Pair> related_pairs(const model::Model& model, std::span<const std::string> species, bool named);
 
 struct Synthesis {
-  model::Grid grid;  ///< For the file's setup. A property on another grid carries its own `time` and `points`.
+  model::Horizon horizon;  ///< For the file's setup. A property with another horizon carries its own `time`.
   std::vector<properties::Property> properties;  ///< Certified: each species' shape and guards, then relations.
   std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
   std::vector<Sketch> sketches;                  ///< For each arm, one for each species.
   smc::Census census;                            ///< Of the samples that bounds were fitted to.
+  std::string failure;                           ///< When and why samples stop integrating, if soon after a horizon.
+  std::set<std::string> acted_on_later;  ///< The species on which the model acts by the clock after their horizons.
 
   /// Under any condition.
   [[nodiscard]] std::size_t species_skipped() const;
@@ -74,7 +76,7 @@ struct Synthesis {
 /// for a model that cannot be integrated at all.
 Synthesis synthesize(const sim::Arms& arms, const Options& options);
 
-/// Adds the results to a document, whose setup takes their grid. Throws AnalysisError if there is no property.
+/// Adds the results to a document, whose setup takes their horizon. Throws AnalysisError if there is no property.
 void store(const Synthesis& synthesis, properties::Document& document);
 
 }  // namespace propsynth::synth

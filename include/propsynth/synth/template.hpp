@@ -42,9 +42,16 @@ struct Constraint {
   std::size_t below = 0;
 };
 
+enum class Movement : std::uint8_t {
+  slight,
+  irregular,  ///< Samples move severalfold, but not together.
+  clear,      ///< The population moves by more than it spreads.
+};
+
 /// The populations that a template's wording would be true of.
 struct Conditions {
-  std::optional<bool> moves;  ///< By more than the population spreads.
+  std::optional<Movement> movement;
+  std::optional<bool> lasting;  ///< The turns go on for ever, as far as can be seen past the horizon.
   std::size_t least_turns = 0;
   std::optional<std::size_t> most_turns;
 };

@@ -1,0 +1,149 @@
+#include "propsynth/model/approximate.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/container/small_vector.hpp>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::model {
+namespace {
+
+/// Five nodes define an arc, and the sixth tests it where its error is near the largest.
+constexpr std::array fractions{0.0, 0.25, 0.5, 0.75, 1.0, 0.0891};
+constexpr double relative_error = 1e-5;
+constexpr double negligible_error = 1e-11;  // Of the largest value so far.
+constexpr std::size_t most_arcs = 4'000'000;
+/// Times that are this many instants apart are too close to be evenly spaced.
+constexpr double few_instants = 4096;
+
+/// How much further an arc may be split, for each of the reasons.
+struct Allowance {
+  int for_arguments = 110;  ///< Enough to get from any step to adjacent instants.
+  int for_error = 5;        ///< Each divides a smooth curve's error by 32, and does nothing for rounding noise.
+  int for_turns = 2;
+};
+
+/// One of the sampled expressions over an arc.
+struct Fit {
+  Quartic shape;
+  Bounds nodes;
+  double error = 0;
+  bool is_constant = true;
+  bool is_finite = true;
+};
+
+bool is_tame(Argument argument, Bounds bounds) {
+  constexpr double overflowing_exponent = 700;
+  const auto [low, high] = bounds;
+  switch (argument) {
+    case Argument::compared: return low > 0 || high < 0;
+    case Argument::kink: return low >= 0 || high <= 0;
+    case Argument::rounded: return std::floor(low) == std::floor(high);
+    case Argument::angle: return high - low <= 1;
+    case Argument::exponent: return high - low <= 2 || high < -overflowing_exponent || low > overflowing_exponent;
+    default: return low > 0 ? high <= 4 * low : high < 0 && low >= 4 * high;
+  }
+}
+
+class Approximation {
+ public:
+  Approximation(Spline& spline, std::span<const Argument> arguments, const Sampler& sample)
+      : spline_(spline), arguments_(arguments), sample_(sample), values_(fractions.size() * (arguments.size() + 1)) {}
+
+  void add(double from, double to, Allowance left) {
+    if (spline_.size() > most_arcs) {
+      throw AnalysisError(fmt::format(
+          "by time {:.3g}, a quantity has turned or jumped too often for its whole curve to be kept; look at a shorter "
+          "time, or at evenly spaced points",
+          from));
+    }
+    const double last = std::max(from, previous_instant(to));
+    for (std::size_t node = 0; node < fractions.size(); ++node)
+      sample_(std::lerp(from, last, fractions[node]), {&values_[node * width()], width()});
+    const double middle = from + (to - from) / 2;
+    const bool is_brief = to - from <= few_instants * (next_instant(to) - to);
+    const auto split = [&](double time, int& allowed) {
+      if (allowed == 0 || time <= from || time >= to) return false;
+      --allowed;
+      add(from, time, left);
+      add(time, to, left);
+      return true;
+    };
+
+    const Fit value = fit(0);
+    const Trouble trouble = find_trouble(value, is_brief);
+    if (trouble != Trouble::none) {
+      if (!split(middle, trouble == Trouble::sharp ? left.for_arguments : irregular_splits_)) add_steps(from, to, last);
+      return;
+    }
+    if (value.is_constant) return spline_.hold(from, to, values_[0]);
+    const double allowed = relative_error * value.nodes.magnitude() + negligible_error * spline_.bounds().magnitude();
+    if (value.error > allowed && split(middle, left.for_error)) return;
+
+    // A peak is a value that the expression really takes, so that a sine never exceeds 1.
+    Arc arc{from, to, value.shape};
+    const Extremes turns = extremes(arc);
+    const bool overshoots = turns.highest.value > value.nodes.high;
+    if (overshoots || turns.lowest.value < value.nodes.low) {
+      if (split(overshoots ? turns.highest.time : turns.lowest.time, left.for_turns)) return;
+      for (double& control : arc.shape.controls) control = std::clamp(control, value.nodes.low, value.nodes.high);
+    }
+    spline_.add(arc);
+  }
+
+ private:
+  enum class Trouble : std::uint8_t { none, sharp, irregular };
+
+  [[nodiscard]] std::size_t width() const { return arguments_.size() + 1; }
+
+  [[nodiscard]] Fit fit(std::size_t which) const {
+    std::array<double, 5> nodes{};
+    Fit result;
+    for (std::size_t node = 0; node < fractions.size(); ++node) {
+      const double value = values_[node * width() + which];
+      if (node < nodes.size()) nodes[node] = value;
+      result.nodes.add({value, value});
+      result.is_constant &= value == nodes[0] || (std::isnan(value) && std::isnan(nodes[0]));
+      result.is_finite &= std::abs(value) < 1e300;
+    }
+    result.shape = Quartic::through(nodes);
+    result.error = std::abs(result.shape.at(fractions.back()) - values_[(fractions.size() - 1) * width() + which]);
+    return result;
+  }
+
+  /// An argument whose own arguments are tame is smooth, so its arc fits unless it is singular or rounding noise.
+  [[nodiscard]] Trouble find_trouble(const Fit& value, bool is_brief) const {
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      const Fit part = fit(i + 1);
+      if (part.is_constant) continue;
+      if (!part.is_finite) return Trouble::irregular;
+      if (is_tame(arguments_[i], is_brief ? part.nodes : part.shape.bounds())) continue;
+      const bool fits = is_brief || part.error <= 0.01 * (part.nodes.high - part.nodes.low);
+      return fits ? Trouble::sharp : Trouble::irregular;
+    }
+    return value.is_finite || value.is_constant ? Trouble::none : Trouble::irregular;
+  }
+
+  /// Where no arc can be trusted, only values that were really seen are kept.
+  void add_steps(double from, double to, double last) {
+    for (std::size_t node = 0; node < 5; ++node)
+      spline_.hold(std::lerp(from, last, fractions[node]), to, values_[node * width()]);
+  }
+
+  Spline& spline_;
+  std::span<const Argument> arguments_;
+  const Sampler& sample_;
+  /// Shared by all parts of the step: a singular point takes a split or two for each halving, and noise would never
+  /// stop.
+  int irregular_splits_ = 128;
+  boost::container::small_vector<double, 48> values_;
+};
+
+}  // namespace
+
+void approximate(Spline& spline, double from, double to, std::span<const Argument> arguments, const Sampler& sample) {
+  Approximation(spline, arguments, sample).add(from, to, {});
+}
+
+}  // namespace propsynth::model

@@ -1,0 +1,72 @@
+#include "propsynth/smc/claim.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace propsynth::smc {
+namespace {
+
+void add_levels(const logic::Formula& formula, std::map<std::string, double>& finest) {
+  for (const logic::Formula& operand : formula.operands) add_levels(operand, finest);
+  const std::optional<logic::Band> band = as_band(formula);
+  if (!band) return;
+  for (const double level : {std::abs(band->low), std::abs(band->high)}) {
+    if (!std::isnormal(level)) continue;
+    double& known = finest.try_emplace(band->column, level).first->second;
+    known = std::min(known, level);
+  }
+}
+
+}  // namespace
+
+std::size_t Views::add(const Claim& claim) {
+  const bool is_whole = !claim.horizon.points;
+  const double reach = logic::reach(claim.formula);
+  std::vector<double> times = is_whole ? std::vector{reach} : observation_times(claim.formula, claim.horizon.grid());
+  std::size_t number = 0;
+  while (number < views_.size() &&
+         (indices_[number].horizon != claim.horizon || (!is_whole && views_[number].times != times)))
+    ++number;
+  if (number == views_.size()) {
+    // Tolerances are tuned on a run of some length, even for a formula about the start alone.
+    constexpr double least_share = 1e-9;
+    views_.push_back({.times = is_whole ? std::vector{least_share * claim.horizon.time} : times, .is_whole = is_whole});
+    indices_.push_back(
+        {.horizon = claim.horizon, .clock = is_whole ? logic::Clock() : logic::Clock(views_.back().times)});
+  }
+  sim::View& view = views_[number];
+  if (is_whole) view.times[0] = std::max(view.times[0], reach);
+  for (const std::string& column : logic::columns(claim.formula)) {
+    if (indices_[number].columns.emplace(column, view.columns.size()).second) view.columns.push_back(column);
+  }
+  add_levels(claim.formula, view.finest_levels);
+  return number;
+}
+
+Sample::Sample(const Views& views, std::size_t view, const sim::Batch& batch, std::size_t sample)
+    : view_(views.views_[view]),
+      index_(views.indices_[view]),
+      run_(batch[view]),
+      sample_(sample),
+      observed_(view_.is_whole ? 0 : view_.columns.size()),
+      signal_{run_.recorded_times.empty() ? index_.clock : logic::Clock(run_.recorded_times[sample]),
+              [this](const std::string& column) -> const model::Spline& { return curve(column); }} {}
+
+const model::Spline& Sample::curve(const std::string& column) const {
+  const std::size_t number = index_.columns.at(column);
+  if (view_.is_whole) return run_.spline(sample_, number);
+  model::Spline& observed = observed_[number];
+  if (observed.size() == 0) observed = model::Spline::holding(view_.times, run_.curve(sample_, number));
+  return observed;
+}
+
+std::string_view Sample::failure(const logic::Formula& formula) const {
+  if (!run_.failed(sample_)) return {};
+  const std::vector<std::string> columns = logic::columns(formula);
+  const auto is_cut_short = [&](const std::string& column) {
+    return view_.is_whole ? curve(column).end() < reach(formula) : std::isnan(curve(column).at(view_.times.back()));
+  };
+  return columns.empty() || std::ranges::any_of(columns, is_cut_short) ? std::string_view(run_.failures[sample_]) : "";
+}
+
+}  // namespace propsynth::smc

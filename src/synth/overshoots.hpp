@@ -1,0 +1,34 @@
+// Bounds are searched for on a grid, and have to hold on the whole curve. This is what the grid misses.
+#pragma once
+
+#include <vector>
+
+#include "curve.hpp"
+#include "propsynth/model/spline.hpp"
+
+namespace propsynth::synth {
+
+/// An extreme between two points that goes beyond both.
+struct Overshoot {
+  std::size_t step;  ///< Of the point that it is taken with, which at first is the one before it.
+  double value;
+};
+
+/// One sample of one species.
+struct Observed {
+  std::vector<double> values;
+  std::vector<Overshoot> overshoots;
+
+  [[nodiscard]] Interval whole_hull() const;
+  /// Takes each overshoot with the one of its two points that comes closer to it.
+  void join_to_nearest();
+  /// Exchanges each overshoot with the point after it, so that the values alone show every spike.
+  void reveal();
+  /// Raises or lowers the nearest point to each overshoot, for a picture. The first point stays.
+  void show_extremes();
+};
+
+/// In order of time. Those under a thousandth of the curve's range are left out, since every band has room for them.
+std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times, Curve values);
+
+}  // namespace propsynth::synth
