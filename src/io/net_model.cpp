@@ -5,6 +5,7 @@
 #include <array>
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
+#include <numeric>
 
 #include "net_blocks.hpp"
 #include "net_math.hpp"
@@ -34,23 +35,28 @@ Words fields(const std::string& text, std::size_t count, std::string_view expect
   return words;
 }
 
-/// The laws other than mass action, as run_network evaluates them.
-Expr special_law(const std::string& name, const std::vector<Expr>& constants, const std::vector<Expr>& reactants) {
+Expr product_of(const std::vector<Expr>& factors) {
+  return std::accumulate(factors.begin(), factors.end(), Expr(1), std::multiplies());
+}
+
+/// The laws other than mass action, as run_network evaluates them. `choices` are the molecules that each reactant can
+/// be chosen from, while saturation goes by all of them.
+Expr special_law(const std::string& name, const std::vector<Expr>& constants, const std::vector<Expr>& reactants,
+                 const std::vector<Expr>& choices) {
   const std::size_t saturating = name == "Sat" ? constants.size() - 1 : name == "MM" ? 2 : 1;
   if (constants.empty() || (name == "MM" && constants.size() != 2) || (name == "Hill" && constants.size() != 3) ||
       reactants.size() < saturating)
     throw InputError(fmt::format("{} has the wrong number of constants or reactants", name));
   Expr rate = constants[0];
   if (name == "MM") {
-    const Expr excess = reactants[0] - constants[1] - reactants[1];
+    const Expr excess = reactants[0] - constants[1] - choices[1];
     const Expr free = 0.5 * (excess + sqrt(excess * excess + 4 * reactants[0] * constants[1]));
-    return rate * reactants[1] * free / (constants[1] + free);
+    return rate * choices[1] * free / (constants[1] + free);
   }
   if (name == "Hill")
     rate *= pow(reactants[0], constants[2]) / (pow(constants[1], constants[2]) + pow(reactants[0], constants[2]));
-  for (std::size_t i = 0; name == "Sat" && i < saturating; ++i)
-    rate *= reactants[i] / (constants[i + 1] + reactants[i]);
-  for (std::size_t i = saturating; saturating > 0 && i < reactants.size(); ++i) rate *= reactants[i];
+  for (std::size_t i = 0; name == "Sat" && i < saturating; ++i) rate *= choices[i] / (constants[i + 1] + reactants[i]);
+  for (std::size_t i = saturating; saturating > 0 && i < reactants.size(); ++i) rate *= choices[i];
   return rate;
 }
 
@@ -172,13 +178,12 @@ class NetReader {
   void read_reaction(const Words& words) {
     model::Reaction reaction;
     std::vector<Expr> reactants;
-    Expr mass_action = 1;
-    Expr choices = 1;  // A molecule cannot react with itself.
+    std::vector<Expr> choices;  // A molecule cannot react with itself.
     for (const std::string& number : split(words[1] == "0" ? "" : words[1], ",")) {
       const std::size_t q = species(number);
-      mass_action *= reactants.emplace_back(model_.symbol(q));
-      choices *= model_.symbol(q) -
-                 static_cast<double>(std::ranges::count(reaction.participants, q, &model::Participant::species));
+      reactants.push_back(model_.symbol(q));
+      choices.push_back(model_.symbol(q) - static_cast<double>(std::ranges::count(reaction.participants, q,
+                                                                                  &model::Participant::species)));
       reaction.participants.push_back({q, -1});
     }
     for (const std::string& number : split(words[2] == "0" ? "" : words[2], ","))
@@ -187,15 +192,19 @@ class NetReader {
     const std::size_t star = words[3].rfind('*');
     const std::string law = words[3].substr(star + 1);
     Expr rate;
+    Expr propensity;
     if (!words[4].empty() && (law == "Sat" || law == "MM" || law == "Hill")) {
       std::vector<Expr> constants;
       for (const std::string& word : split(words[4], " ")) constants.push_back(math(word));
-      rate = (star == std::string::npos ? 1 : math(words[3].substr(0, star))) * special_law(law, constants, reactants);
+      const Expr factor = star == std::string::npos ? 1 : math(words[3].substr(0, star));
+      rate = factor * special_law(law, constants, reactants, reactants);
+      propensity = factor * special_law(law, constants, reactants, choices);
     } else {
       const Expr constant = math(words[3] + ' ' + words[4]);
-      rate = constant * mass_action;
-      if (!choices.same(mass_action)) reaction.propensity = constant * choices;
+      rate = constant * product_of(reactants);
+      propensity = constant * product_of(choices);
     }
+    if (!propensity.same(rate)) reaction.propensity = propensity;
     reaction.quantity = model_.add(
         {.id = unused(fmt::format("R{}", model_.reactions.size() + 1)), .kind = Kind::reaction, .rule = rate});
     model_.reactions.push_back(std::move(reaction));
