@@ -30,6 +30,18 @@ std::vector<const SpeciesReference*> participants_of(const Reaction& reaction) {
 
 std::optional<Expr> value_if(bool stated, double value) { return stated ? std::optional<Expr>(value) : std::nullopt; }
 
+/// libsbml tells only a subclass whether an old level's default was spelled out.
+struct Stated : Reaction {
+  using Reaction::isExplicitlySetReversible;
+};
+
+model::Reversible reversibility(const Reaction& reaction) {
+  if (reaction.isSetReversible() && !reaction.getReversible()) return model::Reversible::no;
+  const bool is_stated =
+      reaction.getLevel() < 3 ? (reaction.*&Stated::isExplicitlySetReversible)() : reaction.isSetReversible();
+  return is_stated ? model::Reversible::declared : model::Reversible::by_default;
+}
+
 class Translator {
  public:
   Translator(const Model& sbml, const std::string& label) : sbml_(sbml), label_(label), math_(sbml, model_, label) {}
@@ -95,13 +107,13 @@ class Translator {
                           !model_.quantities[compartment].initial;
     const bool is_amount = species.getHasOnlySubstanceUnits() || is_point;
     const Expr size = model_.symbol(compartment);
-    if (!model_.moles) model_.moles = moles_in(sbml_, species);
     Quantity quantity{.unit = species_unit(sbml_, species, is_amount),
                       .kind = Kind::species,
                       .constant = species.getConstant(),
                       .compartment = compartment,
                       .is_amount = is_amount,
-                      .boundary = species.getBoundaryCondition()};
+                      .boundary = species.getBoundaryCondition(),
+                      .molecules = molecules_in(sbml_, species)};
     if (species.isSetInitialAmount()) quantity.initial = species.getInitialAmount() / (is_amount ? 1 : size);
     if (species.isSetInitialConcentration())
       quantity.initial = species.getInitialConcentration() * (is_amount ? size : 1);
@@ -178,7 +190,8 @@ class Translator {
     if (!rate) lawless_.push_back(reaction.getId());
 
     model::Reaction result{.quantity = find(reaction, reaction.getId()),
-                           .fast = reaction.isSetFast() && reaction.getFast()};
+                           .fast = reaction.isSetFast() && reaction.getFast(),
+                           .reversible = reversibility(reaction)};
     model_.quantities[result.quantity].rule = rate.value_or(0);
     for (const auto* reference : participants_of(reaction)) {
       const std::size_t species = find(*reference, reference->getSpecies(), Kind::species);

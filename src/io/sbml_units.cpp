@@ -60,6 +60,12 @@ std::string symbol_of(const Unit& unit) {
   return size == 1 ? kind : fmt::format("({:g} {})", size, kind);
 }
 
+std::optional<double> molecules_in_base(UnitKind_t kind) {
+  constexpr double avogadro = 6.02214076e23;
+  if (kind == UNIT_KIND_MOLE || kind == UNIT_KIND_AVOGADRO) return avogadro;
+  return kind == UNIT_KIND_ITEM ? std::optional(1.0) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<model::TimeUnit> time_unit(const Model& sbml) {
@@ -99,15 +105,16 @@ std::string unit_label(const Model& sbml, const std::string& id) {
   return (above.empty() && !below.empty() ? "1" : above) + below;
 }
 
-std::optional<double> moles_in(const Model& sbml, const Species& species) {
+std::optional<double> molecules_in(const Model& sbml, const Species& species) {
   const std::string id = species.isSetSubstanceUnits() ? species.getSubstanceUnits()
                          : sbml.getLevel() < 3         ? "substance"
                                                        : sbml.getSubstanceUnits();
   const UnitDefinition* definition = sbml.getUnitDefinition(id);
-  if (definition == nullptr) return id == "mole" ? std::optional(1.0) : std::nullopt;
-  const bool is_moles = definition->getNumUnits() == 1 && definition->getUnit(0)->isMole() &&
-                        definition->getUnit(0)->getExponentAsDouble() == 1;
-  return is_moles ? std::optional(size_of(*definition->getUnit(0))) : std::nullopt;
+  if (definition == nullptr) return molecules_in_base(UnitKind_forName(id.c_str()));
+  if (definition->getNumUnits() != 1 || definition->getUnit(0)->getExponentAsDouble() != 1) return std::nullopt;
+  const Unit& unit = *definition->getUnit(0);
+  const std::optional<double> base = molecules_in_base(unit.getKind());
+  return base && size_of(unit) > 0 ? std::optional(size_of(unit) * *base) : std::nullopt;
 }
 
 std::string species_unit(const Model& sbml, const Species& species, bool is_amount) {

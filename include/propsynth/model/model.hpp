@@ -32,9 +32,10 @@ struct Quantity {
 
   // Species only.
   std::size_t compartment = 0;
-  bool is_amount = false;  ///< Its id stands for an amount, not a concentration.
-  bool boundary = false;   ///< Reactions do not change it.
-  Expr conversion = 1;     ///< Amount per unit of reaction extent.
+  bool is_amount = false;           ///< Its id stands for an amount, not a concentration.
+  bool boundary = false;            ///< Reactions do not change it.
+  Expr conversion = 1;              ///< Amount per unit of reaction extent.
+  std::optional<double> molecules;  ///< In one unit of its amount, if that unit is declared.
 
   [[nodiscard]] bool reacts() const { return !boundary && !constant && !rule && !rate; }
 };
@@ -44,11 +45,15 @@ struct Participant {
   Expr stoichiometry;  ///< Negative for a reactant.
 };
 
+/// Whether a reaction may run backwards. SBML before Level 3 says so of every reaction that does not deny it.
+enum class Reversible { no, by_default, declared };
+
 struct Reaction {
   std::size_t quantity;  ///< Its id and rate.
   std::vector<Participant> participants;
   bool fast = false;               ///< Always at equilibrium.
   std::optional<Expr> propensity;  ///< In place of the rate, when molecules are counted.
+  Reversible reversible = Reversible::no;
 };
 
 struct Assignment {
@@ -75,7 +80,6 @@ struct Model {
   std::string sha256;
   std::vector<std::filesystem::path> other_files;  ///< Submodels, which `sha256` does not cover.
   std::optional<TimeUnit> time_unit;               ///< Only if declared explicitly and consistently.
-  std::optional<double> moles;                     ///< In one unit of amount, if that is declared and is not a count.
   bool counts_molecules = false;                   ///< Its format says that amounts are counts.
   std::vector<std::string> observables;            ///< If the file names any: what to look at by default.
   std::optional<double> horizon;                   ///< From a simulation experiment that came with the model.
