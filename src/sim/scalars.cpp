@@ -26,4 +26,20 @@ void Scalars::prepare(double* registers) const {
   for (const Instruction& next : prologue_) execute(next, registers);
 }
 
+Interval Scalars::enclose(Piece piece, const double* registers, Register variable, Interval span,
+                          std::span<Interval> scratch) const {
+  const auto code = std::span(code_).subspan(piece.begin, piece.end - piece.begin);
+  scratch[piece.result] = {registers[piece.result], registers[piece.result]};
+  for (const Instruction& next : code) {
+    for (const Register operand : next.operands) scratch[operand] = {registers[operand], registers[operand]};
+  }
+  scratch[variable] = span;
+  for (const auto& [op, result, operands] : code) {
+    const auto [a, b, c] = operands;
+    scratch[result] = op == expr::Op::multiply && a == b ? enclose_square(scratch[a])
+                                                         : sim::enclose(op, scratch[a], scratch[b], scratch[c]);
+  }
+  return scratch[piece.result];
+}
+
 }  // namespace propsynth::sim

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "intervals.hpp"
 #include "propsynth/expr/rewrite.hpp"
 
 namespace propsynth::sim {
@@ -33,6 +34,9 @@ class Scalars {
     for (std::uint32_t i = piece.begin; i < piece.end; ++i) execute(code_[i], registers);
     return registers[piece.result];
   }
+  /// Its range while one variable goes over `span`. `scratch` has room for each register.
+  Interval enclose(Piece piece, const double* registers, Register variable, Interval span,
+                   std::span<Interval> scratch) const;
 
  private:
   struct Instruction {
