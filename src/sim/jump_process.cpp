@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::uint64_t most_jumps = 500'000'000;
 constexpr std::uint64_t jumps_between_sums = 4096;
+/// A window that has wasted this many proposals was made for fewer molecules.
+constexpr int most_discarded = 16;
+/// A coefficient may fall this far below zero by rounding, as a share of its ceiling.
+constexpr double rounding_share = 1e-9;
+constexpr std::string_view negative_rate =
+    "has a negative rate; if that is a net rate, mark it reversible or split the reaction into one for each direction";
+constexpr std::string_view no_rate = "has a rate that is no finite number";
 
 }  // namespace
 
@@ -24,6 +31,8 @@ JumpProcess::JumpProcess(const JumpModel& jumps, const Population& population, s
       memory_(jumps.compiled.make_memory()),
       start_(jumps.compiled.start, memory_),
       events_(jumps.compiled.events, memory_, [](std::size_t) { return true; }),
+      alarms_(jumps),
+      thinning_(jumps),
       others_{&jumps.scalars},
       registers_(registers),
       laws_(jumps.channels.size()),
@@ -39,6 +48,7 @@ Tracker::End JumpProcess::start(Purpose purpose, std::uint64_t sample) {
   const Key key = population_.key(purpose, sample);
   random_ = {key / 0};
   events_.restart(0, key / 1);
+  thinning_.restart();
   count_ = 0;
   failure_ = drawn.failures[0];
   if (!failure_.empty()) return {failure_};
@@ -82,53 +92,56 @@ void JumpProcess::load() {
       if (registers_[change] != std::round(registers_[change]))
         refuse(i, fmt::format("has a stoichiometry of {}; make it a whole number", std::abs(registers_[change])));
     }
-    laws_[i] = {registers_[channel.coefficient], channel.offset, channel.first, channel.second};
-    propensities_[i] = propensity(i);
+    laws_[i] = {registers_[channel.coefficient.result], channel.offset, channel.first, channel.second};
+    propensities_[i] = channel.is_timed ? 0 : propensity(i);
   }
   for (std::size_t i = 0; i < triggered_.size(); ++i)
     triggered_[i] = jumps_.scalars(jumps_.triggers[i], registers()) != 0;
+  window_end_ = HUGE_VAL;
+  review(true);
+  if (!jumps_.timed.empty()) open_window();
   add_up();
-  review();
   schedule();
 }
 
 /// Finds when something other than a jump next has to be done.
-void JumpProcess::review() {
-  next_stop_ = events_.next_time(0);
+void JumpProcess::review(bool anew) {
+  next_change_ = std::min(events_.next_time(0), alarms_.next(registers(), anew));
   for (std::size_t i = 0; i < triggered_.size(); ++i) {
-    if (triggered_[i] != (jumps_.scalars(jumps_.triggers[i], registers()) != 0)) next_stop_ = time();
+    if (triggered_[i] != (jumps_.scalars(jumps_.triggers[i], registers()) != 0)) next_change_ = time();
   }
-  for (const JumpModel::Alarm& alarm : jumps_.alarms) next_stop_ = std::min(next_stop_, next_flip(alarm));
+  next_stop_ = std::min(next_change_, window_end_);
 }
 
-double JumpProcess::next_flip(const JumpModel::Alarm& alarm) {
-  const double now = time();
-  const auto value_at = [&](double moment) {
-    registers_[slot::time] = moment;
-    const double value = jumps_.scalars(alarm.value, registers());
-    registers_[slot::time] = now;
-    return value;
-  };
-  const double mode = value_at(now);
-  const double slope = jumps_.scalars(alarm.slope, registers());
-  const double target = alarm.is_rounding ? mode + (slope > 0 ? 1 : 0) : 0;
-  const double root = now + (target - jumps_.scalars(alarm.moving, registers())) / slope;
-  double after = std::max(root, now) * (1 + 1e-9) + 1e-100;
-  if (!std::isfinite(after) || value_at(after) == mode) return HUGE_VAL;
-  // The first number at which it has flipped, so that `time >= 10` does at exactly 10.
-  for (double before = now, middle = 0; middle = before + (after - before) / 2, before < middle && middle < after;)
-    (value_at(middle) == mode ? before : after) = middle;
-  return after;
+/// Gives each timed channel a new ceiling for its coefficient. The next jump must then be drawn again.
+void JumpProcess::open_window() {
+  window_end_ = thinning_.open_window(registers());
+  next_stop_ = std::min(next_change_, window_end_);
+  discarded_ = 0;
+  ++count_;
+  for (const std::size_t i : jumps_.timed) {
+    laws_[i].coefficient = thinning_.ceiling(i);
+    propensities_[i] = propensity(i);
+    if (propensities_[i] > 0 && thinning_.share(i, registers()) < -rounding_share) refuse(i, negative_rate);
+  }
+  add_up();
 }
 
-inline double JumpProcess::propensity(std::size_t channel) {
+/// Decides whether a jump that was proposed at a ceiling happens.
+bool JumpProcess::keeps(std::size_t channel) {
+  const double share = thinning_.share(channel, registers());
+  if (!(share >= -rounding_share)) refuse(channel, share < 0 ? negative_rate : no_rate);
+  if (uniform() < share) return true;
+  if (++discarded_ == most_discarded) open_window();
+  return false;
+}
+
+[[gnu::always_inline]] inline double JumpProcess::propensity(std::size_t channel) {
   const Law& law = laws_[channel];
   const double rate = law.coefficient * jumps_.scalars(law.first, registers()) * (registers_[law.second] - law.offset);
   if (rate >= 0 && rate < HUGE_VAL) return rate;
   if (rate < 0 && rate > -1e-12 * total_) return 0;
-  refuse(channel, rate < 0
-                      ? "has a negative rate; if that is a net rate, split the reaction into one for each direction"
-                      : "has a rate that is no finite number");
+  refuse(channel, rate < 0 ? negative_rate : no_rate);
 }
 
 void JumpProcess::add_up() {
@@ -139,13 +152,13 @@ void JumpProcess::add_up() {
   trusted_total_ = 1e-5 * total_;
 }
 
-inline void JumpProcess::schedule() {
+[[gnu::always_inline]] inline void JumpProcess::schedule() {
   next_jump_ = total_ > 0 ? time() + boost::random::exponential_distribution<double>()(random_) / total_ : HUGE_VAL;
 }
 
-inline std::size_t JumpProcess::choose() {
+[[gnu::always_inline]] inline std::size_t JumpProcess::choose() {
   for (;; add_up()) {
-    double share = static_cast<double>(random_() >> 11U) * 0x1p-53 * total_;
+    double share = uniform() * total_;
     std::size_t block = 0;
     for (; block + 1 < block_sums_.size() && share >= block_sums_[block]; ++block) share -= block_sums_[block];
     // Counting has no branch to mispredict, unlike a search.
@@ -159,7 +172,7 @@ inline std::size_t JumpProcess::choose() {
   }
 }
 
-inline void JumpProcess::fire(std::size_t channel) {
+[[gnu::always_inline]] inline void JumpProcess::fire(std::size_t channel) {
   const JumpModel::Channel& fired = jumps_.channels[channel];
   for (const auto& [slot, change] : fired.changes) {
     registers_[slot] += registers_[change];
@@ -176,23 +189,42 @@ inline void JumpProcess::fire(std::size_t channel) {
   total_ += gained;
   trusted_total_ = std::max(trusted_total_, 1e-5 * total_);
   if (++count_ % jumps_between_sums == 0 || total_ < trusted_total_) add_up();
-  if (fired.is_watched) review();
+  if (!fired.is_watched) return;
+  review(false);
+  if (fired.lifts_ceilings) open_window();
 }
 
 JumpProcess::Stop JumpProcess::advance(double until, bool singly) {
+  return jumps_.timed.empty() ? run<false>(until, singly) : run<true>(until, singly);
+}
+
+/// Compiled twice, so that a model with no timed channel pays nothing for them.
+template <bool thins>
+JumpProcess::Stop JumpProcess::run(double until, bool singly) {
   while (std::min(next_jump_, next_stop_) <= until) {
     registers_[slot::time] = std::min(next_jump_, next_stop_);
+    bool has_changed = !thins;
     if (next_jump_ < next_stop_) {
-      fire(choose());
+      const std::size_t channel = choose();
+      has_changed = !thins || !jumps_.channels[channel].is_timed || keeps(channel);
+      if (has_changed) fire(channel);
       schedule();
     }
-    if (next_stop_ <= time() && !settle()) return Stop::failed;
+    if (next_stop_ <= time()) {
+      if (!thins || next_change_ <= time()) {
+        if (!settle()) return Stop::failed;
+        has_changed = true;
+      } else {
+        open_window();
+        schedule();
+      }
+    }
     if (count_ > most_jumps) {
       throw AnalysisError(
           fmt::format("{}: {} jumps reach only time {:.3g}; use a shorter --time, fewer --molecules or --engine ode",
                       jumps_.compiled.model.file, most_jumps, time()));
     }
-    if (singly) return Stop::jumped;
+    if (singly && has_changed) return Stop::jumped;
   }
   registers_[slot::time] = until;
   return Stop::arrived;
@@ -201,7 +233,7 @@ JumpProcess::Stop JumpProcess::advance(double until, bool singly) {
 void JumpProcess::refuse(std::size_t channel, std::string_view fault) const {
   const model::Model& model = jumps_.compiled.model;
   throw AnalysisError(fmt::format("{}: at time {:.3g}, the reaction {} {}", model.file, time(),
-                                  model.quantities[model.reactions[channel].quantity].id, fault));
+                                  model.quantities[jumps_.channels[channel].reaction].id, fault));
 }
 
 }  // namespace propsynth::sim

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "alarms.hpp"
 #include "jump_model.hpp"
+#include "thinning.hpp"
 
 namespace propsynth::sim {
 
-/// Runs samples by Gillespie's direct method, on one thread.
+/// Runs samples by Gillespie's direct method, thinned where rates vary in time, on one thread.
 class JumpProcess {
  public:
   JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers);
@@ -44,10 +46,14 @@ class JumpProcess {
     std::uint64_t drawn = 0;
   };
 
+  template <bool thins>
+  Stop run(double until, bool singly);
   void load();
   bool settle();
-  void review();
-  [[nodiscard]] double next_flip(const JumpModel::Alarm& alarm);
+  void review(bool anew);
+  void open_window();
+  [[nodiscard]] bool keeps(std::size_t channel);
+  [[nodiscard]] double uniform() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
   [[nodiscard]] double propensity(std::size_t channel);
   void add_up();
   void schedule();
@@ -60,6 +66,8 @@ class JumpProcess {
   expr::Memory memory_;
   expr::Frame start_;
   Events events_;
+  Alarms alarms_;
+  Thinning thinning_;
   std::vector<const Scalars*> others_;
   std::vector<double> registers_;
   std::vector<Law> laws_;
@@ -71,7 +79,10 @@ class JumpProcess {
   double total_ = 0;
   double trusted_total_ = 0;  ///< Below this, the running sums may be mostly rounding error.
   double next_jump_ = 0;
-  double next_stop_ = 0;  ///< When an event is due or a switch flips.
+  double next_change_ = 0;  ///< When an event is due or a switch flips.
+  double window_end_ = 0;   ///< When the ceilings run out.
+  double next_stop_ = 0;    ///< The earlier of those two.
+  int discarded_ = 0;       ///< Proposals, in this window.
   std::uint64_t count_ = 0;
   Bits random_;
   std::string failure_;

@@ -103,7 +103,7 @@ class SsaEngine final : public Engine {
         population_(*compiled_, bench.restated(setup),
                     setup.equilibrate ? std::make_shared<Equilibration>(bench, setup) : nullptr),
         planner_(*compiled_, population_, setup),
-        jumps_(*compiled_, molecules_per_unit(*compiled_, population_, setup.molecules)) {}
+        jumps_(*compiled_, population_, molecules_per_unit(*compiled_, population_, setup.molecules)) {}
 
   void run(const Request& request, const Observer& observer) const override {
     Tracking tracking;

@@ -72,10 +72,11 @@ TEST_F(Stochastic, SynthesisSeesThroughNoiseAndIsRepeatable) {
 TEST_F(Stochastic, AModelThatIsNoJumpProcessIsToldWhatToChange) {
   const std::pair<Sbml, const char*> cases[] = {
       {Sbml().species("X", 0.5).reaction({{"X", 1}}, {}, "X"), "as in --molecules"},
-      {Sbml().species("X", 0).species("Y", 9).reaction({{"X", 1}}, {{"Y", 1}}, "X - Y"), "split the reaction"},
+      {Sbml().species("X", 0).species("Y", 9).reaction({{"X", 1}}, {{"Y", 1}}, "tanh(X - Y)"), "split the reaction"},
       {Sbml().species("X", 1).reaction({{"X", 1}}, {}, "50"), "make its rate 0 when they have run out"},
       {Sbml().species("X", 1).reaction({}, {{"X", 0.5}}, "1"), "make it a whole number"},
-      {Sbml().species("X", 1).reaction({}, {{"X", 1}}, "time"), "make it change in steps"},
+      {Sbml().species("X", 1).reaction({}, {{"X", 1}}, "1").event("time^2 == 2", {{"X", "0"}}),
+       "make it an inequality"},
       {Sbml().variable("X", 1, "1"), "write that as reactions"},
   };
   for (const auto& [sbml, advice] : cases) {

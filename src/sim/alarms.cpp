@@ -1,0 +1,80 @@
+#include "alarms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace propsynth::sim {
+namespace {
+
+/// A span this short, as a share of the time, is judged by its ends.
+constexpr double resolution = 1e-9;
+constexpr double resolution_at_start = 1e-100;
+/// A search that has found nothing by then is taken up again from where it got to.
+constexpr int most_spans = 400;
+
+double just_after(double time) { return time * (1 + resolution) + resolution_at_start; }
+
+}  // namespace
+
+Alarms::Alarms(const JumpModel& jumps)
+    : jumps_(jumps), times_(jumps.alarms.size()), scratch_(jumps.alarms.empty() ? 0 : jumps.scalars.end()) {}
+
+double Alarms::next(double* registers, bool anew) {
+  double first = HUGE_VAL;
+  for (std::size_t i = 0; i < times_.size(); ++i) {
+    const JumpModel::Alarm& alarm = jumps_.alarms[i];
+    if (anew || alarm.reads_counts) times_[i] = alarm.is_linear ? solve(alarm, registers) : search(alarm, registers);
+    first = std::min(first, times_[i]);
+  }
+  return first;
+}
+
+double Alarms::value_at(const JumpModel::Alarm& alarm, double moment, double* registers) const {
+  const double now = std::exchange(registers[slot::time], moment);
+  const double value = jumps_.scalars(alarm.value, registers);
+  registers[slot::time] = now;
+  return value;
+}
+
+/// The first number at which it has flipped, so that `time >= 10` does at exactly 10.
+double Alarms::first_flipped(const JumpModel::Alarm& alarm, Interval span, double* registers) const {
+  const double mode = jumps_.scalars(alarm.value, registers);
+  auto [before, after] = span;
+  if (!std::isfinite(after) || value_at(alarm, after, registers) == mode) return HUGE_VAL;
+  for (double middle = 0; middle = before + (after - before) / 2, before < middle && middle < after;)
+    (value_at(alarm, middle, registers) == mode ? before : after) = middle;
+  return after;
+}
+
+double Alarms::solve(const JumpModel::Alarm& alarm, double* registers) const {
+  const double now = registers[slot::time];
+  const double slope = jumps_.scalars(alarm.slope, registers);
+  const double target = alarm.is_rounding ? jumps_.scalars(alarm.value, registers) + (slope > 0 ? 1 : 0) : 0;
+  const double root = now + (target - jumps_.scalars(alarm.moving, registers)) / slope;
+  return first_flipped(alarm, {now, just_after(std::max(root, now))}, registers);
+}
+
+/// Passes over spans in which interval arithmetic shows that it cannot flip, and halves the others.
+double Alarms::search(const JumpModel::Alarm& alarm, double* registers) {
+  double from = registers[slot::time];
+  double width = from > 0 ? from : 1;
+  for (int spans = 0; spans < most_spans && std::isfinite(from + width); ++spans) {
+    const Interval span{from, std::max(from + width, just_after(from))};
+    const bool is_steady = jumps_.scalars.enclose(alarm.value, registers, slot::time, span, scratch_).is_point();
+    if (!is_steady && span.high > just_after(from)) {
+      width /= 2;
+      // Halving ends by itself, and a search that stopped here might not have moved on.
+      --spans;
+      continue;
+    }
+    // Events compute with other elementary functions, which agree about the flip only a little later.
+    if (const double flip = is_steady ? HUGE_VAL : first_flipped(alarm, span, registers); flip < HUGE_VAL)
+      return just_after(flip);
+    width = 2 * (span.high - from);
+    from = span.high;
+  }
+  return std::isfinite(from + width) ? from : HUGE_VAL;
+}
+
+}  // namespace propsynth::sim
