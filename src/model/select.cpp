@@ -10,6 +10,8 @@
 #include <unordered_set>
 
 #include "propsynth/error.hpp"
+#include "propsynth/expr/rewrite.hpp"
+#include "propsynth/model/expressions.hpp"
 #include "propsynth/model/roles.hpp"
 
 namespace propsynth::model {
@@ -101,6 +103,22 @@ Names resolve(const Model& model, const std::string& pattern, bool advises, Name
   return exact;
 }
 
+/// By quantity. An event that only adds to a tally does not read it in this sense.
+std::vector<bool> read_by_others(const Model& model) {
+  std::vector<bool> is_read(model.quantities.size());
+  std::vector<Expr> readers = equations_of(model);
+  for (const Event& event : model.events) {
+    readers.insert(readers.end(), {event.trigger, event.delay.value_or(0), event.priority.value_or(0)});
+    for (const Assignment& assignment : event.assignments) {
+      for (const std::size_t q : expr::variables_in(assignment.value)) {
+        if (q != assignment.target) is_read[q] = true;
+      }
+    }
+  }
+  for (const std::size_t q : expr::variables_in(readers)) is_read[q] = true;
+  return is_read;
+}
+
 }  // namespace
 
 int Observable::size_power(const Model& model) const {
@@ -140,14 +158,22 @@ Observable observable(const Model& model, std::string_view column) {
 
 std::vector<std::string> changing_quantities(const Model& model) {
   const Roles roles = find_roles(model);
-  Names ids;
+  std::vector<std::size_t> changing;
   for (const Kind kind : {Kind::species, Kind::parameter}) {
     for (std::size_t q = 0; q < model.quantities.size(); ++q) {
-      const bool set_only_by_events = kind == Kind::parameter && roles.of[q] == Role::discrete;
-      if (model.quantities[q].kind == kind && roles.varies[q] && !set_only_by_events)
-        ids.push_back(model.quantities[q].id);
+      if (model.quantities[q].kind == kind && roles.varies[q]) changing.push_back(q);
     }
   }
+  // A parameter that events set for the rest of the model to read is an input, and shows in what it drives.
+  const auto is_stepped = [&](std::size_t q) {
+    return model.quantities[q].kind == Kind::parameter && roles.of[q] == Role::discrete;
+  };
+  if (std::ranges::any_of(changing, is_stepped) && !std::ranges::all_of(changing, is_stepped)) {
+    const std::vector<bool> is_read = read_by_others(model);
+    std::erase_if(changing, [&](std::size_t q) { return is_stepped(q) && is_read[q]; });
+  }
+  Names ids;
+  for (const std::size_t q : changing) ids.push_back(model.quantities[q].id);
   return ids;
 }
 

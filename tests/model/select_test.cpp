@@ -33,6 +33,17 @@ TEST(Select, ByDefaultTakesWhatCanChange) {
   EXPECT_THAT(selecting({}).columns, ElementsAre("ERK", "ppERK", "s3", "total", "voltage"));
 }
 
+TEST(Select, TakesWhatOnlyEventsChangeIfItIsAnOutputOrAllThereIs) {
+  Model model;
+  const std::size_t dose = model.add({.id = "dose", .initial = 0});
+  const std::size_t tally = model.add({.id = "tally", .initial = 0});
+  model.events.push_back({.trigger = less(model.symbol(dose), model.time()),
+                          .assignments = {{dose, 1}, {tally, model.symbol(tally) + 1}}});
+  EXPECT_THAT(changing_quantities(model), ElementsAre("dose", "tally"));
+  model.add({.id = "level", .initial = 0, .rate = model.symbol(dose)});
+  EXPECT_THAT(changing_quantities(model), ElementsAre("tally", "level"));
+}
+
 TEST(Select, AnExactIdWinsAndSaysWhatAStarWouldAdd) {
   EXPECT_THAT(selecting({"ERK"}).columns, ElementsAre("ERK"));
   EXPECT_THAT(selecting({"ERK"}).notes, ElementsAre(HasSubstr("'*ERK*' would add ppERK, s3")));

@@ -28,7 +28,8 @@ Observable observable(const Model& model, std::string_view column);
 /// "; did you mean A, B?" for a name that is close to some ids or names, and else empty.
 std::string near_misses(const Model& model, std::string_view wanted);
 
-/// Every species that can change, and the parameters that a rule makes vary in time.
+/// Every species that can change, and the parameters that a rule makes vary in time. One that only events change
+/// counts if nothing else reads it, or if nothing else changes.
 std::vector<std::string> changing_quantities(const Model& model);
 
 struct Selection {
