@@ -86,6 +86,8 @@ void rename_in(properties::Setup& setup, Renamer& rename) {
   const auto rename_interventions = [&](auto& owner) {
     rename(owner.set);
     rename(owner.clamp);
+    rename(owner.follow);
+    for (auto& link : owner.follow) rename(link.second);
     for (std::string reaction : std::exchange(owner.disable, {})) {
       rename(reaction);
       owner.disable.insert(reaction);

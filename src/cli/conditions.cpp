@@ -40,6 +40,17 @@ std::vector<double> log_range(const std::vector<std::string>& bounds) {
   return doses;
 }
 
+void add_value_or_link(sim::Condition& condition, std::string_view item) {
+  const auto [id, text] = parse_assignment(item);
+  const std::string value = boost::trim_copy(std::string(text));
+  if (value.starts_with('_') || std::isalpha(static_cast<unsigned char>(value[0])) != 0) {
+    insert_once(condition.follow, id, value);
+  } else {
+    add_value(condition.set, item);
+  }
+  if (condition.set.contains(id) && condition.follow.contains(id)) throw InputError(id + " is given two values");
+}
+
 }  // namespace
 
 sim::Condition parse_condition(std::string_view text) {
@@ -53,11 +64,12 @@ sim::Condition parse_condition(std::string_view text) {
     } else if (boost::istarts_with(item, "clamp ")) {
       add_value(condition.clamp, item.substr(item.find(' ')));
     } else {
-      add_value(condition.set, item);
+      add_value_or_link(condition, item);
     }
   }
   for (const auto& entry : condition.clamp) {
-    if (condition.set.contains(entry.first)) throw InputError(entry.first + " is both set and clamped");
+    if (condition.set.contains(entry.first) || condition.follow.contains(entry.first))
+      throw InputError(entry.first + " is both set and clamped");
   }
   return condition;
 }
@@ -71,9 +83,8 @@ Scan parse_scan(std::string_view text) {
 }
 
 void make_way(sim::Condition& condition, const sim::Condition& winner) {
-  const auto is_taken = [&](const auto& entry) {
-    return winner.set.contains(entry.first) || winner.clamp.contains(entry.first);
-  };
+  const auto is_taken = [&](const auto& entry) { return winner.gives_value(entry.first); };
+  std::erase_if(condition.follow, is_taken);
   std::erase_if(condition.set, is_taken);
   std::erase_if(condition.clamp, is_taken);
 }
@@ -94,7 +105,7 @@ std::vector<sim::Condition> choose_conditions(std::vector<sim::Condition> asked,
     if (asked.size() * scan.doses.size() > properties::most_conditions)
       throw InputError(fmt::format("there are more than {} conditions", properties::most_conditions));
     for (const sim::Condition& condition : std::exchange(asked, {})) {
-      if (condition.set.contains(scan.id) || condition.clamp.contains(scan.id))
+      if (condition.gives_value(scan.id))
         throw InputError(fmt::format("--scan: the condition {} gives {} a value too", condition.name, scan.id));
       for (const double dose : scan.doses) {
         sim::Condition& dosed = asked.emplace_back(condition);

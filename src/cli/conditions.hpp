@@ -14,7 +14,7 @@ struct Scan {
   std::vector<double> doses;
 };
 
-/// `NAME`, or `NAME:ITEM,...` where an item is `ID=VALUE`, `clamp ID=VALUE` or `disable REACTION`.
+/// `NAME`, or `NAME:ITEM,...` where an item is `ID=VALUE`, `ID=ID`, `clamp ID=VALUE` or `disable REACTION`.
 sim::Condition parse_condition(std::string_view text);
 
 /// `ID=A,B,C`, or `ID=LO:HI[:N]` for doses that are evenly spaced on a log scale.

@@ -37,17 +37,10 @@ bool holds_remarks(const io::Table& table, std::size_t column, const model::Mode
   return std::ranges::none_of(table.rows, is_value) && std::ranges::none_of(model.quantities, is_heading);
 }
 
-/// PEtab also allows a parameter's id, and NaN for the model's own value.
-std::optional<double> value_in(const io::Table& table, const io::Table::Row& row, std::size_t column,
-                               const model::Model& model) {
+/// PEtab allows NaN for the model's own value.
+std::optional<double> value_in(const io::Table& table, const io::Table::Row& row, std::size_t column) {
   const std::string& cell = row.cells[column];
   if (cell.empty()) return std::nullopt;
-  if (const std::optional<std::size_t> q = model.find(cell)) {
-    const std::optional<model::Expr>& initial = model.quantities[*q].initial;
-    if (!initial || !initial->is_number())
-      table.fail(row, column, fmt::format("the model states no number for {}", cell));
-    return initial->number();
-  }
   if (!table.to_number(cell) && std::isalpha(static_cast<unsigned char>(cell[0])) != 0)
     table.fail(row, column, fmt::format("'{:.60}' is neither a number nor one of the model's parameters", cell));
   const double value = table.number(row, column);
@@ -86,8 +79,11 @@ std::vector<sim::Condition> read_conditions(const std::filesystem::path& file, c
     const std::string id = in_context(table.file, [&] { return quantity_for(table.header[column], model); });
     if (!ids.insert(id).second) throw InputError(fmt::format("{}: two columns stand for {}", table.file, id));
     for (std::size_t i = 0; i < conditions.size(); ++i) {
-      if (const std::optional<double> value = value_in(table, table.rows[i], column, model))
+      if (const std::string& cell = table.rows[i].cells[column]; !cell.empty() && model.find(cell)) {
+        if (cell != id) conditions[i].follow[id] = cell;
+      } else if (const std::optional<double> value = value_in(table, table.rows[i], column)) {
         conditions[i].set[id] = *value;
+      }
     }
   }
   return conditions;

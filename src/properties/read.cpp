@@ -77,10 +77,17 @@ std::set<std::string> read_disabled(const Field& parent) {
 }
 
 sim::Condition read_condition(const Field& field) {
-  field.allow_only({"name", "set", "clamp", "disable"});
+  field.allow_only({"name", "set", "clamp", "disable", "follow"});
   const std::string name = field.at("name").text();
   in_context(field.at("name").place(), [&] { require_condition_name(name); });
-  return {name, read_values(field, "set"), read_values(field, "clamp"), read_disabled(field)};
+  sim::Condition condition{name, read_values(field, "set"), read_values(field, "clamp"), read_disabled(field)};
+  if (const auto links = field.find("follow")) {
+    for (const auto& [id, source] : links->members()) {
+      if (condition.gives_value(id)) source.fail("the condition also sets or clamps it");
+      condition.follow[id] = source.text();
+    }
+  }
+  return condition;
 }
 
 std::vector<sim::Condition> read_stored_conditions(const Field& setup) {

@@ -28,6 +28,7 @@ void put_values(Json& json, const char* key, const sim::Values& values) {
 /// Of a setup or a condition.
 void put_interventions(Json& json, const auto& from) {
   put_values(json, "set", from.set);
+  put_unless_empty(json, "follow", from.follow);
   put_values(json, "clamp", from.clamp);
   put_unless_empty(json, "disable", from.disable);
 }

@@ -1,10 +1,11 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/replace.hpp>
 
 #include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/report/check_report.hpp"
+#include "propsynth/report/text.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -14,6 +15,12 @@ std::string quoted(const std::string& word) {
     return std::isalnum(c) != 0 || std::string_view("_-+=.,/:%").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  if (printable(word) != word) {
+    std::string escaped;
+    for (const char c : word)
+      escaped += is_plain(c) ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+    return "$'" + escaped + '\'';
+  }
   return '\'' + boost::replace_all_copy(word, "'", R"('\'')") + '\'';
 }
 
@@ -56,6 +63,10 @@ std::string replay_command(const Findings& findings, const analysis::Result& res
     for (const auto& [id, value] : values) add(option, fmt::format("{}={}", id, value));
   };
   add_values("set", population.set);
+  // Only a condition can give one quantity the value of another.
+  std::vector<std::string> links;
+  for (const auto& [id, source] : population.follow) links.push_back(fmt::format("{}={}", id, source));
+  if (!links.empty()) add("condition", fmt::format("{}: {}", result.property.condition, fmt::join(links, ", ")));
   add_values("clamp", population.clamp);
   for (const std::string& reaction : population.disable) add("disable", reaction);
   if (population.equilibrate) command += " --equilibrate";

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
 
@@ -46,12 +48,14 @@ std::set<std::size_t> rate_constants(const model::Model& model, const System& sy
 
 std::set<std::size_t> adjusted_quantities(const model::Model& model, const Setup& setup) {
   std::set<std::size_t> adjusted;
-  for (const auto& entry : setup.set) {
+  const auto add = [&](const auto& entry) {
     if (!adjusted.insert(adjustable(model, entry.first)).second) {
       throw InputError(
           fmt::format("{}: '{}' is set both as an amount and as a concentration", model.file, entry.first));
     }
-  }
+  };
+  std::ranges::for_each(setup.set, add);
+  std::ranges::for_each(setup.follow, add);
   for (const auto& entry : setup.spreads) adjusted.insert(adjustable(model, entry.first));
   return adjusted;
 }

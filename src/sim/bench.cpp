@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "adjustable.hpp"
+#include "flags.hpp"
 #include "population.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/intervene.hpp"
@@ -41,16 +42,26 @@ Bench::Bench(const model::Model& model, std::span<const Setup> setups, expr::Bac
     : model_(model::with_switches(model, switched(model, setups))) {
   std::set<std::size_t> adjusted;
   for (const Setup& setup : setups) {
-    adjusted.merge(adjusted_quantities(model_, restated(setup)));
+    adjusted.merge(adjusted_quantities(model_, switched_on(setup)));
     adjusted.merge(adjusted_quantities(model_, {.set = setup.before}));
     for (const std::string& id : setup.unknowns) adjusted.merge(adjusted_quantities(model_, {.set = {{id, 0}}}));
   }
   if (std::ranges::any_of(setups, &Setup::equilibrate))
     resting_ = std::make_shared<CompiledModel>(model::at_rest(model_), adjusted, backend);
   running_ = std::make_shared<CompiledModel>(model_, adjusted, backend);
+  flags_ = flags_counters_and_clocks(model);
 }
 
-Setup Bench::restated(const Setup& setup) const {
+Setup Bench::restated(const Setup& setup) const { return with_exact_flags(switched_on(setup)); }
+
+Setup Bench::with_exact_flags(Setup setup) const {
+  std::set<std::size_t> unasked = flags_;
+  for (const auto& entry : setup.spreads) unasked.erase(model::observable(model_, entry.first).quantity);
+  for (const std::size_t q : unasked) setup.spreads[model_.quantities[q].id] = 0.0;
+  return setup;
+}
+
+Setup Bench::switched_on(const Setup& setup) const {
   Setup result = setup;
   const auto turn_on = [&](const std::string& id) {
     result.set[switch_id(model_.quantities[model::observable(model_, id).quantity])] = 1;
@@ -67,7 +78,8 @@ Setup Bench::restated(const Setup& setup) const {
 Setup Bench::resting(const Setup& setup) const {
   Setup result = setup;
   result.set.clear();
-  result = restated(result);
+  result.follow.clear();
+  result = switched_on(result);
   for (const auto& [id, value] : setup.before) {
     const auto is_same = [&, q = model::observable(model_, id).quantity](const auto& entry) {
       return model::observable(model_, entry.first).quantity == q;
@@ -77,7 +89,7 @@ Setup Bench::resting(const Setup& setup) const {
     std::erase_if(result.set, is_same);
     result.set[id] = value;
   }
-  return result;
+  return with_exact_flags(result);
 }
 
 }  // namespace propsynth::sim

@@ -21,8 +21,8 @@ constexpr double negligible = 1e-14;  // Of the largest of all quantities.
 /// By quantity: whether it is part of the stimulus, or its initial assignment reads something that is.
 std::vector<bool> stimulated(const model::Model& model, const Setup& setup) {
   std::vector<bool> marked(model.quantities.size());
-  for (const Values& values : {setup.set, setup.before}) {
-    for (const std::size_t q : adjusted_quantities(model, {.set = values})) marked[q] = true;
+  for (const Setup& part : {Setup{.set = setup.set, .follow = setup.follow}, Setup{.set = setup.before}}) {
+    for (const std::size_t q : adjusted_quantities(model, part)) marked[q] = true;
   }
   for (bool grew = true; std::exchange(grew, false);) {
     for (std::size_t q = 0; q < marked.size(); ++q) {

@@ -17,10 +17,21 @@ std::vector<Setup> setups_of(const Setup& setup, std::span<const Condition> cond
   return conditions.empty() ? std::vector{setup} : setups;
 }
 
+/// A model that was written with a clamp holds the value by a rule, and its properties file still asks for the clamp.
+void drop_idle_clamps(const model::Model& model, Setup& setup) {
+  std::erase_if(setup.clamp, [&](const auto& clamp) {
+    const model::Observable held = model::observable(model, clamp.first);
+    const std::optional<Expr>& rule = model.quantities[held.quantity].rule;
+    return model.quantities[held.quantity].kind == model::Kind::species && held.size_power(model) == 0 && rule &&
+           rule->is(clamp.second);
+  });
+}
+
 }  // namespace
 
 Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condition> conditions) {
   std::vector<Setup> setups = setups_of(setup, conditions);
+  for (Setup& next : setups) drop_idle_clamps(model, next);
   const Bench bench(model, setups, expr::Backend::fastest);
   Arms arms;
   for (std::size_t i = 0; i < setups.size(); ++i) {
@@ -42,6 +53,7 @@ std::vector<std::string> overwritten_values(const model::Model& model, const Set
   std::set<std::size_t> given;
   for (const Setup& next : setups_of(setup, conditions)) {
     for (const auto& entry : next.set) given.insert(model::observable(model, entry.first).quantity);
+    for (const auto& link : next.follow) given.insert(model::observable(model, link.first).quantity);
   }
   std::vector<std::string> lines;
   for (const model::Event& event : model.events) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <cmath>
 #include <limits>
 
@@ -22,12 +21,7 @@ using model::Role;
 
 constexpr double not_given = std::numeric_limits<double>::quiet_NaN();
 constexpr std::uint64_t most_attempts = 1'000;
-
-std::uint64_t hash(const std::string& id) {
-  boost::crc_optimal<64, 0x42f0e1eba9ea3693U> crc;
-  crc.process_bytes(id.data(), id.size());
-  return crc.checksum();
-}
+constexpr std::uint64_t most_attempts_at_domain = 100;
 
 }  // namespace
 
@@ -52,7 +46,8 @@ void Population::start_nominal() {
   const History no_past(compiled_->system, nominal_);
   nominal_.past = &no_past;
   fill(nominal_);
-  expr::Frame(compiled_->start, nominal_)();
+  expr::Frame start(compiled_->start, nominal_);
+  start_linked(*compiled_, links_, nominal_, start);
   nominal_.past = nullptr;
 }
 
@@ -80,27 +75,56 @@ void Population::set_inputs(const Setup& setup) {
     inputs_.push_back({storage->given, initial.is_number() ? initial.number() : not_given});
     inputs_.push_back({storage->factor, 1});
   }
+  const auto replace = [&](const std::string& column) {
+    const std::size_t q = adjustable(model, column);
+    if (system.roles.of[q] == Role::algebraic) {
+      throw InputError(
+          fmt::format("{}: '{}' cannot be given a value, because an algebraic rule determines it", model.file, column));
+    }
+    replaced_.insert(q);
+    return q;
+  };
+  for (const auto& link : setup.follow) replace(link.first);
+  links_ = links_of(*compiled_, setup);
   // Amounts are converted with the compartment's size, which may itself be set.
   for (const bool converted : {false, true}) {
     for (const auto& [column, value] : setup.set) {
-      const std::size_t q = adjustable(model, column);
-      if (system.roles.of[q] == Role::algebraic) {
-        throw InputError(fmt::format("{}: '{}' cannot be given a value, because an algebraic rule determines it",
-                                     model.file, column));
-      }
+      const std::size_t q = replace(column);
       inputs_[input_of[q]].value = converted ? in_own_terms(column, value) : value;
-      replaced_.insert(q);
     }
     if (!converted || !setup.set.empty()) start_nominal();
   }
 
+  require_sources();
   require_values();
 }
 
 /// What a quantity's value at time 0 is computed from.
 std::vector<std::size_t> Population::inputs_of(std::size_t q) const {
   const Quantity& quantity = compiled_->model.quantities[q];
+  if (const auto link = std::ranges::find(links_, q, &Link::target); link != links_.end())
+    return link->size_power == 0 ? std::vector{link->source} : std::vector{link->source, quantity.compartment};
   return expr::variables_in(quantity.rule.value_or(replaced_.contains(q) ? 0 : quantity.initial.value_or(0)));
+}
+
+std::vector<std::size_t> Population::with_inputs(std::vector<std::size_t> quantities) const {
+  std::set<std::size_t> seen(quantities.begin(), quantities.end());
+  for (std::size_t next = 0; next < quantities.size(); ++next) {
+    std::ranges::copy_if(inputs_of(quantities[next]), std::back_inserter(quantities),
+                         [&](std::size_t input) { return seen.insert(input).second; });
+  }
+  return quantities;
+}
+
+void Population::require_sources() const {
+  const model::Model& model = compiled_->model;
+  for (const Link& link : links_) {
+    const bool is_circular = std::ranges::count(with_inputs(inputs_of(link.target)), link.target) > 0;
+    if (!is_circular && std::isfinite(nominal_start(compiled_->start_values + link.source))) continue;
+    throw InputError(fmt::format("{}: a condition gives '{}' the value of '{}', which {}", model.file,
+                                 model.quantities[link.target].id, model.quantities[link.source].id,
+                                 is_circular ? "itself depends on it" : "has none; give it one with --set"));
+  }
 }
 
 /// A missing value is not a number, which a comparison would silently take as false.
@@ -119,103 +143,12 @@ void Population::require_values() const {
     if (const auto& storage = system.storage[q]; storage && std::ranges::binary_search(read, storage->value))
       needed.push_back(q);
   }
-  std::set<std::size_t> seen(needed.begin(), needed.end());
-  for (std::size_t next = 0; next < needed.size(); ++next) {
-    const std::size_t q = needed[next];
+  for (const std::size_t q : with_inputs(std::move(needed))) {
     if (const auto& storage = system.storage[q];
         storage && !model.quantities[q].initial && std::isnan(nominal_start(storage->value))) {
       throw AnalysisError(fmt::format("{0}: the model gives '{1}' no value; give it one with --set {1}=VALUE",
                                       model.file, model.quantities[q].id));
     }
-    std::ranges::copy_if(inputs_of(q), std::back_inserter(needed),
-                         [&](std::size_t input) { return seen.insert(input).second; });
-  }
-}
-
-/// Each after its inputs. Chains can be long, so the walk keeps its own stack.
-std::vector<std::size_t> Population::starting_order() const {
-  const std::vector<Quantity>& quantities = compiled_->model.quantities;
-  std::vector<std::size_t> order;
-  std::vector<bool> opened(quantities.size());
-  std::vector<std::pair<std::size_t, bool>> pending;
-  for (std::size_t q = 0; q < quantities.size(); ++q) {
-    if (compiled_->system.storage[q] || quantities[q].kind == Kind::species) pending.emplace_back(q, false);
-  }
-  while (!pending.empty()) {
-    const auto [q, is_ready] = pending.back();
-    pending.pop_back();
-    if (is_ready) order.push_back(q);
-    if (opened[q]) continue;
-    opened[q] = true;
-    pending.emplace_back(q, true);
-    for (const std::size_t input : inputs_of(q)) pending.emplace_back(input, false);
-  }
-  return order;
-}
-
-void Population::add_draw(std::size_t quantity, const Spread& spread) {
-  const Storage& storage = compiled_->system.storage[quantity].value();
-  const double* fraction = std::get_if<double>(&spread);
-  const Slot slot = fraction != nullptr ? storage.factor : storage.given;
-  draws_.push_back({.quantity = quantity,
-                    .name = hash(compiled_->model.quantities[quantity].id),
-                    .nominal = {slot, nominal_start(slot)},
-                    .range = fraction != nullptr ? Range{1 - *fraction, 1 + *fraction} : std::get<Range>(spread)});
-}
-
-void Population::choose_draws(const Setup& setup) {
-  const model::Model& model = compiled_->model;
-  const System& system = compiled_->system;
-  std::map<std::size_t, Spread> asked;
-  for (const auto& [column, spread] : setup.spreads) {
-    const std::size_t q = adjustable(model, column);
-    const Range* range = std::get_if<Range>(&spread);
-    asked[q] = range != nullptr ? Range{in_own_terms(column, range->low), in_own_terms(column, range->high)} : spread;
-    if (range != nullptr) replaced_.insert(q);
-    if (range == nullptr && std::get<double>(spread) > 0 && nominal_start(compiled_->start_values + q) == 0) {
-      throw InputError(
-          fmt::format("{0}: '{1}' starts at 0, so a percentage cannot vary it; give a range, as in --vary {1}=0:1",
-                      model.file, column));
-    }
-  }
-  const std::set<std::size_t> constants =
-      setup.vary_parameters > 0 ? rate_constants(model, system) : std::set<std::size_t>();
-
-  // For each quantity, the draws that its initial value depends on.
-  std::vector<std::vector<std::size_t>> sources(model.quantities.size());
-  for (const std::size_t q : starting_order()) {
-    const Quantity& quantity = model.quantities[q];
-    std::set<std::size_t> inherited;
-    for (const std::size_t input : inputs_of(q)) inherited.insert(sources[input].begin(), sources[input].end());
-    sources[q].assign(inherited.begin(), inherited.end());
-    if (!system.storage[q] || system.roles.of[q] == Role::algebraic) continue;
-
-    const double start = nominal_start(compiled_->start_values + q);
-    const bool follows = quantity.initial_is_assigned && !inherited.empty();
-    const double by_default = quantity.kind == Kind::species || quantity.rate ? setup.vary
-                              : constants.contains(q)                         ? setup.vary_parameters
-                                                                              : 0;
-    const Spread spread =
-        asked.contains(q) ? asked[q] : Spread(follows || start == 0 || !std::isfinite(start) ? 0 : by_default);
-    if (spread == Spread(0.0)) continue;
-    sources[q].push_back(draws_.size());
-    add_draw(q, spread);
-  }
-  find_floors(sources);
-}
-
-void Population::find_floors(const std::vector<std::vector<std::size_t>>& sources) {
-  for (std::size_t q = 0; q < sources.size(); ++q) {
-    const Quantity& quantity = compiled_->model.quantities[q];
-    if (quantity.kind != Kind::species || sources[q].empty() || !(quantity.rule || quantity.initial_is_assigned))
-      continue;
-    // A species that the model itself starts below zero is a signed variable, unless that is only rounding.
-    const double nominal = nominal_start(compiled_->start_values + q);
-    double size = 0;
-    for (const std::size_t draw : sources[q])
-      size = std::max(size, std::abs(nominal_start(compiled_->start_values + draws_[draw].quantity)));
-    const double least = nominal > 0 ? 0 : -1e-12 * size;
-    if (nominal >= least) floors_.push_back({compiled_->start_values + q, least, sources[q]});
   }
 }
 
@@ -266,7 +199,7 @@ Population::Drawn Population::draw_fresh(const Samples& samples, expr::Memory& m
   }
   Drawn drawn;
   for (std::uint64_t attempt = 1;; ++attempt) {
-    start();
+    start_linked(*compiled_, links_, memory, start);
     Lanes impossible = 0;
     for (std::size_t lane = 0; lane < samples.count; ++lane) {
       for (const Floor& floor : floors_) {
@@ -275,10 +208,30 @@ Population::Drawn Population::draw_fresh(const Samples& samples, expr::Memory& m
         if (attempt == most_attempts) drawn.failures[lane] = "every draw makes a derived species negative";
         for (const std::size_t draw : floor.draws) write(draws_[draw], samples, lane, attempt, memory);
       }
+      if ((impossible >> lane & 1U) == 0 && redraw_outside_domains(samples, lane, attempt, memory))
+        impossible |= 1U << lane;
     }
     drawn.redrawn |= impossible;
     if (impossible == 0 || attempt == most_attempts) return drawn;
   }
+}
+
+/// Tells whether any value was outside.
+bool Population::redraw_outside_domains(const Samples& samples, std::size_t lane, std::uint64_t attempt,
+                                        expr::Memory& memory) const {
+  if (attempt > most_attempts_at_domain) return false;
+  bool any = false;
+  for (const Limit& limit : limits_) {
+    if (!limit.domain.is_left(memory, lane)) continue;
+    any = true;
+    for (const std::size_t index : limit.draws) {
+      const Draw& draw = draws_[index];
+      write(draw, samples, lane, attempt, memory);
+      // The domain may hold nothing but the nominal value.
+      if (attempt == most_attempts_at_domain) memory[draw.nominal.slot][lane] = draw.nominal.value;
+    }
+  }
+  return any;
 }
 
 std::vector<std::string> Population::varied(bool only_constants) const {

@@ -5,6 +5,8 @@
 
 #include "batches.hpp"
 #include "compiled_model.hpp"
+#include "domains.hpp"
+#include "links.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/sim/setup.hpp"
 #include "random.hpp"
@@ -27,7 +29,7 @@ class Population {
   Population(const CompiledModel& compiled, const Setup& setup, std::shared_ptr<const Prelude> prelude = nullptr);
 
   struct Drawn {
-    Lanes redrawn = 0;                        ///< Drawn more than once, because a derived species was negative.
+    Lanes redrawn = 0;  ///< Drawn more than once, because the model does not allow the first draw.
     std::array<std::string, lanes> failures;  ///< Why a sample cannot start.
   };
 
@@ -59,17 +61,27 @@ class Population {
     double least;
     std::vector<std::size_t> draws;
   };
+  /// A domain that the default spread could leave.
+  struct Limit {
+    Domain domain;
+    std::vector<std::size_t> draws;
+  };
 
   Drawn draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const;
+  bool redraw_outside_domains(const Samples& samples, std::size_t lane, std::uint64_t attempt,
+                              expr::Memory& memory) const;
   void set_inputs(const Setup& setup);
   void start_nominal();
   [[nodiscard]] std::vector<std::size_t> inputs_of(std::size_t q) const;
+  [[nodiscard]] std::vector<std::size_t> with_inputs(std::vector<std::size_t> quantities) const;
+  void require_sources() const;
   void require_values() const;
   [[nodiscard]] std::vector<std::size_t> starting_order() const;
   double in_own_terms(const std::string& column, double value) const;
   void choose_draws(const Setup& setup);
   void add_draw(std::size_t quantity, const Spread& spread);
   void find_floors(const std::vector<std::vector<std::size_t>>& sources);
+  void find_limits(const std::vector<std::vector<std::size_t>>& sources, const std::map<std::size_t, Spread>& asked);
   void write(const Draw& draw, const Samples& samples, std::size_t lane, std::uint64_t attempt,
              expr::Memory& memory) const;
 
@@ -78,11 +90,13 @@ class Population {
   double negligible_ = 0;
   std::shared_ptr<const Prelude> prelude_;
   std::vector<Input> inputs_;
+  std::vector<Link> links_;
   std::vector<Slot> unknowns_;
   std::set<std::size_t> replaced_;
   expr::Memory nominal_;
   std::vector<Draw> draws_;
   std::vector<Floor> floors_;
+  std::vector<Limit> limits_;
 };
 
 }  // namespace propsynth::sim

@@ -21,13 +21,20 @@ using Spread = std::variant<double, Range>;
 
 using Values = std::map<std::string, double>;
 
+/// From an id to that of the quantity whose value at time 0 it takes, in each sample.
+using Links = std::map<std::string, std::string>;
+
 /// What is done to the model in one arm of an experiment.
 struct Condition {
   std::string name;
   Values set;
   Values clamp;                   ///< Held for the whole run.
   std::set<std::string> disable;  ///< Reactions.
+  Links follow;
 
+  [[nodiscard]] bool gives_value(const std::string& id) const {
+    return set.contains(id) || clamp.contains(id) || follow.contains(id);
+  }
   bool operator==(const Condition&) const = default;
 };
 
@@ -49,10 +56,17 @@ struct Setup {
   std::optional<double> molecules;  ///< In one unit of amount.
 
   std::vector<std::string> unknowns;  ///< The ids that `Trials` gives values to.
+  Links follow;                       ///< From a condition. It takes effect with `set`.
 
   /// A condition's values replace those for the same ids.
   [[nodiscard]] Setup under(const Condition& condition) const {
     Setup result = *this;
+    std::erase_if(result.follow, [&](const auto& link) { return condition.gives_value(link.first); });
+    for (const auto& [id, source] : condition.follow) {
+      result.set.erase(id);
+      result.clamp.erase(id);
+      result.follow[id] = source;
+    }
     for (const auto& [id, value] : condition.set) {
       result.clamp.erase(id);
       result.set[id] = value;
