@@ -11,6 +11,7 @@
 #include "propsynth/io/parameters.hpp"
 #include "propsynth/sim/experiment.hpp"
 #include "publisher.hpp"
+#include "written_model.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -72,10 +73,11 @@ Status execute(const CalibrateCommand& command) {
   publisher.outputs().spare(original.other_files);
   const properties::Document document = document_for(command, original, console);
   const io::ParameterTable table = parameters_for(command, original, console);
-  sim::Values values = table.fixed;
-  for (const model::Unknown& unknown : table.unknowns) values[unknown.id] = unknown.low;
   // A model that cannot be written should be refused before the search.
-  if (written != nullptr) io::sbml_with_values(given.model, values);
+  std::optional<io::EditedSbml> sbml;
+  if (written != nullptr)
+    sbml.emplace(
+        in_context("--write-model", [&] { return model_to_write(command, original, document.setup, table, console); }));
 
   catch_interrupts();
   const auto must_stop = [&] {
@@ -92,19 +94,21 @@ Status execute(const CalibrateCommand& command) {
   if (calibration.was_stopped) console.warn("the search was stopped early");
 
   report::Findings findings{.check = calibration.check, .calibration = &calibration};
-  values = calibration.values();
   if (given.report) {
     const auto set_up = [&](const model::Model& model) {
       return sim::set_up(model, document.setup.population, document.setup.conditions);
     };
-    findings.scene = {&original, set_up(with_values(original, values))};
+    findings.scene = {&original, set_up(with_values(original, calibration.values()))};
     try {
       findings.scene.before = set_up(original);
     } catch (const AnalysisError& error) {
       console.warn(fmt::format("the report cannot show the model as it was: {}", error.what()));
     }
   }
-  if (written != nullptr) written->write(io::sbml_with_values(given.model, values));
+  if (written != nullptr && sbml) {
+    for (const analysis::Finding& finding : calibration.findings) sbml->set(finding.unknown.id, finding.value);
+    written->write(sbml->text());
+  }
   return publisher.publish(findings, given.model, console);
 }
 
