@@ -82,6 +82,7 @@ Status execute(const CheckCommand& command) {
   Publisher publisher(given, command.reports, command.synthesis.inputs({command.properties}));
   validate(command);
   const std::vector<properties::Property> formulas = analysis::from_formulas(command.formulas);
+  if (command.update && command.properties) publisher.outputs().watch(*command.properties);
   Document document = read_properties(command, console);
 
   model::Traces source = load_source(given, console);

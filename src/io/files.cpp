@@ -61,4 +61,13 @@ std::string sha256(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string digest_of(const std::filesystem::path& file) {
+  constexpr std::size_t most_megabytes = 256;
+  try {
+    return is_regular_file(file) ? sha256(read_bytes(file, most_megabytes)) : "";
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
 }  // namespace propsynth::io

@@ -13,6 +13,7 @@
 #include <random>
 
 #include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
 
 namespace propsynth::io {
 namespace {
@@ -112,7 +113,12 @@ void Output::write(std::string_view text) {
 
 void Output::commit() {
   if (temporary_.empty()) return;
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+  if (fsync(descriptor_) != 0) fail(errno);
+  if (expected_ && digest_of(target_) != *expected_) {
+    throw InputError(
+        fmt::format("{}: the file was changed while this command ran, so it is left as it is; run it again", name_));
+  }
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   replace_unfinished(temporary_.c_str(), nullptr);
   temporary_.clear();
 }
@@ -130,6 +136,15 @@ Output& Outputs::add(const std::filesystem::path& file) {
     if (input && file != "-") require_apart(file, *input);
   }
   return outputs_.emplace_back(file);
+}
+
+void Outputs::watch(const fs::path& input) { watched_[input] = digest_of(input); }
+
+Output& Outputs::rewrite(const fs::path& input) {
+  // It is committed first, so that a refusal leaves the other files alone too.
+  Output& output = outputs_.emplace_front(input);
+  output.expect(watched_.at(input));
+  return output;
 }
 
 void Outputs::spare(std::span<const fs::path> inputs) const {

@@ -23,4 +23,7 @@ std::filesystem::path home();
 /// In hexadecimal.
 std::string sha256(std::string_view bytes);
 
+/// The `sha256` of a regular file. Empty for anything else, and for one that cannot be read.
+std::string digest_of(const std::filesystem::path& file);
+
 }  // namespace propsynth::io

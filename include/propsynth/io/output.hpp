@@ -1,7 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <filesystem>
+#include <list>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -24,6 +25,8 @@ class Output {
   ~Output();
 
   void write(std::string_view text);
+  /// Makes `commit` refuse to replace a file whose contents no longer have this digest.
+  void expect(std::string digest) { expected_ = std::move(digest); }
   void commit();
 
  private:
@@ -35,6 +38,7 @@ class Output {
   int descriptor_ = -1;
   std::filesystem::path target_;
   std::filesystem::path temporary_;  ///< Empty unless there is a file to rename or remove.
+  std::optional<std::string> expected_;
 };
 
 /// The files of one command, none of which is replaced until all are written.
@@ -44,8 +48,10 @@ class Outputs {
 
   /// Refuses a path that is one of the inputs, or was added before.
   Output& add(const std::filesystem::path& file);
-  /// For an input that is meant to be replaced.
-  Output& rewrite(const std::filesystem::path& input) { return outputs_.emplace_back(input); }
+  /// Notes the contents of an input that may be rewritten. Call it before the input is read.
+  void watch(const std::filesystem::path& input);
+  /// For a watched input. If it has been edited by the time of `commit`, no file is replaced.
+  Output& rewrite(const std::filesystem::path& input);
   /// Refuses inputs that have turned up since, if any is an output.
   void spare(std::span<const std::filesystem::path> inputs) const;
   void commit();
@@ -53,7 +59,8 @@ class Outputs {
  private:
   std::vector<Output::OptionalPath> inputs_;
   std::set<std::filesystem::path> taken_;
-  std::deque<Output> outputs_;
+  std::map<std::filesystem::path, std::string> watched_;
+  std::list<Output> outputs_;
 };
 
 /// Writes a whole file through an `Output`.
