@@ -45,22 +45,22 @@ std::string index(std::span<const Record> records, const Options& options, const
 std::string summary(std::span<const Record> records, const Options& options) {
   constexpr std::size_t most_listed = 20;
   std::string text;
+  const auto add_line = [&](std::string_view line) { text += report::printable(line) + '\n'; };
   std::size_t failures = 0;
   for (const Record& record : records) {
     if (!record.backup.empty())
-      text += fmt::format("A file that batch had not written is kept as {}.\n", record.backup.string());
+      add_line(fmt::format("A file that batch had not written is kept as {}.", record.backup.string()));
     if (!record.failed() || ++failures > most_listed) continue;
     std::string_view reason = record.answer.reason;
     for (const std::string& prefix : {record.input.file.string(), record.input.file.filename().string()}) {
       if (reason.starts_with(prefix + ':')) reason.remove_prefix(prefix.size());
     }
-    text += fmt::format("{:<14}  {}{}{:.160}\n", name(record.answer.status), record.input.file.string(),
-                        reason.starts_with(':') ? "" : ": ", reason.substr(0, reason.find('\n')));
+    add_line(fmt::format("{:<14}  {}{}{:.160}", name(record.answer.status), record.input.file.string(),
+                         reason.starts_with(':') ? "" : ": ", reason.substr(0, reason.find('\n'))));
   }
   if (failures > most_listed) text += fmt::format("… and {} more.\n", failures - most_listed);
-  text += totals(records);
-  return report::printable(
-      fmt::format("{}. See {}.csv.\n", text, (options.folder / Ledger::table_name(options)).string()));
+  add_line(fmt::format("{}. See {}.csv.", totals(records), (options.folder / Ledger::table_name(options)).string()));
+  return text;
 }
 
 }  // namespace propsynth::batch

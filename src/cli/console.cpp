@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
@@ -21,6 +22,21 @@ bool progress_shown = false;
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+/// Each of `kept` stays as it is, and the text between them is made printable.
+std::string printable_around(std::string_view text, std::initializer_list<std::string_view> kept) {
+  std::string result;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto* found =
+        std::ranges::find_if(kept, [&](std::string_view piece) { return text.substr(at).starts_with(piece); });
+    if (found == kept.end()) continue;
+    result.append(report::printable(text.substr(start, at - start))).append(*found);
+    start = at + found->size();
+    at = start - 1;
+  }
+  return result + report::printable(text.substr(start));
 }
 
 }  // namespace
@@ -47,16 +63,22 @@ void Console::warn(std::span<const std::string> lines) const {
 }
 
 void Console::error(std::string_view text) const {
-  print(fmt::format("{} {}\n", report::paint("error:", Colour::red, colour_), report::printable(text)));
+  print(fmt::format("{} {}\n", report::paint("error:", Colour::red, colour_), printable_around(text, {"\n  "})));
+}
+
+void Console::usage_error(std::string_view text) const {
+  print(fmt::format("{} {}\n", report::paint("error:", Colour::red, colour_), printable_around(text, {"\n"})));
 }
 
 void Console::summary(std::string_view text) const {
-  if (!quiet_) print(text);
+  if (quiet_) return;
+  print(colour_ ? printable_around(text, {"\n", "\x1b[0m", "\x1b[2m", "\x1b[31m", "\x1b[32m", "\x1b[33m"})
+                : printable_around(text, {"\n"}));
 }
 
 void Console::progress(std::string_view text) const {
   const bool show = terminal_ && !quiet_ && !text.empty();
-  print(show ? report::paint(text, Colour::dim, colour_) : "");
+  print(show ? report::paint(report::printable(text), Colour::dim, colour_) : "");
   progress_shown = show;
 }
 

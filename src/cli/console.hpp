@@ -22,8 +22,11 @@ class Console {
   void chosen(const model::Grid& grid, std::string_view time_unit) const;
   void warn(std::string_view text) const;
   void warn(std::span<const std::string> lines) const;
+  /// Only a line that is indented, as the excerpt of a formula is, stays a line of its own.
   void error(std::string_view text) const;
-  /// Text that is already fit for a terminal.
+  /// An error in the command line, whose advice takes several lines.
+  void usage_error(std::string_view text) const;
+  /// Lines that may have colours.
   void summary(std::string_view text) const;
   /// A line that the next output replaces. Shown only on a terminal.
   void progress(std::string_view text) const;

@@ -30,10 +30,15 @@ Status fail(Status status, std::string_view message) {
 }
 
 Status run_and_report(std::vector<std::string> arguments) {
+  bool is_parsed = false;
   try {
-    return std::visit([](const auto& command) { return dispatch(command); }, parse_command_line(std::move(arguments)));
+    const auto chosen = parse_command_line(std::move(arguments));
+    is_parsed = true;
+    return std::visit([](const auto& command) { return dispatch(command); }, chosen);
   } catch (const InputError& error) {
-    return fail(Status::bad_input, error.what());
+    if (is_parsed) return fail(Status::bad_input, error.what());
+    Console().usage_error(error.what());
+    return Status::bad_input;
   } catch (const std::bad_alloc&) {
     return fail(Status::cannot_analyse, "out of memory; try fewer --points or --species");
   } catch (const std::exception& error) {

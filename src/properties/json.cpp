@@ -1,8 +1,11 @@
 #include "propsynth/properties/json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "propsynth/io/controls.hpp"
 #include "propsynth/model/digits.hpp"
 
 #include <nlohmann/json.hpp>
@@ -10,7 +13,11 @@
 namespace propsynth::properties {
 namespace {
 
-std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+/// JSON itself escapes only some of the characters that act on a terminal.
+std::string one_line(const Json& json) {
+  return io::replace_controls(json.dump(-1, ' ', false, Json::error_handler_t::replace),
+                              [](char32_t c) { return fmt::format("\\u{:04x}", static_cast<unsigned>(c)); });
+}
 
 /// Small groups of plain values share a line, which keeps a file short enough to review.
 void append(std::string& text, const Json& json, std::size_t depth) {

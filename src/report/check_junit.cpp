@@ -24,11 +24,12 @@ std::string check_junit(const Findings& findings) {
     test.put("<xmlattr>.classname", printable(check.model.file));
     test.put("<xmlattr>.name", printable(label(result)));
     if (result.holds()) continue;
-    std::string details = property.description.empty() ? "" : fmt::format("Expected: {}\n", property.description);
-    details += fmt::format("Formula: {}\nSatisfied: {}\n", property.formula, tally(check, result));
+    std::string details =
+        property.description.empty() ? "" : fmt::format("Expected: {}\n", printable(property.description));
+    details += fmt::format("Formula: {}\nSatisfied: {}\n", printable(property.formula), tally(check, result));
     if (result.counterexample && result.origin.empty())
-      details += fmt::format("Replay: {}\n", replay_command(findings, result));
-    ptree& failure = test.add("failure", printable(details));
+      details += fmt::format("Replay: {}\n", printable(replay_command(findings, result)));
+    ptree& failure = test.add("failure", details);
     failure.put("<xmlattr>.type", std::string(name(result.evidence.verdict)));
     failure.put("<xmlattr>.message", printable(result.message.empty() ? tally(check, result) : message(result)));
   }

@@ -14,16 +14,10 @@ namespace {
 // GitHub refuses a comment of over 65,536 characters.
 constexpr std::size_t most_rows = 60;
 
-std::string on_one_line(std::string_view text) {
-  std::string line = printable(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
-}
-
 /// CommonMark lets a backslash take the meaning from any ASCII punctuation.
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : on_one_line(text)) {
+  for (const char c : printable(text)) {
     if (std::string_view(R"(\`*_[]<>&|~#$!@:)").find(c) != std::string_view::npos) result += '\\';
     result += c;
   }
@@ -61,7 +55,7 @@ std::string check_markdown(const Findings& findings) {
                                tally(check, result), escaped(message(result))));
     if (replay.empty() && result.counterexample && result.origin.empty())
       replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(label(result)),
-                           on_one_line(replay_command(findings, result)));
+                           printable(replay_command(findings, result)));
   }
   return text + table("| Property | Verdict | What goes wrong |", std::move(rows)) + replay;
 }

@@ -43,7 +43,7 @@ std::string result_lines(const Findings& findings, bool colour) {
     if (!result->message.empty()) text += fmt::format("\n{:11}{}", "", printable(message(*result)));
     text += '\n';
     if (replay.empty() && result->counterexample && result->origin.empty() && findings.changes.empty())
-      replay = printable(fmt::format("To see {} fail: {}\n", label(*result), replay_command(findings, *result)));
+      replay = printable(fmt::format("To see {} fail: {}", label(*result), replay_command(findings, *result))) + '\n';
   }
   return text + replay;
 }
@@ -85,19 +85,18 @@ std::string check_summary(const Findings& findings, bool colour) {
 
 std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated) {
   if (update.empty())
-    return printable(fmt::format("No property of {} needs refitting{}.\n", file,
-                                 is_restated ? "; it now has the new names, units or settings" : ""));
-  std::string text = fmt::format("Updated {}:\n", file);
+    return fmt::format("No property of {} needs refitting{}.\n", printable(file),
+                       is_restated ? "; it now has the new names, units or settings" : "");
+  std::string text = fmt::format("Updated {}:\n", printable(file));
   const auto list = [&](std::string_view verb, std::span<const std::string> ids) {
     if (ids.empty()) return;
-    text +=
-        fmt::format("  {} {}: {}{}\n", verb, ids.size(), fmt::join(ids.first(std::min(ids.size(), most_listed)), ", "),
-                    ids.size() > most_listed ? ", …" : "");
+    const std::string shown = fmt::to_string(fmt::join(ids.first(std::min(ids.size(), most_listed)), ", "));
+    text += fmt::format("  {} {}: {}{}\n", verb, ids.size(), printable(shown), ids.size() > most_listed ? ", …" : "");
   };
   list("refitted", update.refitted);
   list("added", update.added);
   list("removed", update.removed);
-  return printable(text);
+  return text;
 }
 
 }  // namespace propsynth::report

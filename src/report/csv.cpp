@@ -9,6 +9,7 @@
 #include "moments.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/table.hpp"
+#include "propsynth/report/text.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -25,7 +26,7 @@ std::string header(std::string_view start, const sim::Request& request,
                    std::initializer_list<std::string_view> suffixes = {""}) {
   std::vector<std::string> names;
   for (const std::string& column : request.views.front().columns) {
-    for (const std::string_view suffix : suffixes) names.push_back(column + std::string(suffix));
+    for (const std::string_view suffix : suffixes) names.push_back(printable(column) + std::string(suffix));
   }
   return std::string(start) + (names.empty() ? "\n" : ',' + io::csv_line(names));
 }

@@ -105,7 +105,7 @@ std::string species_lines(const synth::Synthesis& synthesis, std::string_view ti
     if (!context.is_scan) continue;
     doses.push_back({&sketch, row.label});
     if (&row == &rows.back() || (&row + 1)->sketch->species != sketch.species)
-      lines += printable(fmt::format("{}: {}\n", row.title, dose_response(std::exchange(doses, {}), time_unit)));
+      lines += printable(fmt::format("{}: {}", row.title, dose_response(std::exchange(doses, {}), time_unit))) + '\n';
   }
   return lines;
 }

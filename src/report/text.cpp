@@ -1,9 +1,10 @@
 #include "propsynth/report/text.hpp"
 
 #include <fmt/format.h>
-#include <boost/locale/encoding_utf.hpp>
 
 #include <cmath>
+
+#include "propsynth/io/controls.hpp"
 
 namespace propsynth::report {
 
@@ -12,16 +13,7 @@ std::string paint(std::string_view text, Colour colour, bool enabled) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
-  for (const char c : boost::locale::conv::utf_to_utf<char>(text.begin(), text.end())) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (result.ends_with('\xC2') && byte >= 0x80 && byte < 0xA0) {  // U+0080 to U+009F are controls too.
-      result.back() = '?';
-    } else {
-      result += c == '\t' ? ' ' : (byte < ' ' && c != '\n') || byte == 0x7F ? '?' : c;
-    }
-  }
-  return result;
+  return io::replace_controls(text, [](char32_t c) { return std::string(c == '\t' || c == '\n' ? " " : "?"); });
 }
 
 std::string progress_bar(std::size_t done, std::size_t total, double seconds_left) {
@@ -39,8 +31,10 @@ std::vector<std::string> census_warnings(const smc::Census& census) {
                                 census.first_failed, census.first_failure));
   }
   if (census.redrawn > 0) {
-    lines.push_back(fmt::format("{} of {} samples were drawn again because they started with a negative species",
-                                census.redrawn, census.samples));
+    lines.push_back(
+        fmt::format("{} of {} samples were drawn again because they started with a negative species, or outside the "
+                    "domain of a rate law",
+                    census.redrawn, census.samples));
   }
   return lines;
 }

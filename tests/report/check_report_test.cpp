@@ -55,7 +55,10 @@ TEST(CheckReport, TextStaysTextInXmlAndMarkdown) {
               testing::HasSubstr(R"(| b?\[2J\<\|\* | violated, 7 of 70 samples | B is \<low\> |)"));
 }
 
-TEST(Text, ControlCharactersNeverReachTheTerminal) { EXPECT_EQ(printable("µ\u009b1\r\tß\n"), "µ?1? ß\n"); }
+TEST(Text, ControlCharactersNeverReachTheTerminal) {
+  EXPECT_EQ(printable("µ\u009b1\r\tß\n"), "µ?1? ß ");
+  EXPECT_EQ(printable("\u202Ea\u202C\u2066b\u2069\u2028\uFFFE\uFFFF\xE2z"), "?a??b?????z");
+}
 
 }  // namespace
 }  // namespace propsynth::report

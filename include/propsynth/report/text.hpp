@@ -20,8 +20,8 @@ enum class Colour : std::uint8_t { dim = 2, red = 31, green = 32, yellow = 33 };
 
 std::string paint(std::string_view text, Colour colour, bool enabled);
 
-/// As valid UTF-8 with every control character but a newline replaced, so that a file's text cannot command the
-/// terminal.
+/// As one line of valid UTF-8 with every control character replaced, so that a file's text can neither command the
+/// terminal nor pass for a line of ours. Add newlines afterwards.
 std::string printable(std::string_view text);
 
 /// `seconds_left` is negative if it is not known.
