@@ -16,7 +16,7 @@ std::string_view name(Status status) { return status_names.at(static_cast<std::s
 
 properties::Json answer_json(const Answer& answer) {
   return {{"status", name(answer.status)}, {"reason", answer.reason},         {"species", answer.species},
-          {"skipped", answer.skipped},     {"properties", answer.properties}, {"reusable", answer.is_reusable}};
+          {"skipped", answer.skipped},     {"properties", answer.properties}, {"other_files", answer.other_files}};
 }
 
 Answer read_answer(const properties::Json& json) {
@@ -26,7 +26,7 @@ Answer read_answer(const properties::Json& json) {
           json.at("species"),
           json.at("skipped"),
           json.at("properties"),
-          json.at("reusable")};
+          json.at("other_files").get<std::map<std::string, std::string>>()};
 }
 
 }  // namespace propsynth::batch

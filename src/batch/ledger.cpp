@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "answer.hpp"
@@ -20,16 +21,6 @@ using properties::Json;
 
 constexpr const char* records_folder = ".propsynth";
 
-/// Empty for a file that cannot be read, which its worker will report.
-std::string digest(const fs::path& file) {
-  constexpr std::size_t most_megabytes = 256;
-  try {
-    return fs::is_regular_file(file) ? io::sha256(io::read_bytes(file, most_megabytes)) : "";
-  } catch (const std::runtime_error&) {
-    return "";
-  }
-}
-
 }  // namespace
 
 Ledger::Ledger(const Options& options) : options_(options) {
@@ -46,7 +37,7 @@ std::string Ledger::table_name(const Options& options) {
 }
 
 std::string Ledger::key(const Input& input) const {
-  const std::string contents = digest(input.file);
+  const std::string contents = io::digest_of(input.file);
   return contents.empty() ? "" : io::sha256(options_.fingerprint + contents + input.file.filename().string());
 }
 
@@ -55,13 +46,16 @@ std::optional<Record> Ledger::recall(const Input& input, const std::string& key)
     const Json json = Json::parse(io::read_bytes(record_file(input), 1));
     Record record{input, read_answer(json), json.at("seconds"), true};
     const Status status = record.answer.status;
+    // Bad input may be in a file that was not found, and is quick to find again.
     const bool might_succeed_now =
-        status == Status::crashed ||
+        status == Status::crashed || status == Status::bad_input ||
         (status == Status::timeout && options_.timeout > json.at("timeout").get<double>()) ||
         (status == Status::out_of_memory && options_.megabytes > json.at("megabytes").get<std::size_t>());
-    const bool is_intact = status != Status::done || json.at("sha256") == digest(properties_file(input));
-    if (!key.empty() && json.at("key") == key && record.answer.is_reusable && is_intact && !might_succeed_now)
-      return record;
+    const bool is_intact = status != Status::done || json.at("sha256") == io::digest_of(properties_file(input));
+    const bool has_same_parts = std::ranges::all_of(record.answer.other_files, [&](const auto& other) {
+      return io::digest_of((input.file.parent_path() / other.first).lexically_normal()) == other.second;
+    });
+    if (!key.empty() && json.at("key") == key && has_same_parts && is_intact && !might_succeed_now) return record;
     return std::nullopt;
   } catch (const std::exception&) {
     return std::nullopt;
@@ -81,7 +75,7 @@ void Ledger::keep(Record& record, const std::string& key) const {
   std::string written = digest_written(record.input);
   if (record.answer.status == Status::done) {
     const fs::path file = properties_file(record.input);
-    const std::string found = digest(file);
+    const std::string found = io::digest_of(file);
     const bool is_ours = found == std::exchange(written, io::sha256(text));
     if (!found.empty() && !is_ours && found != written) {
       record.backup = fmt::format("{}.{:.8}.bak", file.string(), found);

@@ -17,6 +17,7 @@
 
 #include "answer.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/io/files.hpp"
 
 namespace propsynth::batch {
 namespace {
@@ -48,6 +49,10 @@ void send_all(int socket, std::string_view bytes) {
     sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 
+void send_line(int socket, const properties::Json& message) {
+  send_all(socket, message.dump(-1, ' ', false, properties::Json::error_handler_t::replace) + '\n');
+}
+
 }  // namespace
 
 void Worker::start() {
@@ -71,12 +76,15 @@ void Worker::start() {
 void Worker::serve() const {
   for (std::size_t input = 0; recv(socket_, &input, sizeof input, MSG_WAITALL) == sizeof input;) {
     Task task{inputs_[input].file, threads_};
-    Answer answer = attempt(*options_, task);
-    // Bad input may be in a file that was not found, and is quick to find again.
-    answer.is_reusable = !task.read_other_files && answer.status != Status::bad_input;
+    // It is sent at once, since a worker that runs out of time never answers.
+    task.depends_on = [&](const std::filesystem::path& file) {
+      send_line(socket_, {{"file", file.lexically_proximate(task.file.parent_path()).string()},
+                          {"digest", io::digest_of(file)}});
+    };
+    const Answer answer = attempt(*options_, task);
     properties::Json message = answer_json(answer);
     message["text"] = answer.text;
-    send_all(socket_, message.dump(-1, ' ', false, properties::Json::error_handler_t::replace) + '\n');
+    send_line(socket_, message);
   }
   std::_Exit(0);
 }
@@ -98,18 +106,32 @@ void Worker::assign(std::size_t input) {
   send_all(socket_, {reinterpret_cast<const char*>(&input), sizeof input});
 }
 
+std::optional<Answer> Worker::take_messages() {
+  for (std::size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
+    const auto message = properties::Json::parse(received_.substr(0, end));
+    received_.erase(0, end + 1);
+    if (message.contains("digest")) {
+      other_files_.emplace(message.at("file").get<std::string>(), message.at("digest").get<std::string>());
+      continue;
+    }
+    Answer answer = read_answer(message);
+    answer.text = message.at("text");
+    return answer;
+  }
+  return std::nullopt;
+}
+
 std::optional<Answer> Worker::collect() {
   std::array<char, 1U << 16U> buffer;
   ssize_t size = 0;
   while ((size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) received_.append(buffer.data(), size);
+  const bool is_gone = size == 0 || (errno != EAGAIN && errno != EINTR);
 
   Answer answer;
-  if (received_.ends_with('\n')) {
-    const auto message = properties::Json::parse(std::exchange(received_, {}));
-    answer = read_answer(message);
-    answer.text = message.at("text");
+  if (std::optional<Answer> sent = take_messages()) {
+    answer = std::move(*sent);
     if (answer.status == Status::out_of_memory) stop();
-  } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
+  } else if (is_gone) {
     const int status = stop();
     answer = {Status::crashed, WIFSIGNALED(status) ? fmt::format("its worker died: {}", strsignal(WTERMSIG(status)))
                                                    : "its worker exited"};
@@ -119,6 +141,7 @@ std::optional<Answer> Worker::collect() {
   } else {
     return std::nullopt;
   }
+  answer.other_files = std::exchange(other_files_, {});
   task_.reset();
   return answer;
 }

@@ -33,6 +33,8 @@ class Worker {
 
   void start();
   [[noreturn]] void serve() const;
+  /// Reads the whole lines that have come: one for each other file, and last the answer.
+  std::optional<Answer> take_messages();
   /// Returns its status, as `waitpid` gives it.
   int stop();
 
@@ -44,6 +46,7 @@ class Worker {
   std::optional<std::size_t> task_;
   Clock::time_point assigned_;
   std::string received_;
+  std::map<std::string, std::string> other_files_;  ///< That the task has reported so far.
 };
 
 }  // namespace propsynth::batch

@@ -5,6 +5,7 @@
 #include "propsynth/classify/classifier.hpp"
 #include "propsynth/io/files.hpp"
 #include "propsynth/io/output.hpp"
+#include "propsynth/io/read_model.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/report/text.hpp"
@@ -35,8 +36,8 @@ batch::Answer answer(const BatchCommand& command, batch::Task& task) {
   Options given = command.options;
   const properties::Recipe recipe = recipe_for(given, command.synthesis);
   synth::Options options = start_synthesis(recipe, command.synthesis, console);
-  model::Model model = load_model(task.file, given, console);
-  task.read_other_files = !model.other_files.empty();
+  model::Model model = io::read_model(task.file, {.sedml = given.sedml, .before_other_file = task.depends_on});
+  console.warn(model.warnings);
   // Of several patterns, a model need match only one.
   std::erase_if(given.species, [&](const std::string& pattern) {
     return select_available(model, {&pattern, 1}).empty();

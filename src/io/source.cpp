@@ -39,7 +39,8 @@ std::string_view without_scheme(std::string_view uri) {
 
 }  // namespace
 
-Source::Source(fs::path file) : file_(std::move(file)) {
+Source::Source(fs::path file, Listener before_neighbour)
+    : file_(std::move(file)), before_neighbour_(std::move(before_neighbour)) {
   const std::string bytes = read_bytes(file_, limits::file_megabytes);
   if (bytes.empty()) throw InputError(fmt::format("{}: the file is empty", file_.string()));
   digest_ = sha256(bytes);
@@ -74,6 +75,7 @@ Source::Source(fs::path file) : file_(std::move(file)) {
 std::string Source::read(const fs::path& path) const {
   if (const auto member = members_.find(path); member != members_.end()) return member->second;
   if (is_archive_) throw InputError(fmt::format("{}: the archive has no file '{}'", file_.string(), path.string()));
+  if (before_neighbour_) before_neighbour_(path);
   if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(fmt::format("{}: not a file", path.string()));
   neighbours_.push_back(path);
   return read_bytes(path, limits::file_megabytes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -11,8 +12,10 @@ namespace propsynth::io {
 /// The files that a model may consist of: the members of an archive, or else a file and its neighbours on disk.
 class Source {
  public:
+  using Listener = std::function<void(const std::filesystem::path&)>;
+
   /// Unpacks in memory whatever compression or archive format the file has.
-  explicit Source(std::filesystem::path file);
+  explicit Source(std::filesystem::path file, Listener before_neighbour = {});
 
   [[nodiscard]] bool is_archive() const { return is_archive_; }
   [[nodiscard]] const std::string& digest() const { return digest_; }
@@ -29,6 +32,7 @@ class Source {
 
  private:
   std::filesystem::path file_;
+  Listener before_neighbour_;
   std::string digest_;
   bool is_archive_ = false;
   mutable std::vector<std::filesystem::path> neighbours_;

@@ -25,9 +25,9 @@ std::string contents(const fs::path& file) {
 /// Does what the file says. Its answer is the id of its process.
 Answer obey(Task& task) {
   const std::string order = contents(task.file);
-  task.read_other_files = order == "borrow";
+  if (order.starts_with("borrow")) task.depends_on(task.file.parent_path() / "part.txt");
   if (order == "borrow") throw AnalysisError("in another file");
-  if (order == "hang") pause();
+  if (order.ends_with("hang")) pause();
   if (order == "crash") raise(SIGKILL);
   if (order == "refuse") throw InputError("=bad, \"very\"");
   std::vector<char> hoard(order == "hoard" ? std::size_t{1} << 31U : 1);
@@ -92,10 +92,16 @@ TEST_F(Batch, RedoesOnlyWhatChanged) {
   EXPECT_THAT(statuses(), ElementsAre("done", "done", "done", "timeout"));
 }
 
-TEST_F(Batch, AFailureThatMayLieInAnotherFileIsTriedAgain) {
+TEST_F(Batch, AnyOutcomeIsRedoneOnceAnotherFileThatItReadChanges) {
   add("a.xml", "borrow");
-  add("b.xml", "refuse");
-  for (int round = 0; round < 2; ++round) EXPECT_THAT(statuses(), ElementsAre("cannot-analyse", "bad-input"));
+  add("b.xml", "borrow and hang");
+  add("c.xml", "borrow and finish");
+  add("d.xml", "refuse");
+  for (const char* part : {"first", "second"}) {
+    add("part.txt", part);
+    EXPECT_THAT(statuses(), ElementsAre("cannot-analyse", "timeout", "done", "bad-input"));
+    EXPECT_THAT(statuses(), ElementsAre("cannot-analyse again", "timeout again", "done again", "bad-input"));
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,8 +25,9 @@ std::vector<Input> find_inputs(std::span<const std::filesystem::path> paths);
 
 struct Task {
   std::filesystem::path file;
-  std::size_t threads = 1;        ///< That the worker has to itself.
-  bool read_other_files = false;  ///< Set by the work. Its answer, or its error, is then not kept for a later run.
+  std::size_t threads = 1;  ///< That the worker has to itself.
+  /// The work calls it before it reads another file, so that a later run can tell whether the outcome still stands.
+  std::function<void(const std::filesystem::path&)> depends_on;
 };
 
 /// What a worker makes of one model.
@@ -35,8 +37,8 @@ struct Answer {
   std::size_t species = 0;
   std::size_t skipped = 0;
   std::size_t properties = 0;
-  bool is_reusable = true;  ///< It depends on nothing but the input file and the options.
-  std::string text;         ///< Of the properties file.
+  std::map<std::string, std::string> other_files;  ///< From each path, as seen from the model, to its digest.
+  std::string text;                                ///< Of the properties file.
 };
 
 struct Record {

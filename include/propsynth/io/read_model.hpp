@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "propsynth/model/model.hpp"
@@ -10,6 +11,8 @@ namespace propsynth::io {
 struct ReadOptions {
   /// A simulation experiment to take the horizon and model changes from, in place of an archive's own.
   std::optional<std::filesystem::path> sedml;
+  /// Called before each submodel's file is opened, so that a caller knows of it even if reading fails or never ends.
+  std::function<void(const std::filesystem::path&)> before_other_file;
 };
 
 /// Reads SBML, which may be in a COMBINE archive, or a BioNetGen network. Either may be compressed.
