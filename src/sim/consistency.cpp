@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "relaxation.hpp"
+
 namespace propsynth::sim {
 namespace {
 
@@ -10,10 +12,10 @@ constexpr int most_iterations = 500;
 
 class Newton {
  public:
-  Newton(const System& system, Equations::Lane& equations, double time)
+  Newton(const System& system, Equations::Lane& equations, double time, bool moves_extents)
       : system_(system), equations_(equations), time_(time), position_(system.states.size() + 1) {
     for (std::size_t i = 0; i < system.states.size(); ++i) {
-      if (!system.states[i].algebraic) continue;
+      if (!system.states[i].algebraic || (system.states[i].is_extent && !moves_extents)) continue;
       position_[i] = unknowns_.size();
       unknowns_.push_back(i);
     }
@@ -23,7 +25,7 @@ class Newton {
 
   /// What to subtract from each unknown.
   ///
-  /// Fast reactions must end at the equilibrium that they would run to, not at whichever root is nearest. So their
+  /// The equilibrium of fast reactions may be singular, and they must not leave it for another root. So their
   /// steps are those of implicit Euler in the fast time, which get longer as `caution` falls.
   std::vector<double> correction(const std::vector<double>& y, double caution) {
     std::vector<double> rates;
@@ -61,32 +63,47 @@ class Newton {
   std::vector<std::optional<std::size_t>> position_;
 };
 
-}  // namespace
-
-bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane) {
-  Newton newton(system, equations, memory[slot::time][lane]);
+bool solve(Newton newton, const System& system, const expr::Memory& memory, std::size_t lane, std::vector<double>& y) {
   const std::vector<std::size_t>& unknowns = newton.unknowns();
-  std::vector<double> y = equations.load(lane);
   std::vector<double> largest;
   largest.reserve(unknowns.size());
   for (const std::size_t i : unknowns) largest.push_back(memory[system.states[i].peak()][lane]);
 
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     const std::vector<double> change = newton.correction(y, 10 * std::pow(0.85, iteration));
+    // Extents add up to the pools, so the rounding of the largest is in the fluxes of all.
+    double largest_extent = 0;
+    for (const std::size_t i : unknowns) {
+      if (system.states[i].is_extent) largest_extent = std::max(largest_extent, std::abs(y[i]));
+    }
     bool converged = true;
     for (std::size_t k = 0; k < unknowns.size(); ++k) {
       double& value = y[unknowns[k]];
       // From a singular point, or outside the equations' domain, the only way on is another guess.
       value = std::isfinite(change[k]) ? value - change[k] : std::abs(value) / 2 + 1.0 / (iteration + 1);
-      largest[k] = std::max(largest[k], std::abs(value));
+      largest[k] = std::max({largest[k], std::abs(value), system.states[unknowns[k]].is_extent ? largest_extent : 0});
       converged = converged && std::abs(change[k]) <= 1e-12 * std::abs(value) + 1e-14 * largest[k];
     }
-    if (converged) {
-      for (const std::size_t i : unknowns) memory[system.states[i].value][lane] = y[i];
-      return true;
-    }
+    if (converged) return true;
   }
   return false;
+}
+
+}  // namespace
+
+bool make_consistent(const System& system, Equations::Lane& equations, expr::Memory& memory, std::size_t lane) {
+  const double time = memory[slot::time][lane];
+  std::vector<double> y = equations.load(lane);
+  if (std::ranges::any_of(system.states, &State::is_extent)) {
+    std::vector<double> relaxed = y;
+    if (solve(Newton(system, equations, time, false), system, memory, lane, relaxed)) {
+      relax_fast_reactions(system, equations, time, relaxed);
+      y = std::move(relaxed);
+    }
+  }
+  if (!solve(Newton(system, equations, time, true), system, memory, lane, y)) return false;
+  for (std::size_t i = 0; i < y.size(); ++i) memory[system.states[i].value][lane] = y[i];
+  return true;
 }
 
 }  // namespace propsynth::sim

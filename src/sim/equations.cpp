@@ -23,14 +23,24 @@ Equations::Equations(const System& system, expr::Backend backend)
   }
   rates_ = rates.exact_kernel();
   jacobian_ = jacobian.exact_kernel();
+
+  Recording pools(system, backend);
+  expr::Rewriter read_pool = pools.reader();
+  for (const auto& storage : system.storage) {
+    if (storage && !storage->offset.is(0))
+      pools.store(first_result_ + pool_count_++, pools.at(storage->value) + read_pool(storage->offset));
+  }
+  pools_ = pools.exact_kernel();
 }
 
 Equations::Lane::Lane(const Equations& equations, const expr::Memory& memory)
     : equations_(&equations),
       original_(&memory),
       rates_(equations.rates_, memory_),
-      jacobian_(equations.jacobian_, memory_) {
-  memory_.slots.resize(equations.first_result_ + std::max(equations.pattern_.size(), equations.system_->states.size()));
+      jacobian_(equations.jacobian_, memory_),
+      pools_(equations.pools_, memory_) {
+  memory_.slots.resize(equations.first_result_ +
+                       std::max({equations.pattern_.size(), equations.system_->states.size(), equations.pool_count_}));
 }
 
 std::vector<double> Equations::Lane::load(std::size_t lane) {
@@ -60,6 +70,14 @@ std::vector<MatrixEntry> Equations::Lane::jacobian(const std::vector<double>& y,
   std::vector<MatrixEntry> entries = equations_->pattern_;
   for (std::size_t k = 0; k < entries.size(); ++k) entries[k].value = memory_[equations_->first_result_ + k][lane_];
   return entries;
+}
+
+std::vector<double> Equations::Lane::pools(const std::vector<double>& y, double time) {
+  place(y, time);
+  pools_();
+  std::vector<double> result(equations_->pool_count_);
+  for (std::size_t p = 0; p < result.size(); ++p) result[p] = memory_[equations_->first_result_ + p][lane_];
+  return result;
 }
 
 }  // namespace propsynth::sim

@@ -24,6 +24,8 @@ class Equations {
     void rates(const std::vector<double>& y, std::vector<double>& result, double time);
     /// The entries of df/dy; df/dt is the column after the last state.
     std::vector<MatrixEntry> jacobian(const std::vector<double>& y, double time);
+    /// How much there is of each species that fast reactions move.
+    std::vector<double> pools(const std::vector<double>& y, double time);
 
    private:
     void place(const std::vector<double>& y, double time);
@@ -33,6 +35,7 @@ class Equations {
     expr::Memory memory_;
     expr::Frame rates_;
     expr::Frame jacobian_;
+    expr::Frame pools_;
     std::size_t lane_ = 0;
   };
 
@@ -44,6 +47,8 @@ class Equations {
   std::vector<MatrixEntry> pattern_;
   expr::Kernel rates_;
   expr::Kernel jacobian_;
+  expr::Kernel pools_;
+  std::size_t pool_count_ = 0;
 };
 
 }  // namespace propsynth::sim

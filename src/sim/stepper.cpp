@@ -47,6 +47,19 @@ struct Linearisation {
   void solve(Vector& x) const { factors.solve(x); }
 };
 
+/// Where fast reactions compete for a species that has run out, their fluxes do not decide how far each has run, and
+/// the matrix is singular. One faint damping for all makes it regular, and shares out a supply as their rates do.
+void damp_extents(const System& system, expr::SparseMatrix& matrix) {
+  constexpr double damping = 1e-12;
+  Expr fastest = 1e-100;
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    if (system.states[i].is_extent) fastest = max(abs(matrix[i][i]), fastest);
+  }
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    if (system.states[i].is_extent) matrix[i][i] += damping * fastest;
+  }
+}
+
 Linearisation linearise(const System& system, expr::Rewriter read, const Expr& shift) {
   const std::size_t size = system.states.size();
   const auto numbers = system.state_numbers();
@@ -64,6 +77,7 @@ Linearisation linearise(const System& system, expr::Rewriter read, const Expr& s
       }
     }
   }
+  damp_extents(system, matrix);
   return {std::move(dfdt), std::move(mass), expr::SparseLu(matrix)};
 }
 
