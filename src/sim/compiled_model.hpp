@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "amplification.hpp"
 #include "equations.hpp"
 #include "events.hpp"
 #include "stepper.hpp"
@@ -38,8 +39,9 @@ struct CompiledModel {
   expr::Backend backend;
   System system;
   bool has_algebraic_states;
-  Slot start_values;  ///< The first of one slot per quantity.
-  Slot lag_values;    ///< The first of one slot per lag.
+  Slot start_values;     ///< The first of one slot per quantity.
+  Slot lag_values;       ///< The first of one slot per lag.
+  Slot coupling_values;  ///< The first of those that `couplings` writes.
 
   expr::Kernel start;    ///< From the `given` and `factor` slots to the state at time 0.
   expr::Kernel advance;  ///< Moves lanes to the end of their step.
@@ -49,6 +51,7 @@ struct CompiledModel {
   EventProgram events;
 
   Lazy<Equations> equations;
+  Lazy<Couplings> couplings;
   Lazy<expr::Kernel> floors;
   Lazy<Stepper> stiff;
   Lazy<Stepper> nonstiff;

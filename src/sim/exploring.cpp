@@ -19,7 +19,9 @@ Path explore(const CompiledModel& compiled, const Population& population, const 
     latest = {};
     Integrator integrator(compiled, population, tried);
     PathWatcher watcher(columns, integrator.memory(), latest);
-    Outcome outcome = integrator.run({exploration.purpose, exploration.sample, 1}, exploration.horizon, watcher)[0];
+    const auto rewind = [&] { latest = {.curves = std::vector<std::vector<double>>(columns.count)}; };
+    Outcome outcome =
+        integrator.run({exploration.purpose, exploration.sample, 1}, exploration.horizon, watcher, rewind)[0];
     latest.end = outcome.end == Outcome::End::horizon      ? Path::End::horizon
                  : outcome.end == Outcome::End::step_limit ? Path::End::step_limit
                                                            : Path::End::failure;

@@ -23,6 +23,8 @@ constexpr int most_bounces = 12;
 constexpr double zigzag_share = 1e-4;
 /// A delay that shrinks to nothing must not take the step with it.
 constexpr double least_lag_share = 1e-3;
+/// A few steps that each multiply the time by this could pass over a whole phase of growth.
+constexpr double long_step_ratio = 1.5;
 
 }  // namespace
 
@@ -42,7 +44,8 @@ Integrator::Integrator(const CompiledModel& compiled, const Population& populati
               [this](std::size_t lane) {
                 return !compiled_.has_algebraic_states || make_consistent(system_, equations(), memory_, lane);
               }),
-      history_(system_, memory_) {
+      history_(system_, memory_),
+      small_values_(compiled, memory_, plan.atol, plan.rtol, plan.stepper->cost) {
   memory_.past = &history_;
   population.fill(memory_);
   memory_[slot::rtol].fill(plan.rtol);
@@ -53,9 +56,23 @@ Equations::Lane& Integrator::equations() {
   return equations_ ? *equations_ : equations_.emplace(*compiled_.equations, memory_);
 }
 
-std::array<Outcome, lanes> Integrator::run(const Samples& samples, double horizon, Watcher& watcher) {
+std::array<Outcome, lanes> Integrator::run(const Samples& samples, double horizon, Watcher& watcher,
+                                           const std::function<void()>& rewind) {
   horizon_ = horizon;
   watcher_ = &watcher;
+  small_values_.reset();
+  for (;; rewind()) {
+    integrate(samples);
+    bool is_revised = false;
+    for (std::size_t lane = 0; lane < samples.count; ++lane) {
+      is_revised |= small_values_.revise(lane, outcomes_[lane].end == End::step_limit);
+      outcomes_[lane].lowered = small_values_.lowered(lane);
+    }
+    if (!is_revised) return std::move(outcomes_);
+  }
+}
+
+void Integrator::integrate(const Samples& samples) {
   begin(samples);
   while (active_ != 0) {
     Pack until = propose();
@@ -69,16 +86,25 @@ std::array<Outcome, lanes> Integrator::run(const Samples& samples, double horizo
     for (std::size_t lane = 0; lane < lanes && !system_.lags.empty(); ++lane) {
       if (has(stepped, lane)) history_.record(lane);
     }
-    watcher.interval(stepped, until);
+    watcher_->interval(stepped, until);
 
     memory_[slot::query] = until;
     move(land_, crossed);
     move(advance_, stepped & ~crossed);
+    if (plan_.follows_growth) watch_small_values(stepped, crossed, until);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (has(stepped, lane)) arrive(lane, until[lane], has(crossed, lane));
     }
   }
-  return std::move(outcomes_);
+}
+
+void Integrator::watch_small_values(Lanes stepped, Lanes crossed, const Pack& until) {
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    if (!has(stepped, lane)) continue;
+    const bool is_break = has(crossed, lane) || until[lane] >= std::min(horizon_, events_.next_time(lane));
+    small_values_.stepped(lane, outcomes_[lane].steps, is_break, until[lane] > long_step_ratio * time(lane));
+  }
+  small_values_.test();
 }
 
 void Integrator::begin(const Samples& samples) {
@@ -91,9 +117,10 @@ void Integrator::begin(const Samples& samples) {
     controls_[lane] = {.step = plan_.first_step};
     outcomes_[lane] = {.redrawn = has(drawn.redrawn, lane)};
     events_.restart(lane, population_.key(samples.purpose, samples.number(lane)));
-    if (compiled_.has_algebraic_states && !solve_initial_values(lane)) unsolved |= 1U << lane;
+    if (!system_.roles.unknown.empty() && !solve_initial_values(lane)) unsolved |= 1U << lane;
   }
   step_->prepare();
+  small_values_.restart();
   if (floors_) floors_->prepare();
   watcher_->prepare();
   for (std::size_t lane = 0; lane < samples.count; ++lane) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "crossings.hpp"
 #include "history.hpp"
 #include "population.hpp"
+#include "small_values.hpp"
 
 namespace propsynth::sim {
 
@@ -21,6 +23,10 @@ struct Plan {
   std::size_t most_steps = 0;
   /// The longest step, as a fraction of the time passed.
   double stride = std::numeric_limits<double>::infinity();
+  /// Whether a sample may lower `atol` for its small states that grow; see small_values.hpp.
+  bool follows_growth = true;
+
+  [[nodiscard]] bool has_tolerances_of(const Plan& other) const { return rtol == other.rtol && atol == other.atol; }
 };
 
 /// Follows samples as they are integrated.
@@ -42,6 +48,7 @@ struct Outcome {
   std::size_t steps = 0;
   double first_step = 0;  ///< The length of the first that was accepted.
   bool redrawn = false;
+  Lowered lowered;  ///< The tolerances that it needed in place of the plan's.
 };
 
 /// Integrates one sample per lane. Each has its own time, step and events, so none is affected by another.
@@ -51,8 +58,10 @@ class Integrator {
   Integrator(const Integrator&) = delete;
   Integrator& operator=(const Integrator&) = delete;
 
-  /// For at most `lanes` samples.
-  std::array<Outcome, lanes> run(const Samples& samples, double horizon, Watcher& watcher);
+  /// For at most `lanes` samples. They may be run more than once, and `rewind` is called before each time but the
+  /// first.
+  std::array<Outcome, lanes> run(const Samples& samples, double horizon, Watcher& watcher,
+                                 const std::function<void()>& rewind);
 
   expr::Memory& memory() { return memory_; }
 
@@ -65,6 +74,8 @@ class Integrator {
     double skipped_to = -1;
   };
 
+  void integrate(const Samples& samples);
+  void watch_small_values(Lanes stepped, Lanes crossed, const expr::Pack& until);
   void begin(const Samples& samples);
   bool solve_initial_values(std::size_t lane);
   expr::Pack propose();
@@ -93,6 +104,7 @@ class Integrator {
   CrossingFinder crossings_;
   Events events_;
   History history_;
+  SmallValues small_values_;
   std::optional<Equations::Lane> equations_;
   std::optional<expr::Frame> floors_;
 

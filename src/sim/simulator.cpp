@@ -16,6 +16,14 @@ void Effort::add(const Outcome& outcome, const System& system, const expr::Memor
     peaks[i] =
         std::max({peaks[i], memory[system.states[i].peak()][lane], std::abs(memory[system.states[i].value][lane])});
   }
+  for (const auto& [state, atol] : outcome.lowered) {
+    double& lowest = lowered.try_emplace(state, atol).first->second;
+    lowest = std::min(lowest, atol);
+  }
+}
+
+void Effort::tighten(std::vector<double>& atol) const {
+  for (const auto& [state, lowest] : lowered) atol[state] = std::min(atol[state], lowest);
 }
 
 std::size_t step_limit(const Stepper& stepper) {
@@ -54,8 +62,9 @@ Effort Simulator::run(const Samples& samples, Batch& out) {
 }
 
 std::array<Outcome, lanes> Simulator::run_pack(const Samples& samples, Batch& out, Effort& effort) {
-  watcher_.write_to(out, samples.first - out.front().first);
-  std::array<Outcome, lanes> outcomes = integrator_.run(samples, horizon_, watcher_);
+  const auto rewind = [&] { watcher_.write_to(out, samples.first - out.front().first); };
+  rewind();
+  std::array<Outcome, lanes> outcomes = integrator_.run(samples, horizon_, watcher_, rewind);
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     if (outcomes[lane].end != End::horizon) watcher_.abandon(lane);
     if (Simulator* fallback = fallback_for(outcomes[lane])) {

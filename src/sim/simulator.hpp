@@ -15,8 +15,11 @@ struct Effort {
   std::size_t finished = 0;
   std::size_t out_of_steps = 0;
   std::vector<double> peaks;  ///< By state: the largest magnitude reached.
+  Lowered lowered;            ///< The lowest that any sample needed.
 
   void add(const Outcome& outcome, const System& system, const expr::Memory& memory, std::size_t lane);
+  /// Spares later samples the runs that it took to find these tolerances.
+  void tighten(std::vector<double>& atol) const;
 };
 
 /// A step limit that ends a hopeless run within seconds, and is the same on every machine.

@@ -12,6 +12,32 @@ std::vector<std::optional<std::size_t>> System::state_numbers() const {
   return numbers;
 }
 
+std::vector<std::size_t> System::states_in_past(const Expr& expression) const {
+  const auto numbers = state_numbers();
+  std::vector<std::size_t> found;
+  for (const Expr& part : expr::parts_of({&expression, 1})) {
+    if (part.op() != expr::Op::past) continue;
+    if (const auto& number = numbers[static_cast<Slot>(part.operand(0).number())]) found.push_back(*number);
+  }
+  return found;
+}
+
+std::vector<std::vector<std::size_t>> System::assignment_inputs() const {
+  const auto numbers = state_numbers();
+  std::vector<std::vector<std::size_t>> inputs(states.size());
+  for (const model::Event& event : events) {
+    for (const model::Assignment& assignment : event.assignments) {
+      const auto& stored = storage[assignment.target];
+      const auto target = stored ? numbers[stored->value] : std::nullopt;
+      if (!target) continue;
+      for (const Slot slot : expr::variables_in(assignment.value)) {
+        if (const auto& number = numbers[slot]) inputs[*target].push_back(*number);
+      }
+    }
+  }
+  return inputs;
+}
+
 std::vector<Expr> System::dynamics() const {
   std::vector<Expr> roots;
   roots.reserve(states.size() + switches.size());

@@ -111,6 +111,10 @@ struct System {
   [[nodiscard]] std::vector<Expr> dynamics() const;
   /// For each slot, the number of the state whose value it holds, if any.
   [[nodiscard]] std::vector<std::optional<std::size_t>> state_numbers() const;
+  /// The numbers of the states whose past an expression reads.
+  [[nodiscard]] std::vector<std::size_t> states_in_past(const Expr& expression) const;
+  /// For each state, the numbers of those that events compute it from.
+  [[nodiscard]] std::vector<std::vector<std::size_t>> assignment_inputs() const;
 };
 
 /// Exponents are compiled in, since small powers then need no `pow`, unless they depend on an `adjustable` quantity.
