@@ -1,6 +1,7 @@
 #include "ode_engine.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -17,17 +18,25 @@ constexpr double nominal_depth = 1e-6;
 
 Watched watched_in(const Request& request) {
   Watched watched;
-  for (const View& view : request.views) watched[view.times.back()].insert(view.columns.begin(), view.columns.end());
+  for (const View& view : request.views) {
+    auto& columns = watched[view.times.back()];
+    for (const std::string& column : view.columns) {
+      double& level = columns.try_emplace(column, HUGE_VAL).first->second;
+      const auto given = view.finest_levels.find(column);
+      if (given != view.finest_levels.end() && given->second != 0) level = std::min(level, std::abs(given->second));
+    }
+  }
   return watched;
 }
 
-/// Whether a plan that was tuned for `known` will do: it has seen each horizon and each column.
+/// Whether a plan that serves `known` will do: it has seen each column to the same horizon, and at as fine a level.
 bool covers(const Watched& known, const Watched& wanted) {
-  const auto is_known = [&](const std::string& column) {
-    return std::ranges::any_of(known, [&](const auto& view) { return view.second.contains(column); });
-  };
   return std::ranges::all_of(wanted, [&](const auto& view) {
-    return known.contains(view.first) && std::ranges::all_of(view.second, is_known);
+    const auto seen = known.find(view.first);
+    return seen != known.end() && std::ranges::all_of(view.second, [&](const auto& column) {
+             const auto served = seen->second.find(column.first);
+             return served != seen->second.end() && served->second <= column.second;
+           });
   });
 }
 
@@ -71,7 +80,8 @@ class OdeEngine::Implementation {
       return Simulator(compiled_, population_, plan, views)
           .run({Purpose::nominal, request.first, request.count}, latest);
     };
-    planner_.refine(planner_.careful(watched_in(request).rbegin()->first, nominal_depth), attempt,
+    const Watched watched = watched_in(request);
+    planner_.refine(planner_.for_levels(planner_.careful(watched.rbegin()->first, nominal_depth), watched), attempt,
                     [&] { std::swap(best, latest); });
     if (const InOrder in_order = observer(best)) in_order();
   }
@@ -87,8 +97,8 @@ class OdeEngine::Implementation {
   }
 
   [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const {
-    return std::make_unique<OdeTrials>(
-        compiled_, population_, planner_.for_trials(watched_in({.views = views}).rbegin()->first), views, unknowns_);
+    return std::make_unique<OdeTrials>(compiled_, population_, planner_.for_trials(watched_in({.views = views})), views,
+                                       unknowns_);
   }
 
   [[nodiscard]] Path explore(const Exploration& exploration) const {
@@ -98,8 +108,8 @@ class OdeEngine::Implementation {
  private:
   const Plans& plans_for(const Watched& watched) const {
     const std::lock_guard lock(plans_mutex_);
-    const auto known = std::ranges::find_if(plans_, [&](const auto& entry) { return covers(entry.first, watched); });
-    return known != plans_.end() ? known->second : plans_.emplace_back(watched, planner_.economical(watched)).second;
+    const auto known = std::ranges::find_if(plans_, [&](const Plans& plans) { return covers(plans.served, watched); });
+    return known != plans_.end() ? *known : plans_.emplace_back(planner_.economical(watched));
   }
 
   std::shared_ptr<const CompiledModel> shared_;
@@ -108,7 +118,7 @@ class OdeEngine::Implementation {
   Planner planner_;
   std::size_t unknowns_;
   mutable std::mutex plans_mutex_;
-  mutable std::deque<std::pair<Watched, Plans>> plans_;
+  mutable std::deque<Plans> plans_;
 };
 
 OdeEngine::OdeEngine(const model::Model& model, const Setup& setup, expr::Backend backend)

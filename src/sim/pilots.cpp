@@ -20,54 +20,80 @@ constexpr double pilot_error = 3e-5;
 constexpr double rough_error = 1e-3;
 constexpr std::size_t pilots = 4;
 
-/// The first observation of the finest grid, that of the usual one, and then evenly spread times that are never the
+/// Early times fall from the first observation of the usual grid, by this ratio, through ten decades.
+constexpr double early_ratio = std::numbers::phi;
+constexpr std::size_t early_times = 48;
+
+/// Time 0, the early times, the first observation of the usual grid, and then evenly spread times that are never the
 /// round numbers at which events jump.
 std::vector<double> pilot_times(double horizon) {
-  std::vector<double> times{0, horizon / 2000, horizon / 200};
+  std::vector<double> times{0};
+  for (std::size_t k = early_times; k > 0; --k) times.push_back(horizon / 200 / std::pow(early_ratio, k));
+  times.push_back(horizon / 200);
   for (int k = 1; k < 128; ++k) times.push_back(horizon * (k - 1 / std::numbers::pi) / 128);
   times.push_back(horizon);
   return times;
 }
-constexpr std::size_t earliest_observation = 1;
+
+bool is_early(std::size_t k) { return k > 0 && k <= early_times; }
+
+struct Hull {
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+
+  void add(double value) {
+    if (!std::isfinite(value)) return;
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  [[nodiscard]] double size() const { return std::max(high, -low); }
+};
+
+}  // namespace
 
 std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched) {
   std::vector<CompiledView> views;
-  for (const auto& [horizon, columns] : watched)
-    views.push_back({Columns(compiled, std::vector(columns.begin(), columns.end())), pilot_times(horizon)});
+  for (const auto& [horizon, columns] : watched) {
+    std::vector<std::string> names;
+    names.reserve(columns.size());
+    for (const auto& [name, level] : columns) names.push_back(name);
+    views.push_back({Columns(compiled, names), pilot_times(horizon)});
+  }
   return views;
 }
-
-}  // namespace
 
 /// As multiples of what each plan allows.
 struct Pilots::Errors {
   double exact = 0;
   double rough = 0;
 
-  /// An early spike that the usual grid misses must not excuse errors after it.
-  void add(std::span<const double> found, std::span<const double> reference, double negligible) {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
+  /// An early spike must not excuse errors after it, so it counts toward the size only of the times up to its own.
+  void add(std::span<const double> found, std::span<const double> reference, double negligible, double level) {
+    Hull hull;
+    Hull whole;
     for (std::size_t k = 0; k < reference.size(); ++k) {
-      if (k == earliest_observation || !std::isfinite(reference[k])) continue;
-      low = std::min(low, reference[k]);
-      high = std::max(high, reference[k]);
+      if (!is_early(k)) hull.add(reference[k]);
+      whole.add(reference[k]);
     }
-    const double size = std::max(high, -low);
-    for (std::size_t k = 0; k < reference.size() && size > 0; ++k) {
+    const bool is_fine = level < fine_share * whole.size();
+    const bool is_only_spike = hull.size() < negligible;
+    for (std::size_t k = reference.size(); k-- > 0;) {
       if (!std::isfinite(reference[k])) continue;
+      if (is_early(k) && is_only_spike) hull = whole;
+      hull.add(reference[k]);
       const double gap = std::isfinite(found[k]) ? std::abs(found[k] - reference[k]) : HUGE_VAL;
-      if (size < negligible && gap < negligible) continue;
-      const double scale = std::max(size, std::abs(reference[k]));
-      exact = std::max(exact, gap / scale / pilot_error);
-      rough = std::max(rough, gap / std::max(high - low, 0.05 * scale) / rough_error);
+      if (is_fine) exact = std::max(exact, gap / std::max(level, std::abs(reference[k])) / level_error);
+      const double size = hull.size();
+      if (size == 0 || (size < negligible && gap < negligible)) continue;
+      exact = std::max(exact, gap / size / pilot_error);
+      rough = std::max(rough, gap / std::max(hull.high - hull.low, 0.05 * size) / rough_error);
     }
   }
 };
 
 Pilots::Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner,
                const Watched& watched)
-    : compiled_(compiled), population_(population), views_(pilot_views(compiled, watched)) {
+    : compiled_(compiled), population_(population), views_(pilot_views(compiled, watched)), watched_(watched) {
   const double horizon = watched.rbegin()->first;
   Effort latest;
   careful_ = planner.refine(
@@ -80,12 +106,34 @@ Pilots::Pilots(const CompiledModel& compiled, const Population& population, cons
     throw AnalysisError(fmt::format("{}: the model cannot be integrated to time {:g}: {}", compiled.model.file, horizon,
                                     reference_[0].failures[0]));
   }
+  resolve_levels(planner);
+}
+
+void Pilots::resolve_levels(const Planner& planner) {
+  levels_ = Levels(compiled_, watched_, reference_, effort_.peaks, fine_share);
+  Plan plan = planner.for_levels(careful_, levels_, careful_.rtol);
+  if (plan.has_tolerances_of(careful_)) return;
+  Effort effort = run(on_probation(plan, effort_), true);
+  if (effort.finished < effort_.finished) {
+    // Rounding noise is above the levels, so no plan could do better than the one for the columns' sizes.
+    levels_.give_up();
+    for (auto& [horizon, columns] : watched_) {
+      for (auto& [column, level] : columns) level = HUGE_VAL;
+    }
+    return;
+  }
+  effort.lowered.merge(effort_.lowered);
+  effort.tighten(plan.atol);
+  careful_ = std::move(plan);
+  effort_ = std::move(effort);
+  reference_ = result_;
 }
 
 std::optional<Pilots::Candidate> Pilots::measure(Plan plan) {
   const Effort effort = run(plan, false);
   if (effort.finished < effort_.finished) return std::nullopt;
   plan.first_step = effort.first_step > 0 ? effort.first_step : plan.first_step;
+  effort.tighten(plan.atol);
   return Candidate{std::move(plan), effort.steps};
 }
 
@@ -130,18 +178,23 @@ std::vector<double> Pilots::atol_for(double rtol) const {
     if (!compiled_.system.states[i].is_probe)
       atol[i] = std::max(atol[i], rtol * (rtol / loosest_rtol) * 0.1 * effort_.peaks[i]);
   }
+  levels_.tighten(atol, 0.1 * rtol);
+  effort_.tighten(atol);
   return atol;
 }
 
 Pilots::Errors Pilots::worst_errors() const {
   Errors worst;
-  for (std::size_t view = 0; view < views_.size(); ++view) {
+  auto columns = watched_.begin();
+  for (std::size_t view = 0; view < views_.size(); ++view, ++columns) {
     const model::Trajectories& exact = reference_[view];
     for (std::size_t sample = 0; sample < pilots; ++sample) {
-      for (std::size_t column = 0; column < exact.columns; ++column) {
+      auto watched = columns->second.begin();
+      for (std::size_t column = 0; column < exact.columns; ++column, ++watched) {
         // A pilot that fails later still counts on the shorter horizons.
         if (exact.failed(sample) && std::isnan(exact.curve(sample, column).back())) continue;
-        worst.add(result_[view].curve(sample, column), exact.curve(sample, column), population_.negligible());
+        worst.add(result_[view].curve(sample, column), exact.curve(sample, column), population_.negligible(),
+                  watched->second);
       }
     }
   }

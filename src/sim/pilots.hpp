@@ -9,6 +9,9 @@ namespace propsynth::sim {
 /// In instructions, with the integrator's own work around the kernel.
 inline std::size_t cost_of_step(const Stepper& stepper) { return stepper.cost + 300; }
 
+/// A view for each horizon, whose times cover every time scale.
+std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched);
+
 /// Four samples, run carefully once and then with whichever cheaper plans are tried.
 class Pilots {
  public:
@@ -28,6 +31,7 @@ class Pilots {
 
   [[nodiscard]] Candidate careful() const { return {careful_, effort_.steps}; }
   [[nodiscard]] bool all_failed() const { return effort_.finished == 0; }
+  [[nodiscard]] const Watched& served() const { return levels_.served(); }
 
   /// The plan as it is, if the pilots finish under it.
   std::optional<Candidate> measure(Plan plan);
@@ -37,6 +41,7 @@ class Pilots {
  private:
   struct Errors;
 
+  void resolve_levels(const Planner& planner);
   Effort run(const Plan& plan, bool retries);
   [[nodiscard]] bool is_at_rounding_limit(const Candidate& candidate) const;
   [[nodiscard]] std::vector<double> atol_for(double rtol) const;
@@ -45,6 +50,8 @@ class Pilots {
   const CompiledModel& compiled_;
   const Population& population_;
   std::vector<CompiledView> views_;
+  Watched watched_;
+  Levels levels_;
   Plan careful_;
   Effort effort_;
   Batch reference_;

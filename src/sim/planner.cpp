@@ -10,6 +10,18 @@ namespace propsynth::sim {
 namespace {
 
 constexpr double careful_rtol = 1e-8;
+/// Fast reactions move their species by sums of extents, so each extent is noise below this share of the largest.
+constexpr double extent_rounding = 1e-14;
+
+double largest_fast_species(const System& system, const Population& population) {
+  double largest = 0;
+  for (const auto& storage : system.storage) {
+    if (storage && !storage->offset.is(0))
+      largest = std::max(largest, std::abs(population.nominal_start(storage->value)));
+  }
+  return largest;
+}
+
 }  // namespace
 
 Planner::Planner(const CompiledModel& compiled, const Population& population, const Setup& setup)
@@ -20,7 +32,8 @@ Plan Planner::careful(double horizon, double depth) const {
   Plan plan{.stepper = &stepper,
             .rtol = rtol_.value_or(careful_rtol),
             .first_step = 1e-6 * horizon,
-            .most_steps = step_limit(stepper)};
+            .most_steps = step_limit(stepper),
+            .follows_growth = !atol_};
   // A variable that starts at zero is first taken to be as small as the smallest that does not.
   double smallest = HUGE_VAL;
   for (const State& state : compiled_->system.states) {
@@ -30,16 +43,43 @@ Plan Planner::careful(double horizon, double depth) const {
   smallest = std::clamp(smallest, 1e-30, 1.0);
   for (double& atol : plan.atol)
     atol = atol_.value_or(plan.rtol * depth * (atol > smallest && std::isfinite(atol) ? atol : smallest));
+  const double noise = atol_ ? 0 : extent_rounding * largest_fast_species(compiled_->system, *population_);
+  for (std::size_t i = 0; i < plan.atol.size(); ++i) {
+    if (compiled_->system.states[i].is_extent) plan.atol[i] = std::max(plan.atol[i], noise);
+  }
   return plan;
 }
 
-Plan Planner::for_trials(double horizon) const {
+Plan Planner::for_trials(const Watched& watched) const {
   constexpr double trial_rtol = 1e-5;
-  Plan plan = careful(horizon, 1e-3);
+  Plan plan = careful(watched.rbegin()->first, 1e-3);
   const double looser = rtol_ ? 1 : trial_rtol / plan.rtol;
   plan.rtol *= looser;
   for (double& atol : plan.atol) atol *= atol_ ? 1 : looser;
   plan.most_steps = rtol_ ? plan.most_steps : 10'000;
+  return for_levels(std::move(plan), watched);
+}
+
+Plan Planner::for_levels(Plan plan, const Watched& watched) const {
+  const auto has_level = [](const auto& view) {
+    return std::ranges::any_of(view.second, [](const auto& column) { return std::isfinite(column.second); });
+  };
+  if (std::ranges::none_of(watched, has_level)) return plan;
+  const std::vector<CompiledView> views = pilot_views(*compiled_, watched);
+  Batch run;
+  const Effort effort = Simulator(*compiled_, *population_, plan, views).run({}, run);
+  // Every level counts, since these tolerances follow the initial values, and a column may stay far below those.
+  // They reach a little below the share of a fine level anyway, so coarser ones change nothing.
+  const double accuracy = std::min(level_error, 10 * plan.rtol);
+  const Plan finer = for_levels(plan, Levels(*compiled_, watched, run, effort.peaks, 1), accuracy);
+  if (finer.has_tolerances_of(plan)) return plan;
+  const Effort second = Simulator(*compiled_, *population_, on_probation(finer, effort), views).run({}, run);
+  return second.finished < effort.finished ? plan : finer;
+}
+
+Plan Planner::for_levels(Plan plan, const Levels& levels, double accuracy) const {
+  if (!atol_) levels.tighten(plan.atol, accuracy);
+  if (!rtol_) plan.rtol = std::min(plan.rtol, levels.rtol());
   return plan;
 }
 
@@ -48,6 +88,7 @@ Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attemp
   const Effort first = attempt(plan);
   keep();
   if (atol_) return plan;
+  first.tighten(plan.atol);
 
   Plan other = plan;
   if (first.finished == 0) {
@@ -73,6 +114,7 @@ Plan Planner::refine(Plan plan, const std::function<Effort(const Plan&)>& attemp
   if (second.finished == 0 || second.finished < first.finished) return plan;
   keep();
   other.most_steps = plan.most_steps;
+  second.tighten(other.atol);
   return other;
 }
 
@@ -99,7 +141,7 @@ Plans Planner::economical(const Watched& watched) const {
     const std::size_t affordable = 500'000'000 / cost_of_step(*next->plan.stepper);
     next->plan.most_steps = std::min(limit, 20 * next->steps + std::min(80 * next->steps + 20'000, affordable));
   }
-  return {exact.plan, rough.plan};
+  return {exact.plan, rough.plan, pilots.served()};
 }
 
 }  // namespace propsynth::sim

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <utility>
 
+#include "levels.hpp"
 #include "simulator.hpp"
 
 namespace propsynth::sim {
 
-/// Columns, by the horizon that they are observed to.
-using Watched = std::map<double, std::set<std::string>>;
-
 struct Plans {
   Plan exact;
-  Plan rough;  ///< Good enough to fit bounds to, which are then certified on the other.
+  Plan rough;      ///< Good enough to fit bounds to, which are then certified on the other.
+  Watched served;  ///< What they are accurate for.
 };
 
 /// Chooses steppers and tolerances.
@@ -26,7 +24,12 @@ class Planner {
   [[nodiscard]] Plan careful(double horizon, double depth = 1e-4) const;
 
   /// For models that no pilot can stand for, many of which are hopeless and should fail soon.
-  [[nodiscard]] Plan for_trials(double horizon) const;
+  [[nodiscard]] Plan for_trials(const Watched& watched) const;
+
+  /// The plan with tolerances for the levels that are watched, whose columns it sizes by running the nominal sample.
+  [[nodiscard]] Plan for_levels(Plan plan, const Watched& watched) const;
+  /// The same for known sizes. Tolerances that the user gave stay as they are.
+  [[nodiscard]] Plan for_levels(Plan plan, const Levels& levels, double accuracy) const;
 
   /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
