@@ -129,17 +129,6 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
   }
 }
 
-/// The claims are followed by those about their outcomes.
-smc::Findings test_with_outcomes(const sim::Engine& engine, std::span<const smc::Claim> claims,
-                                 std::span<Result* const> results, std::uint64_t first, const smc::Witness& witness) {
-  std::vector<smc::Claim> all(claims.begin(), claims.end());
-  for (std::size_t i = 0; i < claims.size(); ++i)
-    std::ranges::move(outcome_claims(results[i]->property, claims[i]), std::back_inserter(all));
-  return smc::test_claims(engine, sim::Purpose::check, first, all, [&](std::size_t claim, auto... rest) {
-    if (claim < claims.size()) witness(claim, rest...);
-  });
-}
-
 void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
                std::uint64_t first, Check& check) {
   const std::optional<std::uint64_t> recorded = engine.character().samples;
@@ -149,8 +138,7 @@ void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, st
     notebooks[claim].see(claims[claim], sample - first, satisfied, signal, failure, check.setup.time_unit,
                          recorded.has_value());
   };
-  const smc::Findings findings = test_with_outcomes(engine, claims, results, first, witness);
-  std::span<const smc::Evidence> outcomes = std::span(findings.evidence).subspan(claims.size());
+  const smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, first, claims, witness);
   std::map<std::pair<std::uint64_t, std::uint64_t>, smc::Estimate> estimates;  // Most counts are the same.
   for (std::size_t i = 0; i < claims.size(); ++i) {
     Result& result = *results[i];
@@ -162,12 +150,8 @@ void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, st
     result.estimate = known->second;
     notebooks[i].complete(result, first);
     if (const auto sample = result.counterexample) result.origin = engine.origin(*sample);
-
-    const std::size_t shares = result.property.shares.size();
-    if (result.holds()) result.message = changed_share(result.property, claims[i].formula, outcomes.first(shares));
-    if (result.holds() && !result.message.empty()) evidence.verdict = smc::Verdict::violated;
-    outcomes = outcomes.subspan(shares);
   }
+  check_shares(engine, claims, results, first);
   check.census.merge(findings.census);
 }
 

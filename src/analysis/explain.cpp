@@ -194,12 +194,13 @@ class Explainer {
   }
 
   [[nodiscard]] std::string never(const Formula& event, double now) const {
-    const std::string since = now == 0 ? "" : " after " + span(now);
+    const double end = last_time(event, now);
+    const std::string since = now == 0 ? " within " + span(end) : fmt::format(" from {:.4g} to {}", now, span(end));
     if (const std::optional<Band> rise = as_rise(event))
-      return fmt::format("{} never rises through {}{}", rise->column, rise->low, since);
+      return fmt::format("{} does not rise through {}{}", rise->column, rise->low, since);
     const std::optional<Band> band = as_band(event);
-    if (!band) return fmt::format("{} never holds{}", print(event), since);
-    const auto [lowest, highest, has_nan] = signal_.curve(band->column).extremes(now, last_time(event, now));
+    if (!band) return fmt::format("{} does not hold at any time{}", print(event), since);
+    const auto [lowest, highest, has_nan] = signal_.curve(band->column).extremes(now, end);
     if (lowest.value > highest.value) return fmt::format("{} has no value{}", band->column, since);
     const bool is_below = highest.value <= band->low;
     if (!is_below && lowest.value < band->high) {

@@ -16,6 +16,8 @@ using logic::Formula;
 constexpr std::uint64_t usual_samples = 1024;
 /// In standard errors. An unchanged model is this far off once in 16,000 checks.
 constexpr double significant = 4;
+/// A quarter of the samples are counted first, and the rest only for a share that is this far off on those.
+constexpr double suspect = 1.5;
 
 template <class Tree>
 Tree* find_outcomes(Tree& formula, std::size_t count) {
@@ -31,39 +33,67 @@ std::string words(const Formula& outcome) {
   return band ? fmt::format("{} ends at {} to {}", band->column, band->low, band->high) : print(outcome) + " holds";
 }
 
-}  // namespace
+/// A claim's formula with only one of its outcomes, and how often that has held.
+struct Outcome {
+  Result* result;
+  double stated;
+  std::string words;
+  smc::Claim claim;
+  double samples = 0;
+  double satisfied = 0;
 
-std::vector<smc::Claim> outcome_claims(const properties::Property& property, const smc::Claim& claim) {
-  const std::size_t count = property.shares.size();
-  std::vector<smc::Claim> claims;
-  for (std::size_t i = 0; i < count; ++i) {
+  /// The two-sample test of proportions, since the stated share was itself counted on samples.
+  [[nodiscard]] bool is_off_by(double errors) const {
+    const auto before = static_cast<double>(result->property.share_samples.value_or(usual_samples));
+    const double pooled = (stated * before + satisfied) / (before + samples);
+    return std::abs(satisfied / samples - stated) >
+           errors * std::sqrt(pooled * (1 - pooled) * (1 / before + 1 / samples));
+  }
+};
+
+void add_outcomes(const smc::Claim& claim, Result& result, std::vector<Outcome>& all) {
+  const std::vector<double>& shares = result.property.shares;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
     Formula formula = claim.formula;
-    Formula* outcomes = find_outcomes(formula, count);
+    Formula* outcomes = find_outcomes(formula, shares.size());
     if (outcomes == nullptr) {
       throw InputError(fmt::format(R"({0}: it has {1} shares, but its formula has no {1} outcomes joined by "|")",
-                                   property.id, count));
+                                   result.id, shares.size()));
     }
     *outcomes = Formula(outcomes->operands[i]);
-    claims.push_back(
-        {std::move(formula), claim.horizon, {.fixed_samples = claim.test.fixed_samples.value_or(usual_samples)}});
+    std::string text = words(*outcomes);
+    if (result.holds()) all.push_back({&result, shares[i], std::move(text), {std::move(formula), claim.horizon}});
   }
-  return claims;
 }
 
-/// The two-sample test of proportions, since the stored share was itself counted on samples.
-std::string changed_share(const properties::Property& property, const Formula& formula,
-                          std::span<const smc::Evidence> outcomes) {
-  const auto before = static_cast<double>(property.share_samples.value_or(usual_samples));
+void count(const sim::Engine& engine, std::span<Outcome> outcomes, std::uint64_t first, std::uint64_t samples) {
+  std::vector<smc::Claim> claims;
+  for (const Outcome& outcome : outcomes) claims.emplace_back(outcome.claim).test.fixed_samples = samples;
+  const smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, first, claims);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    const auto now = static_cast<double>(outcomes[i].samples);
-    const double found = static_cast<double>(outcomes[i].satisfied) / now;
-    const double stated = property.shares[i];
-    const double pooled = (stated * before + found * now) / (before + now);
-    if (std::abs(found - stated) <= significant * std::sqrt(pooled * (1 - pooled) * (1 / before + 1 / now))) continue;
-    return fmt::format("{} in {:.0f}% of {} samples, expected {:.0f}%",
-                       words(find_outcomes(formula, outcomes.size())->operands[i]), 100 * found, now, 100 * stated);
+    outcomes[i].samples += static_cast<double>(findings.evidence[i].samples);
+    outcomes[i].satisfied += static_cast<double>(findings.evidence[i].satisfied);
   }
-  return "";
+}
+
+}  // namespace
+
+void check_shares(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
+                  std::uint64_t first) {
+  std::vector<Outcome> outcomes;
+  for (std::size_t i = 0; i < claims.size(); ++i) add_outcomes(claims[i], *results[i], outcomes);
+  if (outcomes.empty()) return;
+  const std::optional<std::uint64_t> fixed = claims[0].test.fixed_samples;
+  count(engine, outcomes, first, fixed.value_or(usual_samples / 4));
+  std::erase_if(outcomes, [](const Outcome& outcome) { return !outcome.is_off_by(suspect); });
+  if (!fixed) count(engine, outcomes, first + usual_samples / 4, usual_samples - usual_samples / 4);
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.result->holds() || !outcome.is_off_by(significant)) continue;
+    outcome.result->evidence.verdict = smc::Verdict::violated;
+    outcome.result->message =
+        fmt::format("{} in {:.0f}% of {} samples, expected {:.0f}%", outcome.words,
+                    100 * outcome.satisfied / outcome.samples, outcome.samples, 100 * outcome.stated);
+  }
 }
 
 }  // namespace propsynth::analysis

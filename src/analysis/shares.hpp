@@ -5,12 +5,9 @@
 
 namespace propsynth::analysis {
 
-/// For each share of a property, the claim with only that outcome of its disjunction, on enough samples to compare.
-/// Throws InputError if the formula does not have that many outcomes.
-std::vector<smc::Claim> outcome_claims(const properties::Property& property, const smc::Claim& claim);
-
-/// Says which share has changed by more than chance explains, or gives nothing.
-std::string changed_share(const properties::Property& property, const logic::Formula& formula,
-                          std::span<const smc::Evidence> outcomes);
+/// Counts the outcomes of each result that holds, from sample `first` on, and fails it if a share has changed by more
+/// than chance explains. Throws InputError if a formula does not have as many outcomes as its property has shares.
+void check_shares(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
+                  std::uint64_t first);
 
 }  // namespace propsynth::analysis

@@ -99,6 +99,11 @@ void rename_in(properties::Setup& setup, Renamer& rename) {
   rename(setup.population.spreads);
   rename(setup.recipe.species);
   rename(setup.recipe.analysed);
+  if (auto& species = setup.recipe.acted_on_later) {
+    std::vector<std::string> names(species->begin(), species->end());
+    rename(names);
+    species.emplace(names.begin(), names.end());
+  }
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
-#include "arithmetic.hpp"
-#include "propsynth/model/approximate.hpp"
+#include "difference.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -17,15 +17,25 @@ Relation mirrored(Relation relation) {
   return relation == Relation::less_equal ? Relation::greater_equal : Relation::less_equal;
 }
 
+double just_above(double value) {
+  return value < 0 ? -model::previous_instant(-value) : std::isinf(value) ? value : model::next_instant(value);
+}
+
 /// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {
+  const bool holds_below = is_ascending(relation);
+  // The least value that is on the upper side.
+  const double edge = is_strict(relation) == holds_below ? level : just_above(level);
   Timeline result(stretch);
+  bool is_true = false;
   const auto set = [&](double time, double value) {
-    result.set(time, related(relation, value, level) ? always_true : 0);
+    const bool holds = holds_below ? value < edge : value >= edge;
+    if (holds != std::exchange(is_true, holds)) result.set(time, holds ? always_true : 0);
   };
   const auto straddles = [&](double from, double /*to*/, model::Bounds bounds) {
-    if (bounds.low > level || bounds.high < level) set(from, bounds.low);
-    return bounds.low <= level && level <= bounds.high;
+    if (bounds.low < edge && edge <= bounds.high) return true;
+    set(from, bounds.low);
+    return false;
   };
   curve.search(stretch.first, stretch.last, straddles, [&](const Arc& arc) {
     const double start = arc.shape.start();
@@ -44,11 +54,6 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
     }
   });
   return result;
-}
-
-void collect_curves(const Term& term, const Signal& signal, std::vector<const Spline*>& curves) {
-  if (term.kind == Term::Kind::quantity) curves.push_back(&signal.curve(term.column));
-  for (const Term& operand : term.operands) collect_curves(operand, signal, curves);
 }
 
 }  // namespace
@@ -79,45 +84,8 @@ Inequality Inequalities::link(const Formula& comparison, std::size_t i) {
 
 const Spline& Inequalities::difference(const Term& left, const Term& right) {
   const auto [entry, is_new] = differences_.try_emplace(&left);
-  Spline& result = entry->second;
-  if (!is_new) return result;
-
-  std::vector<const Spline*> curves;
-  collect_curves(left, signal_, curves);
-  collect_curves(right, signal_, curves);
-  std::vector<double> times{0};
-  double end = curves.empty() ? 0 : HUGE_VAL;
-  for (const Spline* curve : curves) {
-    const std::size_t merged = times.size();
-    for (std::size_t i = 0; i < curve->size(); ++i) times.push_back(curve->arc(i).from);
-    std::ranges::inplace_merge(times, times.begin() + static_cast<std::ptrdiff_t>(merged));
-    end = std::min(end, curve->end());
-  }
-  times.erase(std::ranges::unique(times).begin(), times.end());
-
-  // Terms read their quantities in the order in which those were collected.
-  const auto gap = [&](double time, const auto& divisor) {
-    auto next = curves.begin();
-    const auto quantity = [&](const Term&) { return (*next++)->at(time); };
-    const double a = compute(left, quantity, divisor);
-    const double b = compute(right, quantity, divisor);
-    return a == b ? 0 : a - b;
-  };
-  std::vector<model::Argument> divisors;
-  gap(0, [&](double) { divisors.push_back(model::Argument::divisor); });
-  const model::Sampler sample = [&](double time, std::span<double> values) {
-    auto next = values.begin();
-    values[0] = gap(time, [&](double divisor) { *++next = divisor; });
-  };
-  for (std::size_t k = 0; k < times.size() && times[k] <= end; ++k) {
-    const double to = k + 1 < times.size() ? std::min(times[k + 1], end) : end;
-    if (signal_.clock.is_continuous() && to > times[k]) {
-      approximate(result, times[k], to, divisors, sample);
-    } else {
-      result.hold(times[k], to, gap(times[k], [](double) {}));
-    }
-  }
-  return result;
+  if (is_new) entry->second = logic::difference(left, right, signal_);
+  return entry->second;
 }
 
 Timeline Inequalities::with_room(const Formula& comparison, Stretch stretch, double room) {

@@ -13,7 +13,7 @@ namespace {
 using Kind = Formula::Kind;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double usual_precision = 1e-4;
+constexpr double usual_precision = 1e-3;
 /// The time of a smooth peak is known only to the square root of this.
 constexpr double timing_precision = 1e-10;
 
@@ -35,6 +35,7 @@ class Gauge {
   /// The greatest robustness in a stretch, and when it is first reached.
   model::Extremes::Point best(const Formula& formula, Stretch stretch, bool is_negated, double precision) {
     constexpr double rounding = 1e-13;
+    constexpr double usual_share = 1e-4;
     const std::optional<double> met = with_room(formula, stretch, 0, is_negated).first(true);
     const double sign = met ? 1 : -1;
     double time = met.value_or(stretch.first);
@@ -45,8 +46,13 @@ class Gauge {
     };
     double beyond = std::clamp(4 * scale(formula), 1e-200, 1e300);
     double within = rounding * beyond;
-    if (!keeps_verdict(within)) return {time, sign * std::numeric_limits<double>::min()};
-    if (keeps_verdict(beyond)) return {time, sign * infinity};
+    if (const double usual = usual_share * beyond; keeps_verdict(usual)) {
+      if (keeps_verdict(beyond)) return {time, sign * infinity};
+      within = usual;
+    } else {
+      if (!keeps_verdict(within)) return {time, sign * std::numeric_limits<double>::min()};
+      beyond = usual;
+    }
     while (beyond > within * (1 + precision)) {
       const double middle = std::sqrt(within) * std::sqrt(beyond);
       (keeps_verdict(middle) ? within : beyond) = middle;

@@ -9,10 +9,6 @@
 namespace propsynth::model {
 namespace {
 
-/// Five nodes define an arc, and the sixth tests it where its error is near the largest.
-constexpr std::array fractions{0.0, 0.25, 0.5, 0.75, 1.0, 0.0891};
-constexpr double relative_error = 1e-5;
-constexpr double negligible_error = 1e-11;  // Of the largest value so far.
 constexpr std::size_t most_arcs = 4'000'000;
 /// Times that are this many instants apart are too close to be evenly spaced.
 constexpr double few_instants = 4096;
@@ -33,23 +29,20 @@ struct Fit {
   bool is_finite = true;
 };
 
-bool is_tame(Argument argument, Bounds bounds) {
-  constexpr double overflowing_exponent = 700;
-  const auto [low, high] = bounds;
-  switch (argument) {
-    case Argument::compared: return low > 0 || high < 0;
-    case Argument::kink: return low >= 0 || high <= 0;
-    case Argument::rounded: return std::floor(low) == std::floor(high);
-    case Argument::angle: return high - low <= 1;
-    case Argument::exponent: return high - low <= 2 || high < -overflowing_exponent || low > overflowing_exponent;
-    default: return low > 0 ? high <= 4 * low : high < 0 && low >= 4 * high;
-  }
+/// As for the states themselves: a small share of the largest value so far, and where values are far below that, of
+/// them.
+double allowed_error(const Spline& spline, double size) {
+  const double largest = std::max(spline.bounds().magnitude(), size);
+  return std::clamp(3e-4 * size, 1e-11 * largest, 1e-5 * largest);
 }
 
 class Approximation {
  public:
   Approximation(Spline& spline, std::span<const Argument> arguments, const Sampler& sample)
-      : spline_(spline), arguments_(arguments), sample_(sample), values_(fractions.size() * (arguments.size() + 1)) {}
+      : spline_(spline),
+        arguments_(arguments),
+        sample_(sample),
+        values_(node_fractions.size() * (arguments.size() + 1)) {}
 
   void add(double from, double to, Allowance left) {
     if (spline_.size() > most_arcs) {
@@ -59,8 +52,8 @@ class Approximation {
           from));
     }
     const double last = std::max(from, previous_instant(to));
-    for (std::size_t node = 0; node < fractions.size(); ++node)
-      sample_(std::lerp(from, last, fractions[node]), {&values_[node * width()], width()});
+    for (std::size_t node = 0; node < node_fractions.size(); ++node)
+      sample_(std::lerp(from, last, node_fractions[node]), {&values_[node * width()], width()});
     const double middle = from + (to - from) / 2;
     const bool is_brief = to - from <= few_instants * (next_instant(to) - to);
     const auto split = [&](double time, int& allowed) {
@@ -78,8 +71,8 @@ class Approximation {
       return;
     }
     if (value.is_constant) return spline_.hold(from, to, values_[0]);
-    const double allowed = relative_error * value.nodes.magnitude() + negligible_error * spline_.bounds().magnitude();
-    if (value.error > allowed && split(middle, left.for_error)) return;
+    if (add_if_plain(spline_, {from, to, value.shape}, values_[(node_fractions.size() - 1) * width()])) return;
+    if (value.error > allowed_error(spline_, value.nodes.magnitude()) && split(middle, left.for_error)) return;
 
     // A peak is a value that the expression really takes, so that a sine never exceeds 1.
     Arc arc{from, to, value.shape};
@@ -100,15 +93,16 @@ class Approximation {
   [[nodiscard]] Fit fit(std::size_t which) const {
     std::array<double, 5> nodes{};
     Fit result;
-    for (std::size_t node = 0; node < fractions.size(); ++node) {
+    for (std::size_t node = 0; node < node_fractions.size(); ++node) {
       const double value = values_[node * width() + which];
       if (node < nodes.size()) nodes[node] = value;
       result.nodes.add({value, value});
       result.is_constant &= value == nodes[0] || (std::isnan(value) && std::isnan(nodes[0]));
       result.is_finite &= std::abs(value) < 1e300;
     }
-    result.shape = Quartic::through(nodes);
-    result.error = std::abs(result.shape.at(fractions.back()) - values_[(fractions.size() - 1) * width() + which]);
+    result.shape = {controls_through(nodes)};
+    result.error =
+        std::abs(result.shape.at(node_fractions.back()) - values_[(node_fractions.size() - 1) * width() + which]);
     return result;
   }
 
@@ -118,7 +112,8 @@ class Approximation {
       const Fit part = fit(i + 1);
       if (part.is_constant) continue;
       if (!part.is_finite) return Trouble::irregular;
-      if (is_tame(arguments_[i], is_brief ? part.nodes : part.shape.bounds())) continue;
+      if (const auto [low, high] = is_brief ? part.nodes : part.shape.bounds(); room_of(arguments_[i], low, high) >= 0)
+        continue;
       const bool fits = is_brief || part.error <= 0.01 * (part.nodes.high - part.nodes.low);
       return fits ? Trouble::sharp : Trouble::irregular;
     }
@@ -128,7 +123,7 @@ class Approximation {
   /// Where no arc can be trusted, only values that were really seen are kept.
   void add_steps(double from, double to, double last) {
     for (std::size_t node = 0; node < 5; ++node)
-      spline_.hold(std::lerp(from, last, fractions[node]), to, values_[node * width()]);
+      spline_.hold(std::lerp(from, last, node_fractions[node]), to, values_[node * width()]);
   }
 
   Spline& spline_;
@@ -141,6 +136,18 @@ class Approximation {
 };
 
 }  // namespace
+
+bool add_if_plain(Spline& spline, Arc arc, double tested_value) {
+  const double low = std::min(arc.shape.start(), arc.shape.end());
+  const double high = std::max(arc.shape.start(), arc.shape.end());
+  const double allowed = allowed_error(spline, std::max(-low, high));
+  const Bounds bounds = arc.shape.bounds();
+  const double error = std::abs(arc.shape.at(node_fractions.back()) - tested_value);
+  if (!(error <= allowed && low - bounds.low <= allowed && bounds.high - high <= allowed)) return false;
+  for (double& control : arc.shape.controls) control = std::clamp(control, low, high);
+  spline.add(arc);
+  return true;
+}
 
 void approximate(Spline& spline, double from, double to, std::span<const Argument> arguments, const Sampler& sample) {
   Approximation(spline, arguments, sample).add(from, to, {});

@@ -3,19 +3,22 @@
 namespace propsynth::model {
 namespace {
 
-/// The value and the slope, by de Casteljau's algorithm.
-std::pair<double, double> trend(std::array<double, 5> values, double fraction) {
-  for (std::size_t count = 4; count > 1; --count) {
-    for (std::size_t i = 0; i < count; ++i) values[i] += fraction * (values[i + 1] - values[i]);
+/// A quartic less its start, in powers of the fraction, which is the quickest form to evaluate.
+struct Powers {
+  explicit Powers(const Quartic& shape) {
+    const auto [a, b, c, d, e] = shape.controls;
+    const std::array rise{b - a, c - a, d - a, e - a};
+    terms = {4 * rise[0], 6 * rise[1] - 12 * rise[0], 4 * rise[2] + 12 * (rise[0] - rise[1]),
+             rise[3] + 6 * rise[1] - 4 * (rise[0] + rise[2])};
   }
-  const double rise = values[1] - values[0];
-  return {values[0] + fraction * rise, 4 * rise};
-}
 
-bool is_constant(const Quartic& shape) {
-  return !std::isfinite(shape.start()) ||
-         std::ranges::all_of(shape.controls, [&](double control) { return control == shape.start(); });
-}
+  [[nodiscard]] double rise(double x) const { return x * (terms[0] + x * (terms[1] + x * (terms[2] + x * terms[3]))); }
+  [[nodiscard]] double slope(double x) const {
+    return terms[0] + x * (2 * terms[1] + x * (3 * terms[2] + x * 4 * terms[3]));
+  }
+
+  std::array<double, 4> terms{};
+};
 
 /// Adds the ends of an arc that lie in a stretch of time.
 void add_ends(Extremes& found, const Arc& arc, double from, double to) {
@@ -30,52 +33,38 @@ bool could_widen(const Extremes& found, Bounds bounds) {
 
 }  // namespace
 
-Quartic Quartic::through(const std::array<double, 5>& values) {
-  // Differences keep a constant exact.
-  const auto [start, a, b, c, end] = values;
-  const std::array rise{a - start, b - start, c - start, end - start};
-  return {{start, start + (48 * rise[0] - 36 * rise[1] + 16 * rise[2] - 3 * rise[3]) / 12,
-           start + (120 * rise[1] - 64 * (rise[0] + rise[2]) + 13 * rise[3]) / 18,
-           start + (16 * rise[0] - 36 * rise[1] + 48 * rise[2] - 13 * rise[3]) / 12, end}};
+double Quartic::at(double fraction) const {
+  const auto [low, high] = bounds();
+  return std::isfinite(start()) ? std::clamp(start() + Powers(*this).rise(fraction), low, high) : start();
 }
 
-double Quartic::at(double fraction) const { return std::isfinite(start()) ? trend(controls, fraction).first : start(); }
-
-Bounds Quartic::bounds() const {
-  if (std::isnan(start())) return {-HUGE_VAL, HUGE_VAL};
+/// By de Casteljau's algorithm.
+std::pair<Quartic, Quartic> Quartic::split(double fraction) const {
+  if (!std::isfinite(start())) return {*this, *this};
+  const auto between = [&](double a, double b) { return a + fraction * (b - a); };
   const auto [a, b, c, d, e] = controls;
-  return {std::min(std::min(std::min(a, b), std::min(c, d)), e), std::max(std::max(std::max(a, b), std::max(c, d)), e)};
-}
-
-bool Quartic::is_monotone() const {
-  return std::ranges::is_sorted(controls) || std::ranges::is_sorted(controls, std::greater());
-}
-
-std::pair<Quartic, Quartic> Quartic::halves() const {
-  Quartic first;
-  Quartic second = *this;
-  for (std::size_t round = 0; round < 5; ++round) {
-    first.controls[round] = second.start();
-    for (std::size_t i = 0; i + round < 4; ++i) second.controls[i] += (second.controls[i + 1] - second.controls[i]) / 2;
-  }
-  return {first, second};
+  const std::array first{between(a, b), between(b, c), between(c, d), between(d, e)};
+  const std::array second{between(first[0], first[1]), between(first[1], first[2]), between(first[2], first[3])};
+  const std::array third{between(second[0], second[1]), between(second[1], second[2])};
+  const double middle = between(third[0], third[1]);
+  return {{{a, first[0], second[0], third[0], middle}}, {{middle, third[1], second[2], first[3], e}}};
 }
 
 /// Newton's method, which gives way to bisection when it leaves the bracket.
 double Quartic::crossing(double level) const {
-  constexpr int most_rounds = 200;
-  constexpr double settled = 1e-9;  // The error after a step is about the square of the step.
-  std::array<double, 5> gaps = controls;
-  for (double& gap : gaps) gap -= level;
+  constexpr int most_rounds = 60;
+  constexpr double settled = 1e-7;  // The error after a step is about the square of the step.
+  const Powers powers(*this);
+  const double wanted = level - start();
   double low = 0;
   double high = 1;
-  double fraction = gaps.front() / (gaps.front() - gaps.back());
+  double fraction = wanted / (end() - start());
   for (int round = 0; round < most_rounds; ++round) {
-    const auto [gap, slope] = trend(gaps, fraction);
-    const double next = fraction - gap / slope;
+    const double gap = powers.rise(fraction) - wanted;
+    const double next = fraction - gap / powers.slope(fraction);
     if (gap == 0) break;
     if (std::abs(next - fraction) <= settled * fraction) return next;
-    ((gap < 0) == (gaps.front() < 0) ? low : high) = fraction;
+    ((gap < 0) == (wanted > 0) ? low : high) = fraction;
     fraction = low < next && next < high ? next : (low + high) / 2;
   }
   return fraction;
@@ -98,43 +87,30 @@ Extremes extremes(const Arc& arc) {
 
 Spline Spline::holding(std::span<const double> times, std::span<const double> values) {
   Spline spline;
-  spline.starts_.reserve(values.size());
-  spline.shapes_.reserve(values.size());
+  spline.pieces_.reserve(values.size());
   for (std::size_t k = 0; k < values.size(); ++k)
     spline.hold(times[k], times[std::min(k + 1, values.size() - 1)], values[k]);
   return spline;
 }
 
 void Spline::clear() {
-  starts_.clear();
-  shapes_.clear();
+  pieces_.clear();
   blocks_.clear();
   bounds_ = {};
   end_ = -1;
 }
 
-void Spline::add(const Arc& arc) {
-  end_ = arc.to;
-  if (!starts_.empty() && starts_.back() >= arc.from) {
-    shapes_.back() = arc.shape;
-  } else if (!starts_.empty() && arc.shape.controls == shapes_.back().controls && is_constant(arc.shape)) {
-    return;
-  } else {
-    if (size() % block_size == 0) blocks_.emplace_back();
-    starts_.push_back(arc.from);
-    shapes_.push_back(arc.shape);
-  }
-  const Bounds bounds = arc.shape.bounds();
-  blocks_.back().add(bounds);
-  if (std::isfinite(arc.shape.start())) bounds_.add(bounds);
+bool Spline::rests_at(double value) const {
+  return !pieces_.empty() && pieces_.back().shape.controls == Quartic::constant(value).controls;
 }
 
 std::size_t Spline::index(double time) const {
-  return std::max<std::size_t>(std::ranges::upper_bound(starts_, time) - starts_.begin(), 1) - 1;
+  if (size() < 2 || time < pieces_[1].from) return 0;
+  return std::ranges::upper_bound(pieces_, time, {}, &Piece::from) - pieces_.begin() - 1;
 }
 
 double Spline::at(double time) const {
-  if (starts_.empty()) return NAN;
+  if (pieces_.empty()) return NAN;
   const Arc found = arc(index(time));
   if (time <= found.from) return found.shape.start();
   return time >= previous_instant(found.to) ? found.shape.end()

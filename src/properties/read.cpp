@@ -210,11 +210,12 @@ Skipped read_skipped(const Field& field) {
 void migrate_chosen_points(const Field& recipe, Document& document) {
   const std::optional<Field> given = recipe.find("points_given");
   const std::optional<std::size_t> chosen = document.setup.points;
-  if (!chosen || document.setup.recipe.acted_on_later || (given && given->flag())) return;
+  const bool is_stochastic = document.setup.population.stochastic;
+  if (!chosen || document.setup.recipe.acted_on_later || (given && given->flag() && !is_stochastic)) return;
   document.setup.points.reset();
   for (Property& property : document.properties) {
     if (property.hash.empty()) continue;
-    const bool is_sampled = is_generated(property) && !document.setup.population.stochastic;
+    const bool is_sampled = is_generated(property) && !is_stochastic;
     property.points = is_sampled ? property.points.value_or(*chosen) : std::optional<std::size_t>();
   }
 }

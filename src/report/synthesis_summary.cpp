@@ -148,7 +148,8 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   if (!context.is_scan) text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context.horizon_chosen);
   if (!synthesis.failure.empty())
-    text += printable(fmt::format("Soon after the horizon the model fails to integrate: {}.\n", synthesis.failure));
+    text +=
+        printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';
   if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
   for (const std::string& warning : census_warnings(synthesis.census)) text += printable(warning) + '\n';
   std::vector<std::string> counts;

@@ -14,12 +14,12 @@ namespace {
 using expr::lanes;
 
 /// Small enough for the cache, and for a sequential test to stop soon; large enough to hide the cost of a task.
-std::size_t batch_size(const Request& request) {
+std::size_t batch_size(const Request& request, std::size_t arcs) {
   constexpr std::size_t cached_values = 262'144;
-  constexpr std::size_t values_of_a_spline = 500;
+  constexpr std::size_t values_of_an_arc = 6;
   std::size_t values = 1;
   for (const View& view : request.views)
-    values += view.columns.size() * (view.times.size() + (view.is_whole ? values_of_a_spline : 0));
+    values += view.columns.size() * (view.times.size() + (view.is_whole ? values_of_an_arc * arcs : 0));
   return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
 }
 
@@ -33,8 +33,9 @@ struct Berth {
 
 }  // namespace
 
-void run_in_batches(const Request& request, const Observer& observer, const std::function<Filler()>& make_filler) {
-  const std::size_t size = batch_size(request);
+void run_in_batches(const Request& request, const Observer& observer, const std::function<Filler()>& make_filler,
+                    std::size_t arcs) {
+  const std::size_t size = batch_size(request, arcs);
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   // Batches finish in order, so by the time a berth comes round again it is free.
   std::vector<Berth> berths(threads == 1 ? 1 : 2 * threads);

@@ -24,7 +24,8 @@ struct Samples {
 /// Makes the samples, reusing the batch's memory. Used by one thread at a time.
 using Filler = std::function<void(const Samples& samples, Batch& batch)>;
 
-/// `Engine::run`, on the threads of the current TBB arena.
-void run_in_batches(const Request& request, const Observer& observer, const std::function<Filler()>& make_filler);
+/// `Engine::run`, on the threads of the current TBB arena. A whole curve is expected to have about `arcs`.
+void run_in_batches(const Request& request, const Observer& observer, const std::function<Filler()>& make_filler,
+                    std::size_t arcs = 0);
 
 }  // namespace propsynth::sim

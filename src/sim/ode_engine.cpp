@@ -91,10 +91,11 @@ class OdeEngine::Implementation {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
     const Plans& plans = plans_for(watched_in(request));
     const Plan& plan = request.purpose == Purpose::pilot || request.purpose == Purpose::fit ? plans.rough : plans.exact;
-    run_in_batches(request, observer, [&]() -> Filler {
+    const auto make_filler = [&]() -> Filler {
       return [simulator = std::make_shared<Simulator>(compiled_, population_, plan, views)](
                  const Samples& samples, Batch& batch) { simulator->run(samples, batch); };
-    });
+    };
+    run_in_batches(request, observer, make_filler, plans.steps);
   }
 
   [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const {

@@ -141,7 +141,7 @@ Plans Planner::economical(const Watched& watched) const {
     const std::size_t affordable = 500'000'000 / cost_of_step(*next->plan.stepper);
     next->plan.most_steps = std::min(limit, 20 * next->steps + std::min(80 * next->steps + 20'000, affordable));
   }
-  return {exact.plan, rough.plan, pilots.served()};
+  return {exact.plan, rough.plan, pilots.served(), exact.steps};
 }
 
 }  // namespace propsynth::sim

@@ -1,6 +1,17 @@
 #include "spline_watcher.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::expr {
+
+/// For `model::room_of`.
+inline Expr floor(const Expr& a) { return apply(Op::floor, a); }
+
+}  // namespace propsynth::expr
 
 namespace propsynth::sim {
 namespace {
@@ -9,6 +20,7 @@ using expr::Op;
 using model::Argument;
 
 constexpr std::size_t control_count = 5;
+constexpr std::size_t most_arcs = 10'000'000;  // Of one sample, which is half a gigabyte.
 
 bool is_linear(const Column& column, expr::PartFinder& moves) {
   const auto keeps_degree = [&](const Expr& part) {
@@ -81,50 +93,113 @@ std::optional<std::pair<Argument, Expr>> argument_of(const Expr& part, expr::Rew
   }
 }
 
-SplineKernels::Nonlinear compile_nonlinear(const CompiledModel& compiled, const Column& column, std::size_t number,
-                                           expr::PartFinder& moves) {
-  Recording recording(compiled.system, compiled.backend);
-  expr::Rewriter read = shown_at(recording, compiled.system, slot::query);
-  const Slot first = compiled.system.invariant.size();
-  recording.store(first, column.read_by(read));
-  std::vector<Argument> arguments;
+expr::PartFinder movement_in(const System& system) {
+  return expr::dependence_on(
+      [numbers = system.state_numbers()](Slot slot) { return slot == slot::time || numbers[slot].has_value(); });
+}
+
+std::vector<std::pair<Argument, Expr>> arguments_of(const Column& column, expr::Rewriter& read,
+                                                    expr::PartFinder& moves) {
+  std::vector<std::pair<Argument, Expr>> arguments;
   for (const Expr& part : expr::parts_of(std::array{column.value, column.size})) {
     const auto argument = moves(part) ? argument_of(part, read, moves) : std::nullopt;
-    if (!argument || argument->second.is_number()) continue;
-    arguments.push_back(argument->first);
-    recording.store(first + arguments.size(), argument->second);
+    if (argument) arguments.push_back(*argument);
   }
-  return {number, std::move(arguments), recording.fast_kernel()};
+  return arguments;
+}
+
+expr::Kernel sampling_kernel(const CompiledModel& compiled, const Column& column) {
+  Recording recording(compiled.system, compiled.backend);
+  expr::Rewriter read = shown_at(recording, compiled.system, slot::query);
+  expr::PartFinder moves = movement_in(compiled.system);
+  Slot next = compiled.system.invariant.size();
+  recording.store(next++, column.read_by(read));
+  for (const auto& [kind, value] : arguments_of(column, read, moves)) recording.store(next++, value);
+  return recording.fast_kernel();
+}
+
+/// A reader for each node of an arc from `slot::time` to `slot::query`.
+std::vector<expr::Rewriter> node_readers(Recording& recording, const System& system) {
+  std::vector<expr::Rewriter> readers;
+  const Expr from = recording.at(slot::time);
+  for (const double fraction : model::node_fractions) {
+    const Expr time = fraction == 1 ? recording.at(slot::query) : from + fraction * (recording.at(slot::query) - from);
+    std::vector<Expr> state = fraction == 0 ? recording.current_state() : recording.state_at(time);
+    for (std::size_t i = 0; i < state.size(); ++i) state[i] = without_undershoot(recording, system.states[i], state[i]);
+    readers.push_back(recording.reader(time, std::move(state)));
+  }
+  return readers;
+}
+
+/// Stores a column's first try from `next` on, and gives the kinds of its arguments.
+std::vector<Argument> record_first_try(Recording& recording, Slot& next, const Column& column,
+                                       std::span<expr::Rewriter> nodes, expr::PartFinder& moves) {
+  std::array<Expr, control_count> values;
+  std::array<std::vector<std::pair<Argument, Expr>>, control_count> arguments;
+  for (std::size_t k = 0; k < control_count; ++k) {
+    values[k] = column.read_by(nodes[k]);
+    arguments[k] = arguments_of(column, nodes[k], moves);
+  }
+  for (const Expr& control : model::controls_through(values)) recording.store(next++, control);
+
+  std::vector<Argument> kinds;
+  Expr has_room = 1;
+  for (std::size_t i = 0; i < arguments[0].size(); ++i) {
+    for (std::size_t k = 0; k < control_count; ++k) values[k] = arguments[k][i].second;
+    const auto [a, b, c, d, e] = model::controls_through(values);
+    const Expr room = room_of(kinds.emplace_back(arguments[0][i].first), min(min(min(a, b), min(c, d)), e),
+                              max(max(max(a, b), max(c, d)), e));
+    has_room *= apply(Op::less_equal, 0, room);
+  }
+  recording.store(next++, select(has_room, column.read_by(nodes.back()), NAN));
+  return kinds;
+}
+
+model::Quartic quartic_in(const expr::Pack* controls, std::size_t lane) {
+  const model::Quartic shape{
+      {controls[0][lane], controls[1][lane], controls[2][lane], controls[3][lane], controls[4][lane]}};
+  const auto [a, b, c, d, e] = shape.controls;
+  const double sum = (a + b) + (c + d) + e;
+  return std::isfinite(sum) ? shape : model::Quartic::constant(sum);
 }
 
 }  // namespace
 
 SplineKernels::SplineKernels(const CompiledModel& compiled, std::span<const std::string> names) {
   const System& system = compiled.system;
-  expr::PartFinder moves = expr::dependence_on(
-      [numbers = system.state_numbers()](Slot slot) { return slot == slot::time || numbers[slot].has_value(); });
-  Recording recording(system, compiled.backend);
-  std::vector<expr::Rewriter> readers = control_readers(recording, system);
-  Slot next = system.invariant.size();
+  expr::PartFinder moves = movement_in(system);
+  Recording exact(system, compiled.backend);
+  Recording tried(system, compiled.backend);
+  std::vector<expr::Rewriter> readers = control_readers(exact, system);
+  std::vector<expr::Rewriter> nodes;
+  Slot next_exact = system.invariant.size();
+  Slot next_tried = next_exact;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Column column(compiled, names[i]);
-    if (!is_linear(column, moves)) {
-      nonlinear.push_back(compile_nonlinear(compiled, column, i, moves));
+    if (is_linear(column, moves)) {
+      linear.push_back(i);
+      for (expr::Rewriter& read : readers) exact.store(next_exact++, column.read_by(read));
       continue;
     }
-    linear.push_back(i);
-    for (expr::Rewriter& read : readers) recording.store(next++, column.read_by(read));
+    if (nodes.empty()) nodes = node_readers(tried, system);
+    nonlinear.push_back(
+        {i, record_first_try(tried, next_tried, column, nodes, moves),
+         std::make_shared<Lazy<expr::Kernel>>([&compiled, column] { return sampling_kernel(compiled, column); })});
   }
-  controls = recording.exact_kernel();
+  controls = exact.exact_kernel();
+  if (!nonlinear.empty()) first_tries = tried.fast_kernel();
 }
 
 SplineWatcher::SplineWatcher(const Columns& columns, const SplineKernels& kernels, double horizon, expr::Memory& memory)
-    : ColumnWatcher(columns, memory), kernels_(kernels), horizon_(horizon), controls_(kernels.controls, memory) {
-  std::size_t written = control_count * kernels.linear.size();
-  for (const SplineKernels::Nonlinear& column : kernels.nonlinear) {
-    nonlinear_.emplace_back(column.kernel, memory);
+    : ColumnWatcher(columns, memory),
+      kernels_(kernels),
+      horizon_(horizon),
+      controls_(kernels.controls, memory),
+      first_tries_(kernels.first_tries, memory),
+      nonlinear_(kernels.nonlinear.size()) {
+  std::size_t written = model::node_fractions.size() * columns.count;
+  for (const SplineKernels::Nonlinear& column : kernels.nonlinear)
     written = std::max(written, column.arguments.size() + 1);
-  }
   memory.slots.resize(std::max(memory.slots.size(), columns.first + written));
 }
 
@@ -142,8 +217,12 @@ std::span<model::Spline> SplineWatcher::splines_of(std::size_t lane) {
 
 void SplineWatcher::prepare() {
   ColumnWatcher::prepare();
-  for (expr::Frame& frame : nonlinear_) frame.prepare();
+  first_tries_.prepare();
+  for (std::optional<expr::Frame>& frame : nonlinear_) {
+    if (frame) frame->prepare();
+  }
   started_ = 0;
+  steps_ = {};
 }
 
 void SplineWatcher::instant(std::size_t lane) {
@@ -157,25 +236,41 @@ void SplineWatcher::instant(std::size_t lane) {
 
 void SplineWatcher::add_linear(std::size_t lane, double from, double to) {
   const std::span<model::Spline> splines = splines_of(lane);
+  if (++steps_[lane] * splines.size() > most_arcs) {
+    throw AnalysisError(
+        fmt::format("by time {:.3g}, the curves of {} quantities are too long to be kept whole; look at "
+                    "fewer, at a shorter time, or at evenly spaced points",
+                    from, splines.size()));
+  }
   const expr::Pack* control = &memory_[columns_.first];
   for (const std::size_t column : kernels_.linear) {
-    model::Quartic shape;
-    double sum = 0;
-    for (double& value : shape.controls) sum += value = (*control++)[lane] + 0.0;
-    splines[column].add({from, to, std::isfinite(sum) ? shape : model::Quartic::constant(sum)});
+    splines[column].add({from, to, quartic_in(control, lane)});
+    control += control_count;
   }
 }
 
-void SplineWatcher::add_nonlinear(std::size_t lane, double from, double to) {
-  for (std::size_t i = 0; i < nonlinear_.size(); ++i) {
-    const auto sample = [&](double time, std::span<double> found) {
-      memory_[slot::query][lane] = time;
-      nonlinear_[i]();
-      for (std::size_t k = 0; k < found.size(); ++k) found[k] = memory_[columns_.first + k][lane] + 0.0;
-    };
-    const SplineKernels::Nonlinear& column = kernels_.nonlinear[i];
-    approximate(splines_of(lane)[column.column], from, to, column.arguments, std::cref(sample));
+void SplineWatcher::try_nonlinear(std::size_t lane, double from, double to) {
+  const std::span<model::Spline> splines = splines_of(lane);
+  const expr::Pack* tried = &memory_[columns_.first];
+  for (std::size_t i = 0; i < nonlinear_.size(); ++i, tried += model::node_fractions.size()) {
+    if (!add_if_plain(splines[kernels_.nonlinear[i].column], {from, to, quartic_in(tried, lane)},
+                      tried[control_count][lane]))
+      unsettled_.emplace_back(lane, i);
   }
+}
+
+void SplineWatcher::refine(std::size_t lane, std::size_t which, double from, double to) {
+  const SplineKernels::Nonlinear& column = kernels_.nonlinear[which];
+  std::optional<expr::Frame>& known = nonlinear_[which];
+  if (!known) known.emplace(**column.kernel, memory_).prepare();
+  expr::Frame& frame = known.value();
+  const auto sample = [&](double time, std::span<double> found) {
+    memory_[slot::query][lane] = time;
+    frame();
+    for (std::size_t k = 0; k < found.size(); ++k) found[k] = memory_[columns_.first + k][lane];
+  };
+  approximate(splines_of(lane)[column.column], from, std::min(to, model::next_instant(horizon_)), column.arguments,
+              std::cref(sample));
 }
 
 void SplineWatcher::interval(Lanes stepped, const expr::Pack& until) {
@@ -189,9 +284,13 @@ void SplineWatcher::interval(Lanes stepped, const expr::Pack& until) {
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     if (has(stepped, lane)) add_linear(lane, from[lane], until[lane]);
   }
+  if (nonlinear_.empty()) return;
+  first_tries_();
+  unsettled_.clear();
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    if (has(stepped, lane)) add_nonlinear(lane, from[lane], std::min(until[lane], model::next_instant(horizon_)));
+    if (has(stepped, lane)) try_nonlinear(lane, from[lane], until[lane]);
   }
+  for (const auto& [lane, which] : unsettled_) refine(lane, which, from[lane], until[lane]);
 }
 
 }  // namespace propsynth::sim

@@ -16,13 +16,16 @@ struct SplineKernels {
   struct Nonlinear {
     std::size_t column;
     std::vector<model::Argument> arguments;
-    expr::Kernel kernel;  ///< Its value at `slot::query`, and then the arguments.
+    std::shared_ptr<Lazy<expr::Kernel>> kernel;  ///< Its value at `slot::query`, and then the arguments.
   };
 
   /// The columns that are linear in the states and in time, and so are a quartic over each step as those are.
   std::vector<std::size_t> linear;
   expr::Kernel controls;  ///< Five for each of them.
   std::vector<Nonlinear> nonlinear;
+  /// The first try for all of those, which mostly does: five controls for each, and the value at the sixth node. That
+  /// is not a number if one of its arguments has no room.
+  expr::Kernel first_tries;
 };
 
 class SplineWatcher final : public ColumnWatcher {
@@ -41,14 +44,18 @@ class SplineWatcher final : public ColumnWatcher {
   /// Empty on the first call for a sample. Lanes that are not used must leave their neighbours' curves alone.
   std::span<model::Spline> splines_of(std::size_t lane);
   void add_linear(std::size_t lane, double from, double to);
-  void add_nonlinear(std::size_t lane, double from, double to);
+  void try_nonlinear(std::size_t lane, double from, double to);
+  void refine(std::size_t lane, std::size_t which, double from, double to);
 
   const SplineKernels& kernels_;
   double horizon_;
   expr::Frame controls_;
-  std::vector<expr::Frame> nonlinear_;
+  expr::Frame first_tries_;
+  std::vector<std::optional<expr::Frame>> nonlinear_;           ///< Made when first needed.
+  std::vector<std::pair<std::size_t, std::size_t>> unsettled_;  ///< Lanes and nonlinear columns.
   model::Spline* out_ = nullptr;
   Lanes started_ = 0;
+  std::array<std::size_t, lanes> steps_{};
 };
 
 }  // namespace propsynth::sim

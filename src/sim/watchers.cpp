@@ -128,6 +128,7 @@ double PathWatcher::flip_time(const Switch& which) const {
 void PathWatcher::note_actions() {
   const std::vector<Switch>& switches = columns_.system->switches;
   const bool is_first = path_->times.size() == 1;
+  if (is_first) pending_.reset();
   modes_.resize(switches.size());
   bool has_flipped = false;
   bool is_by_the_clock = false;

@@ -1,1 +1,2 @@
-add_part(smc USES propsynth_logic PRIVATE Boost::headers TBB::tbb)
+add_part(smc USES propsynth_logic PRIVATE Boost::headers TBB::tbb
+  TESTS_USE propsynth_sim propsynth_io sbml)

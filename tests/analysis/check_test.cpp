@@ -37,31 +37,32 @@ TEST(Check, GivesAVerdictForEachProperty) {
   EXPECT_THAT(result.warnings, ElementsAre());
 }
 
-TEST(Check, APropertysGridBeatsTheSetupsAndAnOptionBeatsBoth) {
+TEST(Check, APropertysHorizonBeatsTheSetupsAndAnOptionBeatsBoth) {
   properties::Document stored = document({"A >= 0", "A >= 0"}, 200);
   stored.properties[1].time = 10;
   stored.properties[1].points = 11;
-  EXPECT_EQ(check(rise(), stored).results[0].grid, (model::Grid{200, 201}));
-  EXPECT_EQ(check(rise(), stored).results[1].grid, (model::Grid{10, 11}));
-  EXPECT_EQ(check(rise(), stored, {.time = 5}).results[1].grid, (model::Grid{5, 11}));
-  EXPECT_EQ(check(rise(), stored, {.points = 3}).results[1].grid, (model::Grid{10, 3}));
+  EXPECT_EQ(check(rise(), stored).results[0].horizon, (model::Horizon{200}));
+  EXPECT_EQ(check(rise(), stored).results[1].horizon, (model::Horizon{10, 11}));
+  EXPECT_EQ(check(rise(), stored, {.time = 5}).results[1].horizon, (model::Horizon{5, 11}));
+  EXPECT_EQ(check(rise(), stored, {.points = 3}).results[1].horizon, (model::Horizon{10, 3}));
 }
 
 TEST(Check, AChosenHorizonResolvesShortWindows) {
-  const Check result = check(rise(), document({"F<=0.5 A > 0.004"}, std::nullopt));
+  const Check result = check(rise(), document({"F<=0.5 A > 0.004"}, std::nullopt), {.points = 201});
   EXPECT_TRUE(result.horizon_chosen);
   EXPECT_EQ(result.setup.time, 0.5);
   EXPECT_TRUE(result.all_hold());
 }
 
 TEST(Check, WarnsOfAWindowBetweenObservations) {
-  EXPECT_THAT(check(rise(), document({"G[0.2,0.8] A > 9", "F<=9 G<=0.5 A >= 0", "G<=0 A >= 0"}, 200)).warnings,
-              ElementsAre(HasSubstr("formula-1: a window falls between"), HasSubstr("formula-2")));
+  EXPECT_THAT(
+      check(rise(), document({"G[0.2,0.8] A > 9", "F<=9 G<=0.5 A >= 0", "G<=0 A >= 0"}, 200), {.points = 201}).warnings,
+      ElementsAre(HasSubstr("formula-2: a window falls between")));
 }
 
 TEST(Check, ErrorsNameTheProperty) {
   EXPECT_THAT(support::input_error([] { document({"true", "A >"}, 1); }), HasSubstr("formula-2: column 4"));
-  EXPECT_THAT(support::input_error([] { check(rise(), document({"F<=1e9 A > 0"}, 1)); }),
+  EXPECT_THAT(support::input_error([] { check(rise(), document({"F<=1e9 A > 0"}, 1), {.points = 201}); }),
               HasSubstr("formula-1: the formula looks ahead"));
   EXPECT_THAT(support::input_error([] { check(rise(), {}); }), HasSubstr("no properties"));
 }
@@ -90,12 +91,12 @@ TEST(Check, NamesTheFailingPartAndByHowMuch) {
   const std::pair<const char*, const char*> cases[] = {
       {"G<=20 (-1 <= A <= 80) & F<=20 (A >= 70) & F<=20 (A <= 1)", "A's peak is 100, expected 70 to 80"},
       {"(1 <= A <= 2) & F<=20 (A >= 5)", "A is 0 at the start, expected 1 to 2"},
-      {"F<=20 (284 <= A <= 313)", "A gets no higher than 100, expected 284 to 313"},
-      {"F<=2 (A >= 70)", "it takes 5 time units until A reaches 70 or more, expected 2 or less"},
-      {"!(A >= 70) U[8,9] (A >= 70)", "it takes 5 time units until A reaches 70 or more, expected 8 to 9"},
+      {"F<=20 (284 <= A <= 313)", "A gets no higher than 100 within 20 time units, expected 284 to 313"},
+      {"F<=2 (A >= 70) & G<=20 (A < 200)", "it takes 4.936 time units until A reaches 70 or more, expected 2 or less"},
+      {"!(A >= 70) U[8,9] (A >= 70)", "it takes 4.936 time units until A reaches 70 or more, expected 8 to 9"},
       {"G<=15 (A < 99.99)", "A is 100 at 10 time units, expected under 99.99"},
-      {"G[10,10] (A >= 2*B -> F<=3 A <= 1)",
-       "from 10 time units on, it takes 10 time units until A reaches 1 or less, expected 3 or less"},
+      {"G[10,10] (A >= 2*B -> F<=3 A <= 1) & G<=40 (A < 200)",
+       "from 10 time units on, it takes 9.936 time units until A reaches 1 or less, expected 3 or less"},
       {"G<=40 (A > 2*B)", "A is -100 and 2*B is 14 at 30 time units, expected (A > 2*B)"},
       {"!F<=20 (A >= 90)", "A is 100 at 10 time units, expected under 90"},
   };

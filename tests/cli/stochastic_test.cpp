@@ -21,8 +21,8 @@ class Stochastic : public Workspace {
 
   double share(const std::string& model, const std::string& formula) {
     const json result =
-        json::parse(shell("propsynth check " + model +
-                          " --engine ssa --vary 0% --samples 20000 --time 2 --points 3 --formula '" + formula + "'")
+        json::parse(shell("propsynth check " + model + " --engine ssa --vary 0% --samples 20000 --time 2 --formula '" +
+                          formula + "'")
                         .out);
     return result["results"][0]["satisfied"].get<double>() / 20'000;
   }

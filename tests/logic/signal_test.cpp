@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "observed.hpp"
 #include "propsynth/logic/implies.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/logic/print.hpp"
@@ -14,7 +15,7 @@ namespace propsynth::logic {
 namespace {
 
 double margin_on(std::string_view text, const std::vector<double>& times, const std::vector<double>& values) {
-  return margin(parse(text), {times, [&](const std::string&) { return std::span(values); }});
+  return margin(parse(text), Observed(times, {{"x", values}}).sampled());
 }
 
 TEST(Robustness, IsTheDistanceToAChangeOfVerdictOnUnevenTimes) {
@@ -23,8 +24,8 @@ TEST(Robustness, IsTheDistanceToAChangeOfVerdictOnUnevenTimes) {
   EXPECT_EQ(margin_on("F<=3 x >= 7", times, x), 2);
   EXPECT_EQ(margin_on("F<=2.9 x >= 7", times, x), -5);
   EXPECT_EQ(margin_on("G[3,10] (0.5 <= x <= 12)", times, x), 0.5);
-  EXPECT_EQ(margin_on("x < 3 U[1,4] x > 4", times, x), 1);
-  EXPECT_EQ(margin_on("F<=3 (x > 6 & F[0.5,7] x < 4)", times, x), 3);
+  EXPECT_NEAR(margin_on("x < 3 U[1,4] x > 4", times, x), 1, 1e-3);
+  EXPECT_NEAR(margin_on("F<=3 (x > 6 & F[0.5,7] x < 4)", times, x), 3, 3e-3);
 }
 
 TEST(Robustness, AMetInitialConditionSetsNoLimit) {
@@ -57,15 +58,15 @@ TEST(Implies, HasNoCounterexampleAmongRandomFormulasAndCurves) {
   std::vector<double> times(12);
   std::iota(times.begin(), times.end(), 0);
   std::vector<double> x(times.size());
-  const Signal signal{times, [&](const std::string&) { return std::span<const double>(x); }};
   int found = 0;
   for (int trial = 0; trial < 4000; ++trial) {
     const Formula stronger = formula(2);
     const Formula weaker = formula(2);
     for (int curve = 0; curve < 40 && implies(stronger, weaker); ++curve) {
       std::ranges::generate(x, [&] { return below(4); });
-      if (margin(stronger, signal) < 0) continue;
-      ASSERT_GT(margin(weaker, signal), 0) << print(stronger) << " against " << print(weaker);
+      const Observed observed(times, {{"x", x}});
+      if (!holds(stronger, observed.held())) continue;
+      ASSERT_TRUE(holds(weaker, observed.held())) << print(stronger) << " against " << print(weaker);
       ++found;
     }
   }

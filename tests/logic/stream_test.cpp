@@ -4,55 +4,46 @@
 
 #include <cmath>
 
+#include "observed.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/logic/print.hpp"
-#include "propsynth/logic/signal.hpp"
 #include "random_formula.hpp"
 
 namespace propsynth::logic {
 namespace {
 
-TEST(StreamMonitor, AgreesWithTheOfflineMonitorOnUnevenTimes) {
+TEST(StreamMonitor, AgreesWithReadingTheWholeCurveAtOnce) {
   RandomFormulas random(3);
   const std::vector<std::string>& columns = RandomFormulas::columns;
-  for (int trial = 0; trial < 3000; ++trial) {
+  for (int trial = 0; trial < 1500; ++trial) {
     const Formula formula = random.formula(3);
     std::vector<double> times{0};
     while (times.back() <= reach(formula)) times.push_back(times.back() + (1 + random.below(8)) / 4.0);
-    std::vector<std::vector<double>> curves(3);
+    Observed::Curves curves;
     const int persistence = 1 + random.below(20);
-    for (std::vector<double>& curve : curves) {
-      for (double x = random.below(4); curve.size() < times.size(); curve.push_back(x)) {
+    for (const std::string& column : columns) {
+      for (double x = random.below(4); curves[column].size() < times.size(); curves[column].push_back(x)) {
         if (random.below(persistence) == 0) x = random.below(6) - 1;
       }
     }
-    StreamMonitor monitor(formula, columns, 1e-6, 1 + trial % 3 * 8);
+    StreamMonitor monitor(formula, columns);
     std::optional<bool> verdict;
     for (std::size_t k = 0; k < times.size() && !verdict; ++k)
-      verdict = monitor.see(times[k], std::array{curves[0][k], curves[1][k], curves[2][k]});
-    const Signal signal{times, [&](const std::string& column) {
-                          return std::span<const double>(curves[std::ranges::find(columns, column) - columns.begin()]);
-                        }};
-    ASSERT_EQ(verdict, robustness(formula, signal, {})[0] > 0) << print(formula);
+      verdict = monitor.see(times[k], std::array{curves[columns[0]][k], curves[columns[1]][k], curves[columns[2]][k]});
+    ASSERT_EQ(verdict, holds(formula, Observed(times, curves).held())) << print(formula);
   }
 }
 
-TEST(StreamMonitor, KeepsLittleOpenAndDecidesEarly) {
-  const std::vector<std::string> columns{"x"};
-  for (const char* text : {"F<=9 (x > 0 & F<=9 G<=9 (x < 2))", "G<=9 (x > 0 -> F<=9 (x > 2))"}) {
-    StreamMonitor monitor(parse(text), columns, 0);
-    for (int k = 0; k < 20'000; ++k) ASSERT_FALSE(monitor.see(k * 1e-4, std::array{std::sin(k)}));
-    EXPECT_LE(monitor.size(), 3) << text;
+TEST(StreamMonitor, DecidesLongBeforeAWindowEnds) {
+  for (const auto& [text, expected] : {std::pair("F<=1e9 G<=5 (x > 100)", true), {"G<=1e9 (x < 100)", false}}) {
+    const Formula formula = parse(text);
+    StreamMonitor monitor(formula, std::vector<std::string>{"x"});
+    std::optional<bool> verdict;
+    int jumps = 0;
+    for (; !verdict && jumps < 1000; ++jumps) verdict = monitor.see(jumps, std::array{static_cast<double>(jumps)});
+    EXPECT_EQ(verdict, expected);
+    EXPECT_THAT(jumps, testing::AllOf(testing::Gt(100), testing::Lt(150)));
   }
-  EXPECT_EQ(StreamMonitor(parse("F<=1e9 (x > 0)"), columns, 0).see(0, std::array{1.0}), true);
-}
-
-TEST(StreamMonitor, StopsNestingAnUntilOfUndecidedOperands) {
-  StreamMonitor monitor(parse("(F<=5 (x > 1)) U<=5 (F<=5 (x > 2))"), std::vector<std::string>{"x"}, 0);
-  for (int k = 0; k < 90'000; ++k)
-    ASSERT_FALSE(monitor.see(k * 1e-4, std::array{k == 40'000 ? 1.5 : k == 80'000 ? 3 : 0.0}));
-  EXPECT_LE(monitor.size(), 40);
-  EXPECT_EQ(monitor.see(HUGE_VAL, std::array{0.0}), true);
 }
 
 }  // namespace

@@ -104,7 +104,7 @@ TEST(PropertiesFile, AFileWrittenByHandGetsTheDefaults) {
   const Document document = from_json(
       "\xEF\xBB\xBF{\"format\": \"propsynth/1\",\r\n\"properties\": [{\"id\": \"a\", \"formula\": \"true\"}]}", "p");
   EXPECT_FALSE(document.setup.time);
-  EXPECT_EQ(document.setup.points, 201U);
+  EXPECT_EQ(document.setup.points, std::nullopt);
   EXPECT_EQ(document.setup.population.vary, 0.05);
   EXPECT_EQ(document.properties.at(0).formula, "true");
 }
@@ -146,7 +146,13 @@ TEST(PropertiesFile, UnreadableFilesAreNamed) {
 TEST(PropertiesFile, AStoredFileOfFormatOneIsReadWhole) {
   const std::filesystem::path file = PROPSYNTH_SOURCE_DIR "/tests/properties/format-1.json";
   const Document document = read(file);
-  EXPECT_EQ(nlohmann::json::parse(to_json(document)), nlohmann::json::parse(std::ifstream(file)));
+  // The points that synthesis chose move to the properties that it synthesized.
+  nlohmann::json expected = nlohmann::json::parse(std::ifstream(file));
+  expected["setup"].erase("points");
+  for (std::size_t i = 0; i < document.properties.size(); ++i) {
+    if (is_generated(document.properties[i])) expected["properties"][i]["points"] = 201;
+  }
+  EXPECT_EQ(nlohmann::json::parse(to_json(document)), expected);
   EXPECT_TRUE(is_generated(document.properties.front()));
   EXPECT_FALSE(is_generated(document.properties.back()));
 }

@@ -11,17 +11,18 @@ namespace {
 using properties::Verdict;
 
 analysis::Check example() {
-  return {
-      .model = {.file = "m.xml"},
-      .setup = {.time = 60, .population = {.seed = 4, .set = {{"k", 0.5}}}},
-      .results = {{{.id = "a", .formula = "A > 0"}, {60, 201}, {Verdict::holds, 64, 64, 3.9287}, {0.98, 0.95, 1}, 2.5},
-                  {{.id = "b\x1b[2J<|*", .formula = "F<=10 amount(B) > 0"},
-                   {5, 201},
-                   {Verdict::violated, 70, 7, -50},
-                   {0.1, 0.05, 0.2},
-                   -1,
-                   "B is <low>",
-                   3}}};
+  return {.model = {.file = "m.xml"},
+          .setup = {.time = 60, .points = 201, .population = {.seed = 4, .set = {{"k", 0.5}}}},
+          .results = {
+              {"a", {.id = "a", .formula = "A > 0"}, {60, 201}, {Verdict::holds, 64, 64, 3.9287}, {0.98, 0.95, 1}, 2.5},
+              {"b\x1b[2J<|*",
+               {.id = "b\x1b[2J<|*", .formula = "F<=10 amount(B) > 0"},
+               {5, 201},
+               {Verdict::violated, 70, 7, -50},
+               {0.1, 0.05, 0.2},
+               -1,
+               "B is <low>",
+               3}}};
 }
 
 TEST(CheckReport, JsonHasTheDocumentedFields) {

@@ -11,7 +11,7 @@ synth::Synthesis example() {
   const model::Grid grid{.time = 60};
   std::vector<double> spike(grid.points);
   spike[103] = 5;
-  return {.grid = grid,
+  return {.horizon = {60},
           .properties = {{.species = {"A"}, .template_id = "transient", .description = "A rises"},
                          {.species = {"Slow"}, .template_id = "steady", .description = "Slow stays"}},
           .skipped = {{"B", "it failed"}},
@@ -23,7 +23,7 @@ TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
             "A     ▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁  transient  rises\n"
             "B                           skipped    it failed\n"
             "Slow  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  steady     stays [horizon 900 min]\n"
-            "Horizon 60 min, 201 points, chosen from the dynamics (--time sets another); "
+            "Horizon 60 min, chosen from the dynamics (--time sets another); "
             "1 species on another time scale.\n"
             "Certified 2 of 3 species at probability 0.9 or more; 1 skipped.\n");
 }

@@ -17,8 +17,8 @@ support::FakeEngine clock() {
   });
 }
 
-Claim claim(std::string_view formula, model::Grid grid, const Settings& test = {}) {
-  return {logic::parse(formula), grid, test};
+Claim claim(std::string_view formula, model::Horizon horizon, const Settings& test = {}) {
+  return {logic::parse(formula), horizon, test};
 }
 
 TEST(Ensemble, OneRunServesEveryGridAndExtendsPastAHorizon) {
@@ -29,9 +29,8 @@ TEST(Ensemble, OneRunServesEveryGridAndExtendsPastAHorizon) {
   EXPECT_THAT(findings.evidence, ElementsAre(weigh({}, 64, 64), weigh({}, 64, 64), weigh({}, 64, 0)));
   ASSERT_EQ(engine.requests.size(), 1U);
   EXPECT_EQ(engine.requests[0].purpose, sim::Purpose::certify);
-  EXPECT_THAT(engine.requests[0].views,
-              ElementsAre(testing::FieldsAre(ElementsAre(0, 1, 2, 3, 4), ElementsAre("t", "n")),
-                          testing::FieldsAre(ElementsAre(0, 1.5, 3), ElementsAre("t"))));
+  EXPECT_THAT(engine.requests[0].views.at(0).times, ElementsAre(0, 1, 2, 3, 4));
+  EXPECT_THAT(engine.requests[0].views.at(1).times, ElementsAre(0, 1.5, 3));
   EXPECT_EQ(findings.census.samples, 64U);
 }
 
@@ -48,9 +47,11 @@ TEST(Ensemble, EachTestStopsOnItsOwnWhateverTheBatchSize) {
 TEST(Ensemble, AFailureCountsOnlyAgainstTheClaimsThatReachIt) {
   auto engine = clock();
   engine.fails_at = [](std::uint64_t sample) { return sample % 2 == 1 ? 5.0 : 99.0; };
-  const std::vector claims{claim("t >= 0", {1, 2}), claim("t >= 0", {10, 2})};
+  const std::vector claims{claim("t >= 0", {1, 2}), claim("t >= 0", {10, 2}), claim("G<=4 t >= 0", {10}),
+                           claim("!F<=6 t < 0", {10})};
   const Findings findings = test_claims(engine, sim::Purpose::check, 0, claims);
-  EXPECT_THAT(findings.evidence, ElementsAre(weigh({}, 64, 64), weigh({}, 64, 32)));
+  EXPECT_THAT(findings.evidence,
+              ElementsAre(weigh({}, 64, 64), weigh({}, 64, 32), weigh({}, 64, 64), weigh({}, 64, 32)));
   EXPECT_EQ(findings.census.failed, 32U);
   EXPECT_EQ(findings.census.first_failed, 1U);
   EXPECT_EQ(findings.census.first_failure, "it blew up");

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "closed_form.hpp"
 #include "propsynth/sim/engine.hpp"
 
 namespace propsynth::support {
@@ -57,6 +58,9 @@ struct FakeEngine final : sim::Engine {
         for (const double time : view.times) {
           batch.values.push_back(time < fails_at(sample) ? curve(sample, column, time) : std::nan(""));
         }
+        if (!view.is_whole) continue;
+        batch.splines.push_back(spline_of([&](double time) { return curve(sample, column, time); },
+                                          std::min(view.times.back(), fails_at(sample))));
       }
     }
     return batch;

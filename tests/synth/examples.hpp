@@ -3,7 +3,6 @@
 #include <numbers>
 
 #include "population.hpp"
-#include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/synthesize.hpp"
 #include "support/only_arm.hpp"
@@ -46,11 +45,10 @@ inline Options options_for(std::vector<std::string> species, std::vector<std::st
 }
 
 /// On samples that synthesis never saw.
-inline double probability(const std::string& formula, const Population::Form& form, const model::Grid& grid) {
-  const sim::View view{grid.times(), {"x"}};
-  const auto outcomes = logic::Monitor(logic::parse(formula), grid.spacing(), view.columns, grid.points)
-                            .outcomes(Population({{"x", form}}).simulate(view, sim::Purpose::check, 0, 500));
-  return static_cast<double>(std::ranges::count(outcomes, 1)) / 500;
+inline double probability(const std::string& formula, const Population::Form& form, const model::Horizon& horizon) {
+  const smc::Claim claim{logic::parse(formula), horizon, {.fixed_samples = 300}};
+  const smc::Findings findings = smc::test_claims(Population({{"x", form}}), sim::Purpose::check, 0, {&claim, 1});
+  return static_cast<double>(findings.evidence[0].satisfied) / 300;
 }
 
 }  // namespace propsynth::synth

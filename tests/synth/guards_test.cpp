@@ -20,7 +20,7 @@ Synthesis everything(const std::string& shape, double slack = 0) {
 double least_probability(const Synthesis& synthesis, const Population::Form& form) {
   double least = 1;
   for (const properties::Property& property : synthesis.properties)
-    least = std::min(least, probability(property.formula, form, synthesis.grid));
+    least = std::min(least, probability(property.formula, form, synthesis.horizon));
   return least;
 }
 
@@ -87,8 +87,9 @@ TEST(Guards, ATemplateThatNamesNoMeasurementIsRefused) {
       parse_template(R"({"id": "g", "kind": "guard", "description": "-", "formula": ")" + formula + "\"}", "g.json");
     });
   };
-  EXPECT_THAT(error("{x} < {top.high}"),
-              HasSubstr("g.json: formula: {top.high} is not one of the holes, which are apart, away,"));
+  EXPECT_THAT(
+      error("{x} < {top.high}"),
+      HasSubstr("g.json: formula: {top.high} is not one of the holes, which are all.high, all.low, apart, away,"));
   EXPECT_THAT(error("G[{window}] {x} < 1"), HasSubstr("{window} is not one of the holes"));
   EXPECT_THAT(error("{x} < other"), HasSubstr("\"other\" is neither"));
 }

@@ -49,6 +49,15 @@ TEST(Horizon, DoesNotWaitForASlowLeak) {
   EXPECT_THAT(grid_for(leaking).time, between(5, 10));
 }
 
+TEST(Horizon, FollowsADriftToAnotherLevel) {
+  const auto drifting = [](double t, double a, double b) {
+    return a * (std::exp(-t) + 0.02 + 0.07 * rise(1000)(t, 1, b));
+  };
+  const Outlook outlook = look_ahead(only_arm(Population({{"x", drifting}})), std::vector<std::string>{"x"}).columns[0];
+  EXPECT_THAT(outlook.grid.time, between(3000, 10'000));
+  EXPECT_THAT(outlook.early.value().time, between(4, 12));
+}
+
 TEST(Horizon, PassesOverASmallFirstStage) {
   const auto staged = [](double t, double a, double b) { return 0.1 * rise(1)(t, a, b) + rise(1e4)(t, a, b); };
   EXPECT_THAT(grid_for(staged).time, between(4e4, 1e5));
@@ -57,7 +66,8 @@ TEST(Horizon, PassesOverASmallFirstStage) {
 TEST(Horizon, DoesNotSqueezeAnEarlyPeakToShareAHorizon) {
   const auto peak = [](double t, double a, double) { return a * t / std::pow(1 + t / 2, 2.5); };
   const Population population({{"peak", peak}, {"slow", rise(40)}});
-  EXPECT_THAT(choose_grids(only_arm(population), std::vector<std::string>{"peak", "slow"})[0].time, between(30, 100));
+  EXPECT_THAT(look_ahead(only_arm(population), std::vector<std::string>{"peak", "slow"}).columns[0].grid.time,
+              between(30, 100));
 }
 
 TEST(Horizon, ShowsOneSpikeIfNoGridCouldResolveSeveral) {
@@ -107,7 +117,8 @@ TEST(Horizon, IsSharedOnlyBetweenSimilarTimeScales) {
                                {"clock", [](double t, double a, double) { return a * t; }},
                                {"flat", [](double, double a, double) { return a; }}});
   const std::vector<std::string> columns{"a", "b", "slow", "clock", "flat"};
-  const std::vector<model::Grid> grids = choose_grids(only_arm(population), columns);
+  std::vector<model::Grid> grids;
+  for (const Outlook& outlook : look_ahead(only_arm(population), columns).columns) grids.push_back(outlook.grid);
   EXPECT_THAT(grids[0].time, between(10, 20));
   EXPECT_THAT(grids[2].time, between(5000, 10'000));
   for (const int i : {1, 3, 4}) EXPECT_EQ(grids[i], grids[0]) << columns[i];

@@ -9,6 +9,7 @@
 #include <tbb/parallel_for.h>
 
 #include "propsynth/sim/engine.hpp"
+#include "support/closed_form.hpp"
 
 namespace propsynth::synth {
 
@@ -71,6 +72,9 @@ struct Population final : sim::Engine {
         const Form& form = forms.at(column);
         const double scale = purpose == sim::Purpose::certify && sample < misleading_samples ? 2 : 1;
         for (const double t : view.times) batch.values.push_back(t < end ? scale * form(t, a, b) : std::nan(""));
+        if (!view.is_whole) continue;
+        batch.splines.push_back(
+            support::spline_of([&](double t) { return scale * form(t, a, b); }, std::min(view.times.back(), end)));
       }
     }
     return batch;

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "logic/observed.hpp"
 #include "logic/random_formula.hpp"
 #include "propsynth/error.hpp"
-#include "propsynth/logic/monitor.hpp"
 #include "propsynth/logic/print.hpp"
 #include "synth/anneal.hpp"
 #include "synth/budget.hpp"
@@ -15,21 +15,19 @@
 namespace propsynth::synth {
 namespace {
 
-TEST(PoolMonitor, AgreesWithTheMonitorOnRandomFormulas) {
+TEST(PoolMonitor, AgreesWithSingleSamplesOnRandomFormulas) {
   const model::Grid grid{.time = 100, .points = 101};
   const auto& columns = logic::RandomFormulas::columns;
   logic::RandomFormulas formulas(7);
   const Profile profile{.typical = std::vector<double>(grid.points), .size = 4};
   Pool pool(grid, 2 * block_size, profile);
-  model::Trajectories batch{.samples = pool.samples(), .columns = columns.size(), .points = grid.points};
+  std::vector<logic::Observed> singles;
   for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
     std::vector<double> curve{0};
     while (curve.size() < grid.points) curve.push_back(formulas.below(4) == 0 ? formulas.below(7) - 2 : curve.back());
-    batch.failures.emplace_back(sample == 70 ? "failed" : "");
     if (sample == 70) curve.back() = std::nan("");
-    pool.set(sample, curve);
-    for (std::size_t i = 0; i < columns.size(); ++i)
-      batch.values.insert(batch.values.end(), curve.begin(), curve.end());
+    pool.set(sample, {curve});
+    singles.push_back({grid.times(), {{columns[0], curve}, {columns[1], curve}, {columns[2], curve}}});
   }
   pool.seal();
 
@@ -38,13 +36,15 @@ TEST(PoolMonitor, AgreesWithTheMonitorOnRandomFormulas) {
   for (int trial = 0; trial < 600; ++trial) {
     logic::Formula formula = formulas.formula(3);
     if (trial % 3 == 0) formula = logic::until(logic::band(-1, "A", formulas.below(6)), {trial % 4 * 1.5, 9}, formula);
-    if (logic::observations_needed(formula, 1) > grid.points) continue;
-    const std::vector<std::uint8_t> expected = logic::Monitor(formula, 1, columns, grid.points).outcomes(batch);
-    const std::vector<Word> words = monitor.satisfied(formula);
+    if (reach(formula) > grid.time) continue;
+    monitor.adopt(formula);
+    const std::array words{monitor.satisfied(0), monitor.satisfied(1)};
+    int count = 0;
     for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
-      ASSERT_EQ(words[sample / block_size] >> sample % block_size & 1U, expected[sample]) << logic::print(formula);
+      const bool expected = sample != 70 && holds(formula, singles[sample].sampled());
+      ASSERT_EQ(words.at(sample / block_size) >> sample % block_size & 1U, expected) << logic::print(formula);
+      count += expected ? 1 : 0;
     }
-    const auto count = std::ranges::count(expected, 1);
     mixed += count > 0 && count < 127;
   }
   EXPECT_GT(mixed, 100);

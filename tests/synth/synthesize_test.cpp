@@ -39,10 +39,10 @@ TEST(Synthesis, GivesTrueAndInformativePropertiesForEveryShapeSignAndScale) {
       EXPECT_EQ(property.votes.at(0).votes, 20);
       EXPECT_EQ(property.evidence.value().verdict, smc::Verdict::holds);
       EXPECT_LE(logic::reach(logic::parse(property.formula)), 40 + 1e-9);
-      EXPECT_GE(probability(property.formula, form, synthesis.grid), 0.97);
+      EXPECT_GE(probability(property.formula, form, synthesis.horizon), 0.97);
       if (entry.first == "steady") continue;
       const auto halved = [&](double t, double a, double b) { return (form(0, a, b) + form(t, a, b)) / 2; };
-      EXPECT_EQ(probability(property.formula, halved, synthesis.grid), 0);
+      EXPECT_EQ(probability(property.formula, halved, synthesis.horizon), 0);
     }
   }
 }
@@ -59,7 +59,7 @@ TEST(Synthesis, TellsADampedOscillationFromALastingOne) {
   const auto lasting = [](double t, double a, double b) {
     return a * (1 - std::exp(-std::min(t, 9.0) / 7) * std::cos(2 * pi * b * t / 9));
   };
-  EXPECT_EQ(probability(synthesis.properties.at(0).formula, lasting, synthesis.grid), 0);
+  EXPECT_EQ(probability(synthesis.properties.at(0).formula, lasting, synthesis.horizon), 0);
 }
 
 TEST(Synthesis, TakesTheDirectionFromTheData) {
@@ -75,7 +75,7 @@ TEST(Synthesis, KeepsBandsWiderThanNoiseWhenNothingVaries) {
   EXPECT_EQ(bands_of(synthesis).at(0), std::pair(1.0, 1.0));
   for (const double error : {-1e-4, 1e-4}) {
     const auto noisy = [&](double t, double a, double b) { return form(t, a, b) + (t > 0 ? error : 0); };
-    EXPECT_EQ(probability(synthesis.properties[0].formula, noisy, synthesis.grid), 1);
+    EXPECT_EQ(probability(synthesis.properties[0].formula, noisy, synthesis.horizon), 1);
   }
 }
 
@@ -112,7 +112,7 @@ TEST(Synthesis, FitsAUsersOwnSkeleton) {
   const properties::Property& property = synthesis.properties.at(0);
   // 3a + bt first reaches 20 at 16.05.
   EXPECT_NEAR(logic::parse(property.formula).operands.at(0).window.to, 16, 0.3) << property.formula;
-  EXPECT_GE(probability(property.formula, shapes.at("ramp"), synthesis.grid), 0.97);
+  EXPECT_GE(probability(property.formula, shapes.at("ramp"), synthesis.horizon), 0.97);
 }
 
 TEST(Synthesis, CertifiesARefitOnNewSamplesAndWritesNothingUncertified) {
@@ -139,7 +139,7 @@ TEST(Synthesis, ShortensOnlyAChosenHorizonWhenSamplesFail) {
   options.grid = {};
   const Synthesis chosen = synthesize(population, options);
   EXPECT_EQ(chosen.properties.size(), 1);
-  EXPECT_LT(chosen.grid.time, 20);
+  EXPECT_LT(chosen.horizon.time, 20);
 }
 
 TEST(Synthesis, GivesSlowSpeciesTheirOwnHorizonAndTheSameBytesOnAnyThreads) {
@@ -153,7 +153,7 @@ TEST(Synthesis, GivesSlowSpeciesTheirOwnHorizonAndTheSameBytesOnAnyThreads) {
   };
   const Synthesis synthesis = run_on(1);
   EXPECT_FALSE(synthesis.properties.at(0).time);
-  EXPECT_EQ(synthesis.properties.at(1).time, 1000 * synthesis.grid.time);
+  EXPECT_EQ(synthesis.properties.at(1).time, 1000 * synthesis.horizon.time);
   EXPECT_EQ(properties::to_json({.properties = synthesis.properties}),
             properties::to_json({.properties = run_on(2).properties}));
 }
@@ -184,7 +184,7 @@ TEST(Synthesis, SaysOfNoiseOnlyThatItIsNearZero) {
   ASSERT_EQ(synthesis.properties.size(), 1);
   EXPECT_EQ(probability(
                 synthesis.properties[0].formula, [](double t, double, double) { return 1e-20 * std::sin(t); },
-                synthesis.grid),
+                synthesis.horizon),
             1);
 }
 

@@ -82,7 +82,7 @@ TEST(Template, AUsersFolderAddsAndReplaces) {
   std::ofstream(own / "a.json") << "\xEF\xBB\xBF" << valid;
   std::ofstream(own / "b.JSON") << with("rise", "ramp");
   const std::vector<Template> templates = read_templates(folders);
-  EXPECT_EQ(std::ranges::count_if(templates, &Template::is_shape), 10);
+  EXPECT_EQ(std::ranges::count_if(templates, &Template::is_shape), 11);
   EXPECT_EQ(templates[0].id, "rise");
   EXPECT_EQ(find_template(templates, "ramp").times.size(), 3);
   EXPECT_THAT(input_error([&] { find_template(templates, "x"); }),

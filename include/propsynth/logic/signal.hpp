@@ -23,9 +23,9 @@ inline bool holds(const Formula& formula, const Signal& signal, double time = 0)
   return timeline(formula, signal, {time, time}).at_start() != 0;
 }
 
-/// By how much the compared values could all be off before the verdict changed, to four digits: positive if the formula
-/// holds and negative if not (Fainekos and Pappas, 2009). An exact value that is met, as in `0 <= x <= 0`, sets no
-/// limit.
+/// By how much the compared values could all be off before the verdict changed, to three digits: positive if the
+/// formula holds and negative if not (Fainekos and Pappas, 2009). An exact value that is met, as in `0 <= x <= 0`, sets
+/// no limit.
 double robustness(const Formula& formula, const Signal& signal, double time = 0);
 
 /// The first times of a stretch at which the robustness is greatest, and least.

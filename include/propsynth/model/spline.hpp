@@ -33,19 +33,37 @@ struct Quartic {
   std::array<double, 5> controls{};
 
   static Quartic constant(double value) { return {{value, value, value, value, value}}; }
-  /// Through five evenly spaced values.
-  static Quartic through(const std::array<double, 5>& values);
 
   [[nodiscard]] double start() const { return controls.front(); }
   [[nodiscard]] double end() const { return controls.back(); }
   [[nodiscard]] double at(double fraction) const;
-  [[nodiscard]] Bounds bounds() const;
+  [[nodiscard]] Bounds bounds() const {
+    const auto [a, b, c, d, e] = controls;
+    if (std::isnan(a)) return {-HUGE_VAL, HUGE_VAL};
+    return {std::min(std::min(std::min(a, b), std::min(c, d)), e),
+            std::max(std::max(std::max(a, b), std::max(c, d)), e)};
+  }
   /// Whether its controls are, which is enough for the curve to be.
-  [[nodiscard]] bool is_monotone() const;
-  [[nodiscard]] std::pair<Quartic, Quartic> halves() const;
+  [[nodiscard]] bool is_monotone() const {
+    const auto [a, b, c, d, e] = controls;
+    return !(std::min(std::min(b - a, c - b), std::min(d - c, e - d)) < 0) ||
+           !(std::max(std::max(b - a, c - b), std::max(d - c, e - d)) > 0);
+  }
+  /// Its parts before and after a fraction.
+  [[nodiscard]] std::pair<Quartic, Quartic> split(double fraction) const;
   /// The fraction at which it takes a level that lies strictly between its start and its end.
   [[nodiscard]] double crossing(double level) const;
 };
+
+/// The controls of the quartic through five evenly spaced values. Differences keep a constant exact.
+template <class Value>
+std::array<Value, 5> controls_through(const std::array<Value, 5>& values) {
+  const auto& [start, a, b, c, end] = values;
+  const std::array<Value, 4> rise{a - start, b - start, c - start, end - start};
+  return {start, start + (48 * rise[0] - 36 * rise[1] + 16 * rise[2] - 3 * rise[3]) * (1.0 / 12),
+          start + (120 * rise[1] - 64 * (rise[0] + rise[2]) + 13 * rise[3]) * (1.0 / 18),
+          start + (16 * rise[0] - 36 * rise[1] + 48 * rise[2] - 13 * rise[3]) * (1.0 / 12), end};
+}
 
 /// A quartic from one instant until just before another, where it has its last value.
 struct Arc {
@@ -75,14 +93,25 @@ class Spline {
   /// Keeps the memory.
   void clear();
   /// It starts where the last arc ends, and replaces that one if that has no length.
-  void add(const Arc& arc);
+  [[gnu::always_inline]] void add(const Arc& arc) {
+    end_ = arc.to;
+    const auto [a, b, c, d, e] = arc.shape.controls;
+    const Bounds bounds = arc.shape.bounds();
+    const bool replaces = !pieces_.empty() && pieces_.back().from >= arc.from;
+    if (!replaces && bounds.low == bounds.high && rests_at(a)) return;
+    if (!replaces && size() % block_size == 0) blocks_.emplace_back();
+    Piece& piece = replaces ? pieces_.back() : pieces_.emplace_back();
+    piece = {arc.from, {{a, b, c, d, e}}};
+    blocks_.back().add(bounds);
+    if (std::isfinite(bounds.low)) bounds_.add(bounds);
+  }
   void hold(double from, double to, double value) { add({from, to, Quartic::constant(value)}); }
 
-  [[nodiscard]] std::size_t size() const { return starts_.size(); }
-  [[nodiscard]] Arc arc(std::size_t i) const { return {starts_[i], end_of(i + 1), shapes_[i]}; }
+  [[nodiscard]] std::size_t size() const { return pieces_.size(); }
+  [[nodiscard]] Arc arc(std::size_t i) const { return {pieces_[i].from, end_of(i + 1), pieces_[i].shape}; }
   /// The last instant that it knows. Before it has an arc, that is negative.
   [[nodiscard]] double end() const { return end_; }
-  /// Of all its values, and a little wider.
+  /// Of its finite values, and a little wider.
   [[nodiscard]] Bounds bounds() const { return bounds_; }
 
   /// Past its end, it keeps its last value.
@@ -94,23 +123,25 @@ class Spline {
   /// parts for as long as it says yes, and `see` gets the monotone arcs of which it still does.
   template <class Matters, class See>
   void search(double from, double to, const Matters& matters, const See& see) const {
-    for (std::size_t i = index(from); i < size() && starts_[i] <= to;) {
+    for (std::size_t i = index(from); i < size() && pieces_[i].from <= to;) {
       const std::size_t last = std::min(size(), (i / block_size + 1) * block_size);
-      if (matters(starts_[i], end_of(last), blocks_[i / block_size])) {
-        for (; i < last && starts_[i] <= to; ++i) search(arc(i), matters, see);
+      if (matters(pieces_[i].from, end_of(last), blocks_[i / block_size])) {
+        for (; i < last && pieces_[i].from <= to; ++i) {
+          if (matters(pieces_[i].from, end_of(i + 1), pieces_[i].shape.bounds())) search(arc(i), matters, see);
+        }
       }
       i = last;
     }
   }
 
+  /// The same within an arc that matters.
   template <class Matters, class See>
   static void search(const Arc& arc, const Matters& matters, const See& see, int halvings = most_halvings) {
-    if (!matters(arc.from, arc.to, arc.shape.bounds())) return;
     const double middle = arc.from + (arc.to - arc.from) / 2;
     if (halvings == 0 || arc.shape.is_monotone() || middle <= arc.from || middle >= arc.to) return see(arc);
-    const auto [first, second] = arc.shape.halves();
-    search({arc.from, middle, first}, matters, see, halvings - 1);
-    search({middle, arc.to, second}, matters, see, halvings - 1);
+    const auto [first, second] = arc.shape.split(0.5);
+    if (matters(arc.from, middle, first.bounds())) search({arc.from, middle, first}, matters, see, halvings - 1);
+    if (matters(middle, arc.to, second.bounds())) search({middle, arc.to, second}, matters, see, halvings - 1);
   }
 
  private:
@@ -118,11 +149,16 @@ class Spline {
   /// Each one quarters what is missed of a peak, so these leave a trillionth of an arc's range.
   static constexpr int most_halvings = 20;
 
-  [[nodiscard]] double end_of(std::size_t count) const { return count < size() ? starts_[count] : end_; }
+  [[nodiscard]] double end_of(std::size_t count) const { return count < size() ? pieces_[count].from : end_; }
   [[nodiscard]] std::size_t index(double time) const;
+  [[nodiscard]] bool rests_at(double value) const;
 
-  std::vector<double> starts_;
-  std::vector<Quartic> shapes_;
+  struct Piece {
+    double from;
+    Quartic shape;
+  };
+
+  std::vector<Piece> pieces_;
   std::vector<Bounds> blocks_;  ///< Of each few arcs, so that a search can pass over most of them.
   Bounds bounds_;
   double end_ = -1;

@@ -28,7 +28,7 @@ struct Findings {
 };
 
 /// How many of the first samples a witness is sure to see.
-inline constexpr std::uint64_t first_witnessed = 9;
+inline constexpr std::uint64_t first_witnessed = 5;
 
 /// Sees a sample of a claim whose test is still running, on any thread. `failure` is empty unless the sample failed to
 /// integrate as far as the formula looks. It may also see samples that come after the verdict. The signal is null if
