@@ -11,7 +11,7 @@ install(FILES ${PROJECT_BINARY_DIR}/propsynth.1 DESTINATION share/man/man1 COMPO
 install(FILES ${PROJECT_BINARY_DIR}/propsynth.bash DESTINATION share/bash-completion/completions RENAME propsynth
   COMPONENT program)
 install(DIRECTORY docs models DESTINATION share/doc/propsynth COMPONENT program PATTERN *.pt EXCLUDE)
-install(FILES README.md LICENSE scripts/workflow/Snakefile DESTINATION share/doc/propsynth COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE scripts/workflow/Snakefile DESTINATION share/doc/propsynth COMPONENT program)
 
 list(TRANSFORM libraries PREPEND propsynth_)
 install(TARGETS ${libraries} EXPORT propsynth ARCHIVE DESTINATION lib COMPONENT library INCLUDES DESTINATION include)
