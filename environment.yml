@@ -4,7 +4,7 @@ channels: [conda-forge]
 dependencies:
   - cxx-compiler
   - c-compiler
-  - cmake >=3.25
+  - cmake >=4.4
   - ninja
   - pkg-config
   - bzip2

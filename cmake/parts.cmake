@@ -10,7 +10,7 @@ function(add_part name)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(propsynth_${name} STATIC ${sources})
   target_include_directories(propsynth_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_compile_features(propsynth_${name} PUBLIC cxx_std_20)
+  target_compile_features(propsynth_${name} PUBLIC cxx_std_23)
   set_target_properties(propsynth_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(propsynth_${name} PUBLIC ${PART_USES} PRIVATE fmt::fmt ${PART_PRIVATE})
 

@@ -14,9 +14,9 @@ build:
 
 requirements:
   build:
-    - ${{ compiler('c') }}
-    - ${{ compiler('cxx') }}
-    - cmake >=3.25
+    - gcc_${{ target_platform }} >=16
+    - gxx_${{ target_platform }} >=16
+    - cmake >=4.4
     - ninja
     - pkg-config
   host:

@@ -37,9 +37,7 @@ void notice_late_actions(const sim::Arm& arm, const properties::Document& docume
     if (property.condition != arm.condition || !is_about_one_species(property) || result.evidence.samples == 0)
       continue;
     const std::string& species = property.species[0];
-    const auto is_read = [&] {
-      return std::ranges::count(logic::columns(logic::parse(property.formula)), species) > 0;
-    };
+    const auto is_read = [&] { return std::ranges::contains(logic::columns(logic::parse(property.formula)), species); };
     if ((recipe.acted_on_later && recipe.acted_on_later->contains(species)) || !is_read()) continue;
     firsts.emplace(species, &result);
     horizons[species] = stored.at(species);

@@ -33,7 +33,7 @@ void keep_about(std::vector<Property>& properties, std::span<const std::string> 
 
 void keep_kinds(std::vector<Property>& properties, std::span<const std::string> kinds) {
   std::erase_if(properties, [&](const Property& property) {
-    return std::ranges::count(kinds, property.kind.empty() ? "user" : property.kind) == 0;
+    return !std::ranges::contains(kinds, property.kind.empty() ? "user" : property.kind);
   });
 }
 

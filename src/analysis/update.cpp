@@ -100,7 +100,7 @@ class Updater {
     std::set<std::pair<std::size_t, std::size_t>> stale_pairs;
     for (const Property& property : document_.properties) {
       if (!stale_.contains(property.id) || property.species.empty()) continue;
-      if (std::ranges::count(options.templates, property.template_id, &synth::Template::id) == 0)
+      if (!std::ranges::contains(options.templates, property.template_id, &synth::Template::id))
         throw InputError(fmt::format("{}: its template, {}, is not known; give its folder with --templates",
                                      property.id, property.template_id));
       if (property.species.size() == 2 && exists(property.species[0]) && exists(property.species[1]))

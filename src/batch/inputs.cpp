@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, boost::to_lower_copy(file.extension().string())) > 0;
+  return std::ranges::contains(extensions, boost::to_lower_copy(file.extension().string()));
 }
 
 fs::path uncompressed(const fs::path& file) {

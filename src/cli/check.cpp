@@ -43,7 +43,7 @@ void validate(const CheckCommand& command) {
 void require_properties_for(const sim::Arms& arms, const Document& stored) {
   for (const sim::Arm& arm : arms) {
     const auto applies = [&](const properties::Property& property) { return property.applies_under(arm.condition); };
-    if (std::ranges::count(stored.setup.conditions, arm.condition, &sim::Condition::name) == 0 &&
+    if (!std::ranges::contains(stored.setup.conditions, arm.condition, &sim::Condition::name) &&
         std::ranges::none_of(stored.properties, applies))
       throw InputError(fmt::format("nothing to check under the condition {}: no property is about it", arm.condition));
   }
@@ -67,7 +67,7 @@ analysis::Check run_check(const CheckCommand& command, const Job& job, Document 
 std::vector<std::string> untraced_conditions(const Document& stored, const sim::Arms& arms) {
   std::vector<std::string> warnings;
   for (const sim::Condition& condition : stored.setup.conditions) {
-    if (std::ranges::count(arms, condition.name, &sim::Arm::condition) == 0)
+    if (!std::ranges::contains(arms, condition.name, &sim::Arm::condition))
       warnings.push_back(
           fmt::format("no trace is of the condition {}, so nothing is checked under it", condition.name));
   }

@@ -60,7 +60,7 @@ CheckCommand completed(CheckCommand check, const CLI::App& command) {
                                                               {"--threshold", {Method::bayes}},
                                                               {"--update", {Method::bayes}}};
   for (const auto& [name, methods] : uses) {
-    if (is_given(command, name) && std::ranges::count(methods, method) == 0)
+    if (is_given(command, name) && !std::ranges::contains(methods, method))
       throw InputError(
           fmt::format("{} has no use with --method {}", name, smc::method_names.at(static_cast<std::size_t>(method))));
   }

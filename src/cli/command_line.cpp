@@ -81,7 +81,7 @@ void add_shared(Declarations& add, Options& options, bool has_report = true) {
 
 Take kind(std::vector<std::string>& kinds, bool or_user) {
   return [&kinds, or_user](Text text) {
-    if (std::ranges::count(properties::kinds, text) == 0 && !(or_user && text == "user"))
+    if (!std::ranges::contains(properties::kinds, text) && !(or_user && text == "user"))
       throw InputError(fmt::format("expected one of {}{}, found '{}'", fmt::join(properties::kinds, ", "),
                                    or_user ? ", user" : "", text));
     kinds.push_back(text);
@@ -232,7 +232,7 @@ std::string fingerprint(const CLI::App& command) {
                             "--strict", "--quiet",  "--threads", "--report"};
   std::string text;
   for (const CLI::Option* option : command.get_options()) {
-    if (!option->empty() && std::ranges::count(idle, option->get_name()) == 0)
+    if (!option->empty() && !std::ranges::contains(idle, option->get_name()))
       text += fmt::format("{} {}\n", option->get_name(), fmt::join(option->results(), "\t"));
   }
   return text;

@@ -11,7 +11,7 @@ namespace propsynth::cli {
 namespace {
 
 bool classifies(const properties::Recipe& recipe) {
-  return recipe.template_id.empty() && (recipe.kinds.empty() || std::ranges::count(recipe.kinds, "shape") > 0);
+  return recipe.template_id.empty() && (recipe.kinds.empty() || std::ranges::contains(recipe.kinds, "shape"));
 }
 
 }  // namespace

@@ -111,7 +111,7 @@ Duration parse_duration(std::string_view text) {
   if (limits::positive.admits(amount)) {
     if (suffix.empty()) return {amount};
     for (const Unit& unit : units) {
-      if (std::ranges::count(unit.names, suffix) > 0) return {amount, unit.seconds};
+      if (std::ranges::contains(unit.names, suffix)) return {amount, unit.seconds};
     }
   }
   refuse(text, "a time over 0, alone or followed by ms, s, min, h or d");

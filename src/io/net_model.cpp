@@ -115,7 +115,7 @@ class NetReader {
 
   /// A group may have the same name, and then keeps it everywhere but in expressions.
   void declare_parameter(const std::string& name) {
-    const bool is_shared = std::ranges::count(model_.observables, name) > 0;
+    const bool is_shared = std::ranges::contains(model_.observables, name);
     parameters_[name] = declare(is_shared ? '_' + name : name, Kind::parameter);
   }
 
@@ -239,7 +239,7 @@ model::Model read_net(std::string_view text, const std::string& file) {
                                "compartments", "energy patterns", "molecule types", "molecule_types", "observables",
                                "reaction rules", "reaction_rules", "reactions_text"};
     for (const auto& [name, lines] : blocks) {
-      if (std::ranges::count(known, name) == 0)
+      if (!std::ranges::contains(known, name))
         model.warnings.push_back(fmt::format("the block '{:.60}' is not known, and is left out", name));
     }
     model.id = std::filesystem::path(file).stem().string();

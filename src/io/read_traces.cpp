@@ -24,7 +24,7 @@ std::vector<std::size_t> value_columns(const Table& table) {
     const auto has_number = [&](const Table::Row& row) {
       return starts_like_number(row.cells[i]) || table.to_number(row.cells[i]);
     };
-    if (std::ranges::any_of(table.rows, has_number) && std::ranges::count(keys, i) == 0) columns.push_back(i);
+    if (std::ranges::any_of(table.rows, has_number) && !std::ranges::contains(keys, i)) columns.push_back(i);
   }
   if (columns.empty() || table.rows.empty()) throw InputError(table.file + ": it has no values");
   return columns;

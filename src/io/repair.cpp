@@ -49,7 +49,7 @@ void drop_impossible_fast_marks(model::Model& model) {
       return model.quantities[participant.species].reacts();
     };
     const auto slows_it = [&](const model::Participant& participant) {
-      return moves(participant) && std::ranges::count(inputs, participant.species) > 0;
+      return moves(participant) && std::ranges::contains(inputs, participant.species);
     };
     return std::ranges::any_of(reaction.participants, moves) && std::ranges::none_of(reaction.participants, slows_it);
   };

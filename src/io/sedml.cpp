@@ -68,7 +68,7 @@ void Experiment::collect_changes(const xmlNode* task) {
   std::vector<const xmlNode*> lineage;
   model_source_ = attribute(task, "modelReference");
   while (const xmlNode* model = with_id(models, model_source_.substr(model_source_.starts_with('#') ? 1 : 0))) {
-    if (std::ranges::count(lineage, model) > 0) break;
+    if (std::ranges::contains(lineage, model)) break;
     lineage.push_back(model);
     for (const xmlNode* part : children(model)) {
       if (!is_remark(part) && name_of(part) != "listOfChanges")
@@ -83,7 +83,7 @@ void Experiment::collect_changes(const xmlNode* task) {
   std::erase_if(changes_, is_remark);
   constexpr std::array known{"changeAttribute", "addXML", "changeXML", "removeXML"};
   for (const xmlNode* change : changes_) {
-    if (std::ranges::count(known, name_of(change)) == 0)
+    if (!std::ranges::contains(known, name_of(change)))
       throw InputError(fmt::format("{}: this <{}> is not supported; give the value in a <changeAttribute>",
                                    sedml_.place(change), name_of(change)));
   }

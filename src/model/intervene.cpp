@@ -18,7 +18,7 @@ namespace {
 
 bool is_assigned_by_events(const Model& model, std::size_t q) {
   return std::ranges::any_of(model.events, [&](const Event& event) {
-    return std::ranges::count(event.assignments, q, &Assignment::target) > 0;
+    return std::ranges::contains(event.assignments, q, &Assignment::target);
   });
 }
 
@@ -79,7 +79,7 @@ Model with_switches(Model model, const std::set<std::size_t>& quantities) {
 
 Model at_rest(Model model) {
   std::erase_if(model.events, [&](const Event& event) {
-    return std::ranges::count(with_rule_inputs(model, expr::variables_in(event.trigger)), 0) > 0;
+    return std::ranges::contains(with_rule_inputs(model, expr::variables_in(event.trigger)), 0);
   });
   // A delay changes the way to a steady state, but not the state.
   expr::Rewriter stop([](const Expr& original, const expr::Operands& operands) -> Expr {

@@ -97,7 +97,7 @@ Names resolve(const Model& model, const std::string& pattern, bool advises, Name
     return partial;
   }
   if (exact != Names{pattern}) notes.push_back(fmt::format("'{}' is the name of {}", pattern, listed(exact)));
-  std::erase_if(partial, [&](const std::string& id) { return std::ranges::count(exact, id) > 0; });
+  std::erase_if(partial, [&](const std::string& id) { return std::ranges::contains(exact, id); });
   if (advises && !partial.empty())
     notes.push_back(fmt::format("'{0}' matches exactly; '*{0}*' would add {1}", pattern, listed(partial)));
   return exact;

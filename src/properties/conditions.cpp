@@ -69,7 +69,7 @@ std::vector<sim::Condition> read_conditions(const std::filesystem::path& file, c
   std::vector<sim::Condition> conditions;
   for (const io::Table::Row& row : table.rows) {
     in_context(fmt::format("{}: line {}", table.file, row.line), [&] { require_condition_name(row.cells[names]); });
-    if (std::ranges::count(conditions, row.cells[names], &sim::Condition::name) > 0)
+    if (std::ranges::contains(conditions, row.cells[names], &sim::Condition::name))
       table.fail(row, names, "an earlier row has the same id");
     conditions.push_back({.name = row.cells[names]});
   }

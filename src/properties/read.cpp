@@ -46,7 +46,7 @@ sim::Spread read_spread(const Field& field) {
 }
 
 std::string read_kind(const Field& field) {
-  if (std::ranges::count(kinds, field.text()) == 0)
+  if (!std::ranges::contains(kinds, field.text()))
     field.fail(fmt::format("expected one of {}", fmt::join(kinds, ", ")));
   return field.text();
 }
@@ -238,7 +238,7 @@ Document read_document(const Field& root) {
   for (const Field& field : root.at("properties").elements()) {
     const std::string& id = document.properties.emplace_back(read_property(field, document.unknown_fields)).id;
     const std::string& condition = document.properties.back().condition;
-    if (!condition.empty() && std::ranges::count(document.setup.conditions, condition, &sim::Condition::name) == 0)
+    if (!condition.empty() && !std::ranges::contains(document.setup.conditions, condition, &sim::Condition::name))
       field.at("condition").fail(fmt::format("the setup has no condition \"{:.60}\"", condition));
     if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));
   }

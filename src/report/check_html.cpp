@@ -29,7 +29,7 @@ std::vector<Group> groups_of(const analysis::Check& check, const std::string& co
     if (result.property.condition != condition) continue;
     const std::vector<std::string> columns = logic::columns(logic::parse(result.property.formula));
     const std::string species =
-        !result.property.species.empty() && std::ranges::count(columns, result.property.species[0]) > 0
+        !result.property.species.empty() && std::ranges::contains(columns, result.property.species[0])
             ? result.property.species[0]
         : columns.empty() ? "Formulas"
                           : columns[0];

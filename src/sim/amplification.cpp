@@ -55,7 +55,7 @@ std::vector<std::size_t> Amplification::find(std::size_t lane, std::span<const s
   for (std::size_t k = 0; k < order_.size(); ++k) {
     if (is_algebraic(order_[k]) ? at(k, k) != 0 : at(k, k) > 0) {
       eliminate(k);
-    } else if (at(k, k) <= 0 && std::ranges::count(growing, order_[k]) == 0 && !is_algebraic(order_[k])) {
+    } else if (at(k, k) <= 0 && !std::ranges::contains(growing, order_[k]) && !is_algebraic(order_[k])) {
       growing.push_back(order_[k]);
     }
   }
@@ -97,7 +97,7 @@ void Amplification::eliminate(std::size_t k) {
 /// A coupling that is zero now counts, since it may have been open before.
 void Amplification::add_feeders(std::size_t lane, std::vector<std::size_t>& states) const {
   const auto add = [&](std::size_t state) {
-    if (is_small(state) && std::ranges::count(states, state) == 0) states.push_back(state);
+    if (is_small(state) && !std::ranges::contains(states, state)) states.push_back(state);
   };
   for (std::size_t done = 0; done < states.size();) {
     const std::size_t state = states[done++];
@@ -118,7 +118,7 @@ bool Amplification::feeds_on_its_past(std::size_t lane, std::size_t state) const
   std::vector<std::size_t> feeders = couplings_.delayed[state];
   std::erase_if(feeders, [&](std::size_t other) { return !is_small(other); });
   add_feeders(lane, feeders);
-  return std::ranges::count(feeders, state) > 0;
+  return std::ranges::contains(feeders, state);
 }
 
 }  // namespace propsynth::sim

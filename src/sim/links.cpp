@@ -26,7 +26,7 @@ std::vector<Link> links_of(const CompiledModel& compiled, const Setup& setup) {
         throw refusal("which an algebraic rule determines");
     }
     const model::Observable target = model::observable(model, link.first);
-    if (std::ranges::count(setup.unknowns, model.quantities[target.quantity].id) > 0)
+    if (std::ranges::contains(setup.unknowns, model.quantities[target.quantity].id))
       throw refusal("so it cannot be an unknown");
     links.push_back({target.quantity, *source, target.size_power(model)});
   }

@@ -119,7 +119,7 @@ std::vector<std::size_t> Population::with_inputs(std::vector<std::size_t> quanti
 void Population::require_sources() const {
   const model::Model& model = compiled_->model;
   for (const Link& link : links_) {
-    const bool is_circular = std::ranges::count(with_inputs(inputs_of(link.target)), link.target) > 0;
+    const bool is_circular = std::ranges::contains(with_inputs(inputs_of(link.target)), link.target);
     if (!is_circular && std::isfinite(nominal_start(compiled_->start_values + link.source))) continue;
     throw InputError(fmt::format("{}: a condition gives '{}' the value of '{}', which {}", model.file,
                                  model.quantities[link.target].id, model.quantities[link.source].id,

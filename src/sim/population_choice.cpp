@@ -86,7 +86,7 @@ void Population::choose_draws(const Setup& setup) {
     if (!system.storage[q] || system.roles.of[q] == Role::algebraic) continue;
 
     const double start = nominal_start(compiled_->start_values + q);
-    const bool is_assigned = quantity.initial_is_assigned || std::ranges::count(links_, q, &Link::target) > 0;
+    const bool is_assigned = quantity.initial_is_assigned || std::ranges::contains(links_, q, &Link::target);
     const bool follows = is_assigned && !inherited.empty();
     const double by_default = quantity.kind == Kind::species || quantity.rate ? setup.vary
                               : constants.contains(q)                         ? setup.vary_parameters

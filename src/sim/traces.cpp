@@ -132,7 +132,7 @@ Arms replay(model::Traces traces, std::uint64_t seed) {
   const auto shared = std::make_shared<const model::Traces>(std::move(traces));
   Arms arms;
   for (const Trace& run : shared->runs) {
-    if (std::ranges::count(arms, run.condition, &Arm::condition) == 0)
+    if (!std::ranges::contains(arms, run.condition, &Arm::condition))
       arms.push_back({run.condition, std::make_shared<TraceEngine>(shared, run.condition, seed)});
   }
   return arms;

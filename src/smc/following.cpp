@@ -24,7 +24,7 @@ sim::Tracking tracking_for(std::span<const Claim> claims) {
   for (const Claim& claim : claims) {
     tracking.until = std::max(tracking.until, logic::reach(claim.formula));
     for (std::string& column : logic::columns(claim.formula)) {
-      if (std::ranges::count(tracking.columns, column) == 0) tracking.columns.push_back(std::move(column));
+      if (!std::ranges::contains(tracking.columns, column)) tracking.columns.push_back(std::move(column));
     }
   }
   return tracking;

@@ -161,7 +161,7 @@ struct Survey {
              path.last_scheduled < farthest;
     };
     const bool is_unclear =
-        paths[0].end == sim::Path::End::step_limit && std::ranges::count(scales, Kind::definite, &TimeScale::kind) == 0;
+        paths[0].end == sim::Path::End::step_limit && !std::ranges::contains(scales, Kind::definite, &TimeScale::kind);
     if (!is_unclear && std::ranges::none_of(paths, misses_action)) return;
     paths = explore(arms, columns, farthest, most_steps);
     scales = time_scales(paths, columns.size(), negligible);

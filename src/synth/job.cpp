@@ -178,7 +178,7 @@ std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, con
 
   // A measured shape applies only where the population shows just what it is about, so it goes first.
   for (const Template* candidate : candidates_) {
-    if (!candidate->measured || std::ranges::count(refused_, candidate) > 0) continue;
+    if (!candidate->measured || std::ranges::contains(refused_, candidate)) continue;
     proposed_ = candidate;
     if (std::optional<Proposal> proposal = propose_shape(*candidate, measures_.value(), *options_))
       return placed(std::move(*proposal));

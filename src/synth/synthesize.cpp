@@ -84,7 +84,7 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   if (options.progress) options.progress("exploring", 0, options.species.size());
   const Outlooks outlooks = look_ahead(arms, options.species, options.grid);
   Synthesis result{.horizon = {.points = options.grid.points}, .failure = outlooks.failure};
-  const bool guards_sought = std::ranges::count(options.templates, "guard", &Template::kind) > 0;
+  const bool guards_sought = std::ranges::contains(options.templates, "guard", &Template::kind);
   for (const sim::Arm& arm : arms) {
     const sim::Character character = arm.engine->character();
     std::vector<Job> jobs;

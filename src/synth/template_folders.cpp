@@ -59,7 +59,7 @@ std::vector<Template> choose_templates(std::vector<Template> templates, std::spa
                                        std::string_view id) {
   if (!id.empty()) templates = {find_template(templates, id)};
   std::erase_if(templates,
-                [&](const Template& next) { return !kinds.empty() && std::ranges::count(kinds, next.kind) == 0; });
+                [&](const Template& next) { return !kinds.empty() && !std::ranges::contains(kinds, next.kind); });
   if (templates.empty())
     throw InputError(fmt::format("no template in use is of the kind {}", fmt::join(kinds, " or ")));
   return templates;

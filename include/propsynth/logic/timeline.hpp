@@ -1,16 +1,7 @@
 // The meaning of the operators. Every verdict, margin and fit goes through `evaluate`.
 #pragma once
 
-// GCC 12 wrongly sees a read past the end when a small vector is moved.
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wstringop-overread"
 #include <boost/container/small_vector.hpp>
-#pragma GCC diagnostic pop
-#else
-#include <boost/container/small_vector.hpp>
-#endif
-
 #include <cstdint>
 #include <functional>
 #include <optional>
