@@ -131,7 +131,7 @@ std::map<std::string, double> horizons_of_new(const Revision& before, const Revi
   try {
     const synth::Outlooks outlooks = look_ahead(after.arms, new_names, options.grid);
     for (std::size_t i = 0; i < old_names.size(); ++i) {
-      if (outlooks.columns[i].is_needed) horizons[old_names[i]] = outlooks.columns[i].grid.time / factor;
+      if (outlooks.columns[i].is_needed) horizons[old_names[i]] = outlooks.columns[i].longest() / factor;
     }
   } catch (const AnalysisError&) {
     return {};  // It cannot be integrated, which its failing properties will say.

@@ -16,20 +16,10 @@ bool is_about_one_species(const properties::Property& property) {
 
 }  // namespace
 
-std::map<std::string, double> synthesized_horizons(const properties::Document& document) {
-  std::map<std::string, double> horizons;
-  for (const properties::Property& property : document.properties) {
-    if (!is_about_one_species(property)) continue;
-    double& longest = horizons[property.species[0]];
-    longest = std::max(longest, property.time.value_or(document.setup.time.value_or(0)));
-  }
-  return horizons;
-}
-
 void notice_late_actions(const sim::Arm& arm, const properties::Document& document, Check& check) {
   const properties::Recipe& recipe = document.setup.recipe;
   if (recipe.time_given || !arm.engine->character().is_timed) return;
-  const std::map<std::string, double> stored = synthesized_horizons(document);
+  const std::map<std::string, double> stored = synthesized_horizons(document.properties, check.setup.time.value());
   std::map<std::string, double> horizons;
   std::map<std::string, Result*> firsts;
   for (Result& result : check.results) {

@@ -1,14 +1,9 @@
 // A horizon covers what the model did when it was chosen. A revision may do something new after it.
 #pragma once
 
-#include <map>
-
 #include "propsynth/analysis/check.hpp"
 
 namespace propsynth::analysis {
-
-/// By species: the longest horizon of the properties that were synthesized about it alone.
-std::map<std::string, double> synthesized_horizons(const properties::Document& document);
 
 /// Fails a property of each species on which the model now acts after its horizon. If the file does not record what
 /// its own model did then, that is only a warning.

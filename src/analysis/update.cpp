@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "late_actions.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
 
@@ -79,7 +78,7 @@ class Updater {
   }
 
   void record_late_actions(const sim::Arms& arms) {
-    std::map<std::string, double> horizons = synthesized_horizons(document_);
+    std::map<std::string, double> horizons = synthesized_horizons(document_.properties, usual_time_);
     std::erase_if(horizons,
                   [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
     Names& recorded = document_.setup.recipe.acted_on_later.emplace();
@@ -92,7 +91,7 @@ class Updater {
   [[nodiscard]] synth::Options aimed(synth::Options options) const {
     options.adopt(document_.setup);
     options.species = species_;
-    options.grid.least_times = synthesized_horizons(document_);
+    options.grid.least_times = synthesized_horizons(document_.properties, usual_time_);
     options.grid.may_shorten = false;
     options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
     std::erase_if(options.pairs,

@@ -20,4 +20,14 @@ bool is_generated(const Property& property) {
   return !property.hash.empty() && property.hash == fingerprint(property.formula);
 }
 
+std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time) {
+  std::map<std::string, double> horizons;
+  for (const Property& property : properties) {
+    if (property.species.size() != 1 || property.hash.empty()) continue;
+    double& longest = horizons[property.species[0]];
+    longest = std::max(longest, property.time.value_or(usual_time));
+  }
+  return horizons;
+}
+
 }  // namespace propsynth::properties

@@ -205,10 +205,12 @@ std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::
     }
     Outlook& outlook = outlooks.emplace_back(Outlook{refined(survey.paths, column, horizon, given, survey.negligible)});
     outlook.is_needed = scale.kind == Kind::definite;
-    if (scale.kind != Kind::definite || scale.first_stage > squeezed * horizon) continue;
     const double stage = scale.first_stage;
-    outlook.early = refined(survey.paths, column, early.join({Kind::definite, 0.8 * stage, stage, 3 * stage}), given,
-                            survey.negligible);
+    const bool hides_spike = horizon > 2 * scale.spike_limit && stage < horizon / 2;
+    if (scale.kind != Kind::definite || (stage > squeezed * horizon && !hides_spike)) continue;
+    const double shorter = early.join({Kind::definite, 0.8 * stage, stage, std::min(3 * stage, scale.spike_limit)});
+    outlook.second = refined(survey.paths, column, shorter, given, survey.negligible);
+    if (hides_spike) std::swap(outlook.grid, *outlook.second);
   }
   return outlooks;
 }
@@ -242,7 +244,7 @@ Outlooks look_ahead(const sim::Arms& arms, std::span<const std::string> columns,
   for (std::size_t column = 0; column < columns.size(); ++column) {
     // Noise can keep up an oscillation that the equations let die.
     result.columns[column].dies_down = survey.scales[column].dies_down && !character.may_be_noisy;
-    longest = std::max(longest, result.columns[column].grid.time);
+    longest = std::max(longest, result.columns[column].longest());
   }
   if (!character.may_be_noisy) result.failure = survey.failure_soon_after(longest);
   return result;

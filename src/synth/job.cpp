@@ -46,7 +46,7 @@ bool is_mostly_hidden(const Observed& sample) {
 
 Job::Job(const std::string& species, const Outlook& outlook, Stage stage, const Options& options,
          const sim::Character& character)
-    : grid_(stage == Stage::early ? outlook.early.value() : outlook.grid),
+    : grid_(stage == Stage::main ? outlook.grid : outlook.second.value()),
       points_(grid_.points),
       stage_(stage),
       dies_down_(outlook.dies_down),
@@ -115,18 +115,19 @@ void Job::study(std::vector<Observed> pilot, const std::string& failure, const s
   if (!keeps_grid(lengths, pilot.size() / 16, failure)) return;
   std::erase_if(pilot, [](const Observed& sample) { return finite_length(sample.values) < sample.values.size(); });
   thin(pilot);
-  if (stage_ == Stage::whole) sketch_ = make_sketch({probe_.column, grid_, false, probe_.start}, pilot, character);
+  if (stage_ == Stage::main) sketch_ = make_sketch({probe_.column, grid_, false, probe_.start}, pilot, character);
 
   // Whole curves cost more, so the pool does without them if the grid hid nothing from the pilot.
   probe_.is_whole = std::ranges::any_of(pilot, [](const Observed& sample) { return !sample.overshoots.empty(); });
-  const bool hides_spikes = 2 * static_cast<std::size_t>(std::ranges::count_if(pilot, is_mostly_hidden)) > pilot.size();
+  const bool hides_spikes = stage_ != Stage::late &&
+                            2 * static_cast<std::size_t>(std::ranges::count_if(pilot, is_mostly_hidden)) > pilot.size();
   if (hides_spikes) std::ranges::for_each(pilot, &Observed::reveal);
   Profile& profile = profile_.emplace(make_profile(curves_of(pilot), character));
   profile.dies_down = dies_down_;
   profile.has_hidden_spikes = hides_spikes;
   profile.starts_late = probe_.start > 0;
   if (hides_spikes) profile.gap = probe_.grid.spacing();
-  if (stage_ == Stage::early) return;
+  if (stage_ != Stage::main) return;
 
   unranked_.clear();
   for (Observed& sample : pilot) unranked_.push_back(std::move(sample.values));
@@ -136,7 +137,7 @@ void Job::study(std::vector<Observed> pilot, const std::string& failure, const s
 
 Proposal Job::placed(Proposal proposal) const {
   properties::Property& property = proposal.property;
-  if (stage_ == Stage::early) property.id += ".early";
+  if (stage_ != Stage::main) property.id += stage_ == Stage::early ? ".early" : ".late";
   proposal.grid = grid_;
   if (probe_.start == 0) return proposal;
   proposal.formula = logic::always({probe_.start, probe_.start}, std::move(proposal.formula));
@@ -172,7 +173,7 @@ void Job::rank_templates() {
 std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, const std::string& failure) {
   if (!keeps_grid(pool.lengths(), budget.forgiven, failure)) return std::nullopt;
   if (!measures_) measures_ = measure(probe_.column, {probe_.grid.time, points_}, pool, budget);
-  finished_ = stage_ == Stage::early;
+  finished_ = stage_ != Stage::main;
   if (finished_) return std::nullopt;
   if (!unranked_.empty()) rank_templates();
 

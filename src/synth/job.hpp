@@ -16,8 +16,8 @@ namespace propsynth::synth {
 /// The search for one species' shape. Each round it is shown a pool, proposes a claim, and hears the verdict.
 class Job {
  public:
-  /// A job for an early stage has only guards.
-  enum class Stage : std::uint8_t { whole, early };
+  /// A job on an outlook's second grid has only guards.
+  enum class Stage : std::uint8_t { main, early, late };
 
   Job(const std::string& species, const Outlook& outlook, Stage stage, const Options& options,
       const sim::Character& character);

@@ -40,7 +40,7 @@ void gather(std::span<const Job> jobs, const Yield& found, const std::string& co
     const std::string& species = job.probe().column;
     const std::optional<Proposal>& shape = job.shape();
     std::vector<Proposal>& own = guards[species];
-    std::ranges::stable_sort(own, std::greater(), [](const Proposal& guard) { return guard.grid.time; });
+    std::ranges::stable_partition(own, [&](const Proposal& guard) { return guard.grid == job.grid(); });
     if (shape) own.insert(own.begin(), *shape);
     drop_implied(own, shape ? 1 : 0);
     std::ranges::for_each(own, add);
@@ -56,9 +56,9 @@ void gather(std::span<const Job> jobs, const Yield& found, const std::string& co
   }
 }
 
-void record_late_actions(const sim::Engine& engine, std::span<const Job> jobs, Synthesis& result) {
-  std::map<std::string, double> horizons;
-  for (const Job& job : jobs) horizons[job.probe().column] = job.grid().time;
+void record_late_actions(const sim::Engine& engine, Synthesis& result) {
+  const std::map<std::string, double> horizons =
+      properties::synthesized_horizons(result.properties, result.horizon.time);
   for (const auto& [species, time] : late_actions(engine, horizons, Scrutiny::recording))
     result.acted_on_later.insert(species);
 }
@@ -88,16 +88,20 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   for (const sim::Arm& arm : arms) {
     const sim::Character character = arm.engine->character();
     std::vector<Job> jobs;
-    for (const Job::Stage stage : {Job::Stage::whole, Job::Stage::early}) {
-      for (std::size_t i = 0; i < options.species.size(); ++i) {
-        if (stage == Job::Stage::whole || (guards_sought && outlooks.columns[i].early))
-          jobs.emplace_back(options.species[i], outlooks.columns[i], stage, options, character);
-      }
+    for (std::size_t i = 0; i < options.species.size(); ++i)
+      jobs.emplace_back(options.species[i], outlooks.columns[i], Job::Stage::main, options, character);
+    for (std::size_t i = 0; i < options.species.size() && guards_sought; ++i) {
+      const Outlook& outlook = outlooks.columns[i];
+      if (!outlook.second) continue;
+      const Job::Stage stage = outlook.longest() > outlook.grid.time ? Job::Stage::late : Job::Stage::early;
+      jobs.emplace_back(options.species[i], outlook, stage, options, character);
     }
     const Yield found = run_pipeline(*arm.engine, options, jobs);
     const std::span<const Job> whole = std::span(jobs).first(options.species.size());
     gather(whole, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
-    if (!options.grid.time) record_late_actions(*arm.engine, whole, result);
+  }
+  for (const sim::Arm& arm : arms) {
+    if (!options.grid.time) record_late_actions(*arm.engine, result);
   }
   return result;
 }

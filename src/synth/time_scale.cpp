@@ -177,6 +177,7 @@ void resolve_first_spike(const Course& course, TimeScale& scale) {
   if (turns.at.empty()) return;
   const double width = width_at(course, turns.at[0], peak_depth * course.range());
   const double longest = std::max(1.5 * point_counts.back() * width, 2 * course.time(turns.at[0]));
+  scale.spike_limit = longest;
   for (double* horizon : {&scale.shortest, &scale.ideal, &scale.longest}) *horizon = std::min(*horizon, longest);
 }
 
@@ -221,8 +222,6 @@ std::size_t points_needed(Curve times, Curve values, double horizon) {
     if (std::min(std::abs(level - shown.front()), std::abs(level - shown.back())) <= 0.1 * levels.width()) continue;
     const double intervals =
         horizon / width_at(course, std::ranges::find(shown, level) - shown.begin(), peak_depth * levels.width());
-    // More points are no help with a spike that the finest grid would miss as well.
-    if (intervals > 5.0 * point_counts.back()) continue;
     const auto* enough =
         std::ranges::find_if(point_counts, [&](std::size_t n) { return static_cast<double>(n) > intervals; });
     points = std::max(points, enough == point_counts.end() ? point_counts.back() : *enough);

@@ -22,6 +22,7 @@ struct TimeScale {
   double ideal = 0;
   double longest = 0;
   double first_stage = HUGE_VAL;  ///< The ideal horizon but for a later drift or action.
+  double spike_limit = HUGE_VAL;  ///< The longest horizon on which a grid resolves its first spike.
   double rest = 0;                ///< When it first comes to rest, if it does.
   bool dies_down = false;         ///< It does not oscillate for ever.
 };

@@ -44,6 +44,22 @@ TEST_F(Verdicts, AHorizonReachesPastALateStimulusAndTheFirstStageKeepsItsGuards)
   EXPECT_LT(property_of(document, "x.levels.early")["time"], 30);
 }
 
+TEST_F(Verdicts, AnEarlySpikeKeepsTheShapeAndALateStimulusGetsGuards) {
+  const auto spiking = [](const std::string& later) {
+    return std::move(Sbml()
+                         .parameter("k", 0)
+                         .variable("a", 1, "-100 * a")
+                         .variable("x", 0, "100 * a + k - 50 * x")
+                         .event("time > 900", {{"k", later}}));
+  };
+  save("old.xml", spiking("5"));
+  save("new.xml", spiking("8"));
+  says("old.xml --species x -o p.json", 0);
+  EXPECT_GT(property_of(json::parse(read("p.json")), "x.levels.late")["time"], 900);
+  says("check old.xml p.json --points 2001", 0);
+  says("check new.xml p.json", 1);
+}
+
 TEST_F(Verdicts, ARevisionThatActsAfterTheHorizonFailsUntilItIsAccepted) {
   save("old.xml", relaxing());
   save("new.xml", relaxing().event("time > 400", {{"k", "9"}}));

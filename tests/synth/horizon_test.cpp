@@ -55,7 +55,7 @@ TEST(Horizon, FollowsADriftToAnotherLevel) {
   };
   const Outlook outlook = look_ahead(only_arm(Population({{"x", drifting}})), std::vector<std::string>{"x"}).columns[0];
   EXPECT_THAT(outlook.grid.time, between(3000, 10'000));
-  EXPECT_THAT(outlook.early.value().time, between(4, 12));
+  EXPECT_THAT(outlook.second.value().time, between(4, 12));
 }
 
 TEST(Horizon, PassesOverASmallFirstStage) {

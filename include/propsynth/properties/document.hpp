@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -93,5 +95,8 @@ std::string fingerprint(std::string_view formula);
 
 /// Whether a property was synthesized and its formula has not been edited since.
 bool is_generated(const Property& property);
+
+/// By species: the longest horizon of the properties that were synthesized about it alone.
+std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time);
 
 }  // namespace propsynth::properties

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <span>
@@ -23,10 +24,14 @@ struct GridOptions {
 
 /// How one column is best looked at.
 struct Outlook {
-  model::Grid grid;
-  std::optional<model::Grid> early;  ///< For a first stage that `grid` squeezes into a few points.
-  bool is_needed = false;            ///< The curve has a time scale, so that not just any horizon would do.
-  bool dies_down = false;            ///< It does not oscillate for ever.
+  model::Grid grid;  ///< For its shape and guards.
+  /// For more guards, where one grid cannot show everything. It is shorter if `grid` squeezes a first stage into a few
+  /// points, and longer if `grid` is kept short to resolve a spike.
+  std::optional<model::Grid> second;
+  bool is_needed = false;  ///< The curve has a time scale, so that not just any horizon would do.
+  bool dies_down = false;  ///< It does not oscillate for ever.
+
+  [[nodiscard]] double longest() const { return std::max(grid.time, second.value_or(grid).time); }
 };
 
 struct Outlooks {
