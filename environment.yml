@@ -2,8 +2,8 @@
 name: propsynth
 channels: [conda-forge]
 dependencies:
-  - cxx-compiler
-  - c-compiler
+  - gxx >=16
+  - gcc >=16
   - cmake >=4.4
   - ninja
   - pkg-config

@@ -10,7 +10,7 @@
 #include <set>
 
 #include "explain.hpp"
-#include "late_actions.hpp"
+#include "outgrown.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/horizon.hpp"
@@ -46,10 +46,10 @@ class Notebook {
     const std::lock_guard lock(mutex_);
     if (first_failure_ && *first_failure_ < nth) return;
     first_failure_ = nth;
-    message_ = is_known          ? explain(claim.formula, *signal, time_unit)
-               : failure.empty() ? "the sample has too many jumps to be looked into"
-               : is_recorded     ? "the trace ends without values before the formula's windows do"
-                                 : fmt::format("the sample fails to integrate: {}", failure);
+    explanation_ = is_known          ? explain(claim.formula, *signal, time_unit)
+                   : failure.empty() ? Explanation{"the sample has too many jumps to be looked into"}
+                   : is_recorded     ? Explanation{"the trace ends without values before the formula's windows do"}
+                                     : Explanation{fmt::format("the sample fails to integrate: {}", failure)};
   }
 
   void complete(Result& result, std::uint64_t first_sample) {
@@ -58,14 +58,15 @@ class Notebook {
     if (!seen.empty() && std::isfinite(seen[seen.size() / 2])) result.margin = seen[seen.size() / 2];
     if (result.holds() || result.evidence.satisfied == result.evidence.samples) return;
     result.counterexample = first_sample + first_failure_.value_or(0);
-    result.message = message_;
+    result.message = explanation_.text;
+    result.moment = explanation_.moment;
   }
 
  private:
   std::array<double, smc::first_witnessed> margins_{};
   std::mutex mutex_;
   std::optional<std::uint64_t> first_failure_;
-  std::string message_;
+  Explanation explanation_;
 };
 
 std::string absence_in(const logic::Formula& formula, const CheckOptions& options) {
@@ -192,7 +193,7 @@ Plan make_plan(const sim::Arms& arms, const properties::Document& document, cons
     logic::Formula formula = logic::parse(result.property.formula);
     result.message = absence_in(formula, options);
     if (!result.message.empty()) continue;
-    claims.push_back({.formula = std::move(formula), .test = test});
+    claims.push_back({.formula = std::move(formula), .test = test, .is_fitted = is_generated(result.property)});
     tested.push_back(&result);
   }
   settle_horizons(arms, options, claims, tested, check);
@@ -220,8 +221,10 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
                    check);
     run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
               options.first_sample, check);
-    if (!options.time) notice_late_actions(arm, document, check);
     first += count;
+  }
+  for (const sim::Arm& arm : arms) {
+    if (!options.time) notice_outgrown_horizons(arm, document, check);
   }
   return std::move(check);
 }

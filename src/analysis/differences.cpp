@@ -67,7 +67,10 @@ std::vector<Difference> differences(const synth::Traits& before, const synth::Tr
   if (stands_out(&synth::Traits::highest)) compare("peak", before.highest, after.highest, largest);
   if (stands_out(&synth::Traits::lowest)) compare("lowest", before.lowest, after.lowest, largest);
   compare("peak_time", before.peak_time, after.peak_time, 0);
-  compare("half_time", before.half_time, after.half_time, 0);
+  // Half of another way is another point.
+  const auto range = [](const synth::Traits& of) { return of.highest - of.lowest; };
+  if (std::abs(range(after) - range(before)) < 0.25 * range(before))
+    compare("half_time", before.half_time, after.half_time, 0);
   compare("initial", before.initial, after.initial, largest);
   // Where an oscillation ends is only a matter of its phase.
   if (!before.period && !after.period) compare("final", before.final, after.final, largest);

@@ -81,6 +81,8 @@ class Explainer {
     }
   }
 
+  [[nodiscard]] double moment() const { return moment_; }
+
  private:
   [[nodiscard]] std::string span(double time) const { return synth::duration(to_digits(time, 4), time_unit_); }
   [[nodiscard]] std::string at(double time) const { return time == 0 ? "at the start" : "at " + span(time); }
@@ -104,7 +106,15 @@ class Explainer {
     return timeline(formula, signal_, {now, last_time(formula, now)}).first(wanted);
   }
 
+  /// A stay is best judged from the last time at which it could begin.
+  [[nodiscard]] double last_arrival(const Formula& event, Stretch window) const {
+    const logic::Timeline arrived = timeline(event, signal_, window);
+    const auto changes = arrived.changes();
+    return changes.back().truth != 0 || changes.size() == 1 ? window.last : changes[changes.size() - 2].time;
+  }
+
   [[nodiscard]] std::string comparison(const Formula& formula, double now) const {
+    moment_ = now;
     if (const std::optional<Band> band = as_band(formula))
       return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column).at(now), *band),
                          at(now), words(*band));
@@ -120,6 +130,7 @@ class Explainer {
     if (operand.kind == Kind::eventually)
       return why(logic::always(operand.window, logic::negation(operand.operands[0])), now);
     if (!holds(operand, signal_, now)) return "no observation falls in a window of " + print(operand);
+    moment_ = now;
     const std::optional<Band> band = as_band(operand);
     if (!band) return fmt::format("{} holds {}, and should not", print(operand), at(now));
     return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column).at(now)), at(now),
@@ -146,6 +157,7 @@ class Explainer {
       const double miss = std::max(band->low - value, value - band->high);
       if (!(miss > worst_miss)) continue;
       worst_miss = miss;
+      moment_ = is_peak ? found.highest.time : found.lowest.time;
       worst = fmt::format("{}'s {}{} is {}, expected {}", band->column, is_peak ? "peak" : "lowest value",
                           stretch->first == 0 ? "" : " from " + span(stretch->first) + " on", figure(value, *band),
                           words(*band));
@@ -166,7 +178,7 @@ class Explainer {
                                              : why(formula.operands[0], *lapse);
       if (is_begun_in_time && !holds(goal, signal_, *begun)) return why(goal, *begun);
     } else if (is_begun_in_time) {
-      return why(goal, strongest(goal, signal_, window));
+      return why(goal, goal.kind == Kind::always ? last_arrival(event, window) : strongest(goal, signal_, window));
     } else if (window.first == window.last) {
       return why(goal, window.first);
     }
@@ -214,12 +226,15 @@ class Explainer {
 
   const logic::Signal& signal_;
   std::string_view time_unit_;
+  mutable double moment_ = 0;
 };
 
 }  // namespace
 
-std::string explain(const Formula& formula, const logic::Signal& signal, std::string_view time_unit) {
-  return Explainer(signal, time_unit).why(formula, 0);
+Explanation explain(const Formula& formula, const logic::Signal& signal, std::string_view time_unit) {
+  const Explainer explainer(signal, time_unit);
+  std::string text = explainer.why(formula, 0);
+  return {std::move(text), explainer.moment()};
 }
 
 }  // namespace propsynth::analysis

@@ -46,9 +46,10 @@ Misfit::Misfit(const sim::Arms& arms, std::span<const Result> results, std::span
     for (const Result& result : results) {
       if (result.property.condition != condition) continue;
       const Formula formula = logic::parse(result.property.formula);
-      arm.demands.push_back({formula,
-                             formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula},
-                             scale_of(formula), arm.views.add({formula, result.horizon}), is_timing(formula)});
+      arm.demands.push_back(
+          {formula, formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula},
+           scale_of(formula), arm.views.add({formula, result.horizon, {}, is_generated(result.property)}),
+           is_timing(formula)});
       conjuncts_ += std::ssize(arm.demands.back().conjuncts);
     }
     if (arm.demands.empty()) continue;

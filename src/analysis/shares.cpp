@@ -62,7 +62,8 @@ void add_outcomes(const smc::Claim& claim, Result& result, std::vector<Outcome>&
     }
     *outcomes = Formula(outcomes->operands[i]);
     std::string text = words(*outcomes);
-    if (result.holds()) all.push_back({&result, shares[i], std::move(text), {std::move(formula), claim.horizon}});
+    if (result.holds())
+      all.push_back({&result, shares[i], std::move(text), {std::move(formula), claim.horizon, {}, claim.is_fitted}});
   }
 }
 

@@ -99,10 +99,10 @@ void rename_in(properties::Setup& setup, Renamer& rename) {
   rename(setup.population.spreads);
   rename(setup.recipe.species);
   rename(setup.recipe.analysed);
-  if (auto& species = setup.recipe.acted_on_later) {
-    std::vector<std::string> names(species->begin(), species->end());
+  if (auto& late = setup.recipe.late_actions) {
+    std::vector<std::string> names(std::from_range, late->species);
     rename(names);
-    species.emplace(names.begin(), names.end());
+    late->species = {std::from_range, names};
   }
 }
 
@@ -167,6 +167,9 @@ TimeChange adopt_time_unit(properties::Document& document, const model::Model& m
   const double factor = known->seconds / model.time_unit->seconds;
   const auto convert = [&](double& time) { time = model::to_digits(time * factor, 14); };
   if (setup.time) convert(*setup.time);
+  if (auto& late = setup.recipe.late_actions) {
+    for (const double time : std::exchange(late->times, {})) late->times.insert(time * factor);
+  }
   for (Property& property : document.properties) {
     if (property.time) convert(*property.time);
     rewrite(property, [&](Formula& part) {

@@ -81,11 +81,8 @@ class Updater {
     std::map<std::string, double> horizons = synthesized_horizons(document_.properties, usual_time_);
     std::erase_if(horizons,
                   [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
-    Names& recorded = document_.setup.recipe.acted_on_later.emplace();
-    for (const sim::Arm& arm : arms) {
-      for (const auto& [species, time] : late_actions(*arm.engine, horizons, synth::Scrutiny::recording))
-        recorded.insert(species);
-    }
+    properties::LateActions& record = document_.setup.recipe.late_actions.emplace();
+    for (const sim::Arm& arm : arms) update_.unreached.merge(synth::record_late_actions(*arm.engine, horizons, record));
   }
 
   [[nodiscard]] synth::Options aimed(synth::Options options) const {

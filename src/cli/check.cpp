@@ -114,7 +114,7 @@ Status execute(const CheckCommand& command) {
     document.model = job.document().model;
     if (!update.empty() || is_restated) publisher.outputs().rewrite(*file).write(properties::to_json(document));
     if (!update.empty()) check = run_check(command, job, document, columns);
-    changes = report::update_summary(update, file->string(), is_restated);
+    changes = report::update_summary(update, file->string(), is_restated, document.setup.time_unit);
   }
   check.warnings.insert(check.warnings.end(), warnings.begin(), warnings.end());
   if (job.nothing_varies()) console.note(report::nothing_varies);

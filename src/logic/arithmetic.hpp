@@ -15,7 +15,8 @@ inline bool related(Relation relation, double a, double b) {
   }
 }
 
-/// `quantity(term)` gives a column's value. `divisor(value)` is shown whatever is divided by, inner ones first.
+/// `quantity(term)` gives a column's value. `divisor(value)` is shown whatever is divided by or has its root taken,
+/// inner ones first.
 template <class Quantity, class Divisor>
 double compute(const Term& term, const Quantity& quantity, const Divisor& divisor) {
   if (term.kind == Term::Kind::number) return term.number;
@@ -31,7 +32,7 @@ double compute(const Term& term, const Quantity& quantity, const Divisor& diviso
         divisor(next);
         value /= next;
         break;
-      default: divisor(next < 0 ? value : 1); value = std::pow(value, next);
+      default: divisor(next < 1 ? value : 1); value = std::pow(value, next);
     }
   }
   return term.kind == Term::Kind::negation ? -value : value;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "propsynth/error.hpp"
@@ -25,6 +26,23 @@ bool has_blind_window(const Formula& formula, double spacing) {
   const Steps steps = to_steps(formula.window, spacing);
   return steps.first > steps.last || (formula.window.to > 0 && steps.last == 0) ||
          std::ranges::any_of(formula.operands, [&](const Formula& part) { return has_blind_window(part, spacing); });
+}
+
+/// Times that people write are decimals, so 3 less 2.9 has to be the very number 0.1. The instant after such a time
+/// stays the instant after.
+double earlier_by(double time, double offset) {
+  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                     1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+  constexpr int digits = 9;
+  if (offset == 0 || time < offset / 2) return time - offset;
+  const double scale = powers[std::clamp(digits - std::ilogb(time) * 3 / 10, 0, static_cast<int>(powers.size()) - 1)];
+  const double whole_time = std::rint(time * scale);
+  const double whole_offset = std::rint(offset * scale);
+  const double decimal = whole_time / scale;
+  if (whole_offset / scale != offset || whole_time < whole_offset) return time - offset;
+  if (decimal == time) return (whole_time - whole_offset) / scale;
+  return model::next_instant(decimal) == time ? model::next_instant((whole_time - whole_offset) / scale)
+                                              : time - offset;
 }
 
 }  // namespace
@@ -71,11 +89,11 @@ bool Clock::always_fills(Window window) const {
 }
 
 double Clock::first_reaching(double time, double offset) const {
-  return is_continuous() ? time - offset : first_from(time - offset - slip_);
+  return is_continuous() ? earlier_by(time, offset) : first_from(time - offset - slip_);
 }
 
 double Clock::first_past(double time, double offset) const {
-  if (is_continuous()) return time - offset;
+  if (is_continuous()) return earlier_by(time, offset);
   const std::size_t earlier = count_before(time);
   return earlier == 0 || is_immediate(offset) ? first_from(time) : first_from(times_[earlier - 1] - offset + slip_);
 }

@@ -55,7 +55,7 @@ class Difference {
       : left_(left), right_(right), is_linear_(!signal.clock.is_continuous() || (is_linear(left) && is_linear(right))) {
     add_cursors(left, signal, cursors_);
     add_cursors(right, signal, cursors_);
-    gap([](const Cursor&) { return 1.0; }, [&](double) { divisors_.push_back(model::Argument::divisor); });
+    gap([](const Cursor&) { return 1.0; }, [&](double) { divisors_.push_back(model::Argument::singular); });
   }
 
   Spline curve() && {

@@ -5,6 +5,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "propsynth/model/digits.hpp"
+
 namespace propsynth::logic {
 namespace {
 
@@ -89,7 +91,9 @@ std::vector<std::string> columns(const Formula& formula) {
 double reach(const Formula& formula) {
   double furthest = 0;
   for (const Formula& operand : formula.operands) furthest = std::max(furthest, reach(operand));
-  return formula.window.to + furthest;
+  // Bounds are decimals, and their sum must not fall a hair short of an event.
+  return formula.window.to > 0 && furthest > 0 ? model::to_digits(formula.window.to + furthest, 15)
+                                               : formula.window.to + furthest;
 }
 
 }  // namespace propsynth::logic

@@ -17,15 +17,19 @@ Relation mirrored(Relation relation) {
   return relation == Relation::less_equal ? Relation::greater_equal : Relation::less_equal;
 }
 
-double just_above(double value) {
-  return value < 0 ? -model::previous_instant(-value) : std::isinf(value) ? value : model::next_instant(value);
-}
+/// A value this near a level, as a share of it, is taken to be at it. A state that triggers its own reset is found just
+/// past its threshold, and has not exceeded it.
+constexpr double tie = 1e-10;
+
+double snapped(double value, double level) { return std::abs(value - level) <= tie * std::abs(level) ? level : value; }
 
 /// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {
   const bool holds_below = is_ascending(relation);
   // The least value that is on the upper side.
-  const double edge = is_strict(relation) == holds_below ? level : just_above(level);
+  const double room = tie * std::abs(level);
+  const double edge =
+      is_strict(relation) == holds_below ? level - room : level + std::max(room, model::next_instant(0));
   Timeline result(stretch);
   bool is_true = false;
   const auto set = [&](double time, double value) {
@@ -38,8 +42,8 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
     return false;
   };
   curve.search(stretch.first, stretch.last, straddles, [&](const Arc& arc) {
-    const double start = arc.shape.start();
-    const double end = arc.shape.end();
+    const double start = snapped(arc.shape.start(), level);
+    const double end = snapped(arc.shape.end(), level);
     const double last = model::previous_instant(arc.to);
     set(arc.from, start);
     if (last <= arc.from) return;
@@ -61,7 +65,7 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
 double Inequality::clearance(double value) const {
   // Stands for a tie, so that the sign alone gives the verdict.
   constexpr double hair = std::numeric_limits<double>::min();
-  if (value == level) return is_strict(relation) ? -hair : hair;
+  if (snapped(value, level) == level) return is_strict(relation) ? -hair : hair;
   return std::isnan(value) ? -HUGE_VAL : is_ascending(relation) ? level - value : value - level;
 }
 

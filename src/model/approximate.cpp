@@ -4,6 +4,8 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include <optional>
+
 #include "propsynth/error.hpp"
 
 namespace propsynth::model {
@@ -12,6 +14,9 @@ namespace {
 constexpr std::size_t most_arcs = 4'000'000;
 /// Times that are this many instants apart are too close to be evenly spaced.
 constexpr double few_instants = 4096;
+
+/// A bracket around a known edge is as narrow as this many halvings would make it.
+constexpr int bracket_halvings = 20;
 
 /// How much further an arc may be split, for each of the reasons.
 struct Allowance {
@@ -34,6 +39,18 @@ struct Fit {
 double allowed_error(const Spline& spline, double size) {
   const double largest = std::max(spline.bounds().magnitude(), size);
   return std::clamp(3e-4 * size, 1e-11 * largest, 1e-5 * largest);
+}
+
+/// Where an argument jumps or kinks, if its arc is exact enough to bracket that at once.
+std::optional<double> edge_of(Argument argument, const Fit& part) {
+  const auto [low, high] = part.nodes;
+  if (argument > Argument::rounded || !part.shape.is_monotone() ||
+      part.error > std::ldexp(high - low, -bracket_halvings - 2))
+    return std::nullopt;
+  const double level = argument == Argument::rounded ? std::floor(high) : 0;
+  if (argument == Argument::rounded && level - std::floor(low) > 1) return std::nullopt;
+  if (low < level && level < high) return part.shape.crossing(level);
+  return std::abs(part.shape.start() - level) < std::abs(part.shape.end() - level) ? 0 : 1;
 }
 
 class Approximation {
@@ -65,7 +82,17 @@ class Approximation {
     };
 
     const Fit value = fit(0);
-    const Trouble trouble = find_trouble(value, is_brief);
+    const auto [trouble, edge] = find_trouble(value, is_brief);
+    if (edge && !is_brief && left.for_arguments >= bracket_halvings) {
+      const double time = std::lerp(from, last, *edge);
+      const double room = std::max(std::ldexp(to - from, -bracket_halvings), 4 * (next_instant(time) - time));
+      left.for_arguments -= bracket_halvings;
+      const std::array ends{from, std::max(from, time - room), std::min(to, time + room), to};
+      for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
+        if (ends[i] < ends[i + 1]) add(ends[i], ends[i + 1], left);
+      }
+      return;
+    }
     if (trouble != Trouble::none) {
       if (!split(middle, trouble == Trouble::sharp ? left.for_arguments : irregular_splits_)) add_steps(from, to, last);
       return;
@@ -107,17 +134,18 @@ class Approximation {
   }
 
   /// An argument whose own arguments are tame is smooth, so its arc fits unless it is singular or rounding noise.
-  [[nodiscard]] Trouble find_trouble(const Fit& value, bool is_brief) const {
+  /// With the trouble comes the fraction at which it lies, if that is known.
+  [[nodiscard]] std::pair<Trouble, std::optional<double>> find_trouble(const Fit& value, bool is_brief) const {
     for (std::size_t i = 0; i < arguments_.size(); ++i) {
       const Fit part = fit(i + 1);
       if (part.is_constant) continue;
-      if (!part.is_finite) return Trouble::irregular;
+      if (!part.is_finite) return {Trouble::irregular, {}};
       if (const auto [low, high] = is_brief ? part.nodes : part.shape.bounds(); room_of(arguments_[i], low, high) >= 0)
         continue;
       const bool fits = is_brief || part.error <= 0.01 * (part.nodes.high - part.nodes.low);
-      return fits ? Trouble::sharp : Trouble::irregular;
+      return {fits ? Trouble::sharp : Trouble::irregular, edge_of(arguments_[i], part)};
     }
-    return value.is_finite || value.is_constant ? Trouble::none : Trouble::irregular;
+    return {value.is_finite || value.is_constant ? Trouble::none : Trouble::irregular, {}};
   }
 
   /// Where no arc can be trusted, only values that were really seen are kept.

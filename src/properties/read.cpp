@@ -53,16 +53,18 @@ std::string read_kind(const Field& field) {
 
 Recipe read_recipe(const Field& field) {
   field.allow_only(
-      {"species", "kinds", "template", "slack", "time_given", "points_given", "analysed", "acted_on_later"});
+      {"species", "kinds", "template", "slack", "time_given", "points_given", "analysed", "after_horizon"});
   Recipe recipe{.species = list(field, "species", &Field::text),
                 .kinds = list(field, "kinds", read_kind),
                 .template_id = optional_text(field, "template"),
                 .analysed = list(field, "analysed", &Field::text)};
   read_number(field, "slack", limits::spread, recipe.slack);
   if (const auto given = field.find("time_given")) recipe.time_given = given->flag();
-  if (field.find("acted_on_later")) {
-    const std::vector<std::string> species = list(field, "acted_on_later", &Field::text);
-    recipe.acted_on_later.emplace(species.begin(), species.end());
+  if (const auto late = field.find("after_horizon")) {
+    late->allow_only({"species", "times"});
+    const auto read_time = [](const Field& time) { return time.number(limits::positive); };
+    recipe.late_actions = {{std::from_range, list(*late, "species", &Field::text)},
+                           {std::from_range, list(*late, "times", read_time)}};
   }
   return recipe;
 }
@@ -205,13 +207,13 @@ Skipped read_skipped(const Field& field) {
   return {field.at("species").text(), field.at("reason").text(), optional_text(field, "condition")};
 }
 
-/// Before claims were about the whole curve, synthesis chose `points` and did not write `acted_on_later`. Those points
+/// Before claims were about the whole curve, synthesis chose `points` and did not write `after_horizon`. Those points
 /// belong to the properties that it synthesized. A jump process was read at every jump even then.
 void migrate_chosen_points(const Field& recipe, Document& document) {
   const std::optional<Field> given = recipe.find("points_given");
   const std::optional<std::size_t> chosen = document.setup.points;
   const bool is_stochastic = document.setup.population.stochastic;
-  if (!chosen || document.setup.recipe.acted_on_later || (given && given->flag() && !is_stochastic)) return;
+  if (!chosen || document.setup.recipe.late_actions || (given && given->flag() && !is_stochastic)) return;
   document.setup.points.reset();
   for (Property& property : document.properties) {
     if (property.hash.empty()) continue;

@@ -65,7 +65,11 @@ Json recipe_json(const Setup& setup) {
   if (recipe.time_given) json["time_given"] = true;
   if (setup.points && !recipe.analysed.empty()) json["points_given"] = true;
   put_unless_empty(json, "analysed", recipe.analysed);
-  if (recipe.acted_on_later) json["acted_on_later"] = *recipe.acted_on_later;
+  if (recipe.late_actions) {
+    Json& late = json["after_horizon"] = Json::object();
+    put_unless_empty(late, "species", recipe.late_actions->species);
+    for (const double time : recipe.late_actions->times) late["times"].push_back(rounded(time, 9));
+  }
   return json;
 }
 

@@ -86,7 +86,8 @@ std::string check_summary(const Findings& findings, bool colour) {
                      findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "", totals(findings));
 }
 
-std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated) {
+std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated,
+                           std::string_view time_unit) {
   if (update.empty())
     return fmt::format("No property of {} needs refitting{}.\n", printable(file),
                        is_restated ? "; it now has the new names, units or settings" : "");
@@ -99,7 +100,7 @@ std::string update_summary(const analysis::Update& update, const std::string& fi
   list("refitted", update.refitted);
   list("added", update.added);
   list("removed", update.removed);
-  return text;
+  return text + unreached_line(update.unreached, time_unit);
 }
 
 }  // namespace propsynth::report

@@ -6,6 +6,10 @@
 #include <array>
 #include <map>
 
+#include "propsynth/model/digits.hpp"
+#include "propsynth/report/text.hpp"
+#include "propsynth/synth/duration.hpp"
+
 namespace propsynth::report {
 
 using properties::Verdict;
@@ -48,6 +52,17 @@ std::string range_of(const analysis::Finding& finding) {
 
 std::string message(const analysis::Result& result) {
   return result.origin.empty() ? result.message : fmt::format("{}, in {}", result.message, result.origin);
+}
+
+std::string unreached_line(const synth::TimeBySpecies& unreached, std::string_view time_unit) {
+  if (unreached.empty()) return "";
+  const auto& [species, time] = *unreached.begin();
+  return printable(
+             fmt::format("The model acts on {}{} at {}, which takes too many steps to reach, so no property covers it; "
+                         "--time sets a longer horizon.",
+                         species, unreached.size() > 1 ? fmt::format(" and {} more", unreached.size() - 1) : "",
+                         synth::duration(model::to_digits(time, 4), time_unit))) +
+         '\n';
 }
 
 std::string totals(const analysis::Check& check) {

@@ -4,6 +4,7 @@
 
 #include "propsynth/logic/clock.hpp"
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/report/check_report.hpp"
 #include "propsynth/report/text.hpp"
 
@@ -44,7 +45,10 @@ std::string replay_command(const Findings& findings, const analysis::Result& res
   };
 
   const logic::Formula formula = logic::parse(result.property.formula);
-  const model::Grid grid = grid_to_show(result, formula);
+  model::Grid grid = grid_to_show(result, formula);
+  // The middle row is then at the very moment, which the rows of the whole horizon could step over.
+  if (!result.horizon.points && result.moment > 0)
+    grid.time = model::to_digits(2 * result.moment <= grid.time ? 2 * result.moment : result.moment, 6);
   add("sample", *result.counterexample);
   add("time", grid.time);
   if (grid.points != model::Grid{}.points) add("points", grid.points);

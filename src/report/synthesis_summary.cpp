@@ -150,6 +150,7 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   if (!synthesis.failure.empty())
     text +=
         printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';
+  text += unreached_line(synthesis.unreached, options.time_unit);
   if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
   for (const std::string& warning : census_warnings(synthesis.census)) text += printable(warning) + '\n';
   std::vector<std::string> counts;

@@ -38,8 +38,7 @@ expr::Rewriter shown_at(Recording& recording, const System& system, Slot time) {
 }
 
 Columns::Columns(const CompiledModel& compiled, std::span<const std::string> names)
-    : system(&compiled.system),
-      first(compiled.system.invariant.size()),
+    : first(compiled.system.invariant.size()),
       count(names.size()),
       now(column_kernel(compiled, names, first, slot::time)),
       within(column_kernel(compiled, names, first, slot::query)) {}

@@ -30,7 +30,6 @@ expr::Rewriter shown_at(Recording& recording, const System& system, Slot time);
 struct Columns {
   Columns(const CompiledModel& compiled, std::span<const std::string> names);
 
-  const System* system;
   Slot first;
   std::size_t count;
   expr::Kernel now;     ///< At `slot::time`.

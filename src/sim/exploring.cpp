@@ -18,7 +18,8 @@ Path explore(const CompiledModel& compiled, const Population& population, const 
   const auto attempt = [&](const Plan& tried) {
     latest = {};
     Integrator integrator(compiled, population, tried);
-    PathWatcher watcher(columns, integrator.memory(), latest);
+    ActionLog actions(compiled, exploration.columns, integrator.memory());
+    PathWatcher watcher(columns, integrator.memory(), actions, latest);
     const auto rewind = [&] { latest = {.curves = std::vector<std::vector<double>>(columns.count)}; };
     Outcome outcome =
         integrator.run({exploration.purpose, exploration.sample, 1}, exploration.horizon, watcher, rewind)[0];
@@ -26,6 +27,7 @@ Path explore(const CompiledModel& compiled, const Population& population, const 
                  : outcome.end == Outcome::End::step_limit ? Path::End::step_limit
                                                            : Path::End::failure;
     latest.failure = outcome.failure;
+    actions.finish(latest);
     // Here the step limit is a budget that the caller expects to spend.
     if (outcome.end == Outcome::End::step_limit) outcome.end = Outcome::End::horizon;
     Effort effort;

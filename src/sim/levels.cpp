@@ -9,6 +9,8 @@ namespace {
 
 /// Below this, rounding sets the error.
 constexpr double tightest_rtol = 1e-12;
+/// Of its size: how far down a column keeps its digits if no level says where they matter.
+constexpr double deepest_share = 1e-100;
 
 double size_of(const model::Trajectories& run, std::size_t column) {
   double size = 0;
@@ -17,6 +19,21 @@ double size_of(const model::Trajectories& run, std::size_t column) {
       size = std::isfinite(value) ? std::max(size, std::abs(value)) : size;
   }
   return size;
+}
+
+/// Whether a sample falls, after its peak, to where the usual tolerances leave it no digits.
+bool falls_far(const model::Trajectories& run, std::size_t column) {
+  constexpr double far = 1e-3;
+  bool has_fallen = false;
+  for (std::size_t sample = 0; sample < run.samples; ++sample) {
+    double peak = 0;
+    for (const double value : run.curve(sample, column)) {
+      if (value < -far * peak) return false;  // It changes sign, so its small values are differences.
+      has_fallen |= value < far * peak;
+      peak = std::isfinite(value) ? std::max(peak, value) : peak;
+    }
+  }
+  return has_fallen;
 }
 
 /// The states that a value is computed from, and all that act on them.
@@ -60,13 +77,16 @@ Plan on_probation(Plan plan, const Effort& coarse) {
 
 Levels::Levels(const CompiledModel& compiled, const Watched& watched, const Batch& run, std::span<const double> peaks,
                double share)
-    : served_(watched) {
+    : wanted_(watched), served_(watched) {
   auto view = run.begin();
   for (auto& [horizon, columns] : served_) {
     std::size_t number = 0;
     for (auto& [column, level] : columns) {
-      const double size = size_of(*view, number++);
-      if (std::isfinite(level) && (size == 0 || level < share * size)) add(compiled, column, level, size, peaks);
+      const double size = size_of(*view, number);
+      double& wanted = wanted_[horizon][column];
+      if (level == 0) wanted = falls_far(*view, number) ? deepest_share * size : HUGE_VAL;
+      ++number;
+      if (std::isfinite(wanted) && (size == 0 || wanted < share * size)) add(compiled, column, wanted, size, peaks);
       if (size > 0) level = std::min(level, share * size);
     }
     ++view;
@@ -84,7 +104,7 @@ void Levels::add(const CompiledModel& compiled, const std::string& column, doubl
     double& known = sizes_.try_emplace(state, wanted).first->second;
     known = std::min(known, wanted);
   }
-  if (level < fine_share * size && is_difference(system, value))
+  if (level < fine_share * size && level > deepest_share * size && is_difference(system, value))
     rtol_ = std::clamp(level_error * level / size, tightest_rtol, rtol_);
 }
 

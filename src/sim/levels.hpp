@@ -12,6 +12,7 @@
 namespace propsynth::sim {
 
 /// By horizon, the columns that are observed to it. Each has the finest level that it is compared with, or infinity.
+/// A level of 0 asks for its digits however far it falls.
 using Watched = std::map<double, std::map<std::string, double>>;
 
 /// A level below this share of its column's size needs tolerances of its own.
@@ -37,6 +38,8 @@ class Levels {
   void give_up() { sizes_.clear(); }
   /// A column that is a difference is small while its terms are not, so only a relative tolerance can resolve it.
   [[nodiscard]] double rtol() const { return rtol_; }
+  /// As watched, with each level of 0 replaced by one that suits how far the column fell.
+  [[nodiscard]] const Watched& wanted() const { return wanted_; }
   /// The columns, each with the finest level that such tolerances serve.
   [[nodiscard]] const Watched& served() const { return served_; }
 
@@ -46,6 +49,7 @@ class Levels {
 
   std::map<std::size_t, double> sizes_;  ///< By state.
   double rtol_ = HUGE_VAL;
+  Watched wanted_;
   Watched served_;
 };
 

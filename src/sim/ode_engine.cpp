@@ -9,6 +9,7 @@
 #include "batches.hpp"
 #include "equilibration.hpp"
 #include "exploring.hpp"
+#include "thresholds.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -16,14 +17,15 @@ namespace {
 /// A population that all but dies out and grows back carries the error of its lowest point into the next peak.
 constexpr double nominal_depth = 1e-6;
 
-Watched watched_in(const Request& request) {
+Watched watched_in(const CompiledModel& compiled, const Population& population, std::span<const View> views) {
   Watched watched;
-  for (const View& view : request.views) {
+  for (const View& view : views) {
     auto& columns = watched[view.times.back()];
     for (const std::string& column : view.columns) {
       double& level = columns.try_emplace(column, HUGE_VAL).first->second;
-      const auto given = view.finest_levels.find(column);
-      if (given != view.finest_levels.end() && given->second != 0) level = std::min(level, std::abs(given->second));
+      if (const auto given = view.finest_levels.find(column); given != view.finest_levels.end())
+        level = std::min(level, given->second);
+      for (const std::string& state : magnified_states(compiled, population, column)) columns[state] = 0;
     }
   }
   return watched;
@@ -81,7 +83,7 @@ class OdeEngine::Implementation {
       return Simulator(compiled_, population_, plan, views)
           .run({Purpose::nominal, request.first, request.count}, latest);
     };
-    const Watched watched = watched_in(request);
+    const Watched watched = watched_in(compiled_, population_, request.views);
     planner_.refine(planner_.for_levels(planner_.careful(watched.rbegin()->first, nominal_depth), watched), attempt,
                     [&] { std::swap(best, latest); });
     if (const InOrder in_order = observer(best)) in_order();
@@ -89,7 +91,7 @@ class OdeEngine::Implementation {
 
   void run_samples(const Request& request, const Observer& observer) const {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
-    const Plans& plans = plans_for(watched_in(request));
+    const Plans& plans = plans_for(watched_in(compiled_, population_, request.views));
     const Plan& plan = request.purpose == Purpose::pilot || request.purpose == Purpose::fit ? plans.rough : plans.exact;
     const auto make_filler = [&]() -> Filler {
       return [simulator = std::make_shared<Simulator>(compiled_, population_, plan, views)](
@@ -99,8 +101,8 @@ class OdeEngine::Implementation {
   }
 
   [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const {
-    return std::make_unique<OdeTrials>(compiled_, population_, planner_.for_trials(watched_in({.views = views})), views,
-                                       unknowns_);
+    return std::make_unique<OdeTrials>(
+        compiled_, population_, planner_.for_trials(watched_in(compiled_, population_, views)), views, unknowns_);
   }
 
   [[nodiscard]] Path explore(const Exploration& exploration) const {

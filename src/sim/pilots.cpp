@@ -93,7 +93,11 @@ struct Pilots::Errors {
 
 Pilots::Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner,
                const Watched& watched)
-    : compiled_(compiled), population_(population), views_(pilot_views(compiled, watched)), watched_(watched) {
+    : compiled_(compiled),
+      population_(population),
+      planner_(planner),
+      views_(pilot_views(compiled, watched)),
+      watched_(watched) {
   const double horizon = watched.rbegin()->first;
   Effort latest;
   careful_ = planner.refine(
@@ -111,6 +115,7 @@ Pilots::Pilots(const CompiledModel& compiled, const Population& population, cons
 
 void Pilots::resolve_levels(const Planner& planner) {
   levels_ = Levels(compiled_, watched_, reference_, effort_.peaks, fine_share);
+  watched_ = levels_.wanted();
   Plan plan = planner.for_levels(careful_, levels_, careful_.rtol);
   if (plan.has_tolerances_of(careful_)) return;
   Effort effort = run(on_probation(plan, effort_), true);
@@ -180,6 +185,7 @@ std::vector<double> Pilots::atol_for(double rtol) const {
   }
   levels_.tighten(atol, 0.1 * rtol);
   effort_.tighten(atol);
+  planner_.keep_decisive(atol, 0.1 * rtol);
   return atol;
 }
 

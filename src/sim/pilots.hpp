@@ -49,6 +49,7 @@ class Pilots {
 
   const CompiledModel& compiled_;
   const Population& population_;
+  const Planner& planner_;
   std::vector<CompiledView> views_;
   Watched watched_;
   Levels levels_;

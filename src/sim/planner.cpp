@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "pilots.hpp"
+#include "thresholds.hpp"
 
 namespace propsynth::sim {
 namespace {
 
 constexpr double careful_rtol = 1e-8;
+constexpr double longest_start = 1e12;  // A first step for more than this could not be cut down in time.
 /// Fast reactions move their species by sums of extents, so each extent is noise below this share of the largest.
 constexpr double extent_rounding = 1e-14;
 
@@ -25,13 +27,21 @@ double largest_fast_species(const System& system, const Population& population) 
 }  // namespace
 
 Planner::Planner(const CompiledModel& compiled, const Population& population, const Setup& setup)
-    : compiled_(&compiled), population_(&population), rtol_(setup.rtol), atol_(setup.atol) {}
+    : compiled_(&compiled),
+      population_(&population),
+      rtol_(setup.rtol),
+      atol_(setup.atol),
+      decisive_(decisive_sizes(compiled.system, population)) {}
+
+void Planner::keep_decisive(std::vector<double>& atol, double rtol) const {
+  for (const auto& [state, size] : decisive_) atol[state] = atol_.value_or(std::min(atol[state], rtol * size));
+}
 
 Plan Planner::careful(double horizon, double depth) const {
   const Stepper& stepper = *compiled_->stiff;
   Plan plan{.stepper = &stepper,
             .rtol = rtol_.value_or(careful_rtol),
-            .first_step = 1e-6 * horizon,
+            .first_step = 1e-6 * std::min(horizon, longest_start),
             .most_steps = step_limit(stepper),
             .follows_growth = !atol_};
   // A variable that starts at zero is first taken to be as small as the smallest that does not.
@@ -47,6 +57,7 @@ Plan Planner::careful(double horizon, double depth) const {
   for (std::size_t i = 0; i < plan.atol.size(); ++i) {
     if (compiled_->system.states[i].is_extent) plan.atol[i] = std::max(plan.atol[i], noise);
   }
+  keep_decisive(plan.atol, plan.rtol);
   return plan;
 }
 

@@ -32,6 +32,9 @@ class Planner {
   /// The same for known sizes. Tolerances that the user gave stay as they are.
   [[nodiscard]] Plan for_levels(Plan plan, const Levels& levels, double accuracy) const;
 
+  /// Lowers absolute tolerances for the small values that the model itself gives a meaning to.
+  void keep_decisive(std::vector<double>& atol, double rtol) const;
+
   /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
   /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
   Plan refine(Plan plan, const std::function<Effort(const Plan&)>& attempt, const std::function<void()>& keep) const;
@@ -45,6 +48,7 @@ class Planner {
   const Population* population_;
   std::optional<double> rtol_;
   std::optional<double> atol_;
+  std::map<std::size_t, double> decisive_;  ///< See `decisive_sizes`.
 };
 
 }  // namespace propsynth::sim

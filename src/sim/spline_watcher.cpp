@@ -78,17 +78,20 @@ std::optional<std::pair<Argument, Expr>> argument_of(const Expr& part, expr::Rew
     case Op::abs: return {{Argument::kink, operand(0)}};
     case Op::floor: return {{Argument::rounded, operand(0)}};
     case Op::sin:
-    case Op::cos:
-    case Op::tan: return {{Argument::angle, operand(0)}};
+    case Op::cos: return {{Argument::angle, operand(0)}};
+    case Op::sqrt:
+    case Op::log:
+    case Op::log10: return {{Argument::singular, operand(0)}};
+    case Op::tan: return {{Argument::singular, apply(Op::cos, operand(0))}};
     case Op::exp:
     case Op::cosh:
     case Op::tanh:
     case Op::atan: return {{Argument::exponent, operand(0)}};
     case Op::divide:
-      return moves(part.operand(1)) ? std::optional(std::pair(Argument::divisor, operand(1))) : std::nullopt;
+      return moves(part.operand(1)) ? std::optional(std::pair(Argument::singular, operand(1))) : std::nullopt;
     case Op::pow:
       if (moves(part.operand(1))) return {{Argument::exponent, operand(1) * apply(Op::log, operand(0))}};
-      return {{Argument::divisor, select(less(operand(1), 0), operand(0), 1)}};
+      return {{Argument::singular, select(less(operand(1), 1), operand(0), 1)}};
     default: return std::nullopt;
   }
 }
@@ -103,6 +106,7 @@ std::vector<std::pair<Argument, Expr>> arguments_of(const Column& column, expr::
   std::vector<std::pair<Argument, Expr>> arguments;
   for (const Expr& part : expr::parts_of(std::array{column.value, column.size})) {
     const auto argument = moves(part) ? argument_of(part, read, moves) : std::nullopt;
+    if (argument && part.op() == Op::tan) arguments.emplace_back(Argument::angle, read(part.operand(0)));
     if (argument) arguments.push_back(*argument);
   }
   return arguments;

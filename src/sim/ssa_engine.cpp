@@ -6,13 +6,12 @@
 #include "equilibration.hpp"
 #include "exploring.hpp"
 #include "jump_process.hpp"
-#include "propsynth/model/select.hpp"
 
 namespace propsynth::sim {
 namespace {
 
-/// A quantity that reads the time moves between jumps, and is then also looked at this often.
-constexpr std::size_t looks_between_jumps = 10'001;
+/// A quantity that reads the time moves between jumps. It is looked at before it can move by this share of its size.
+constexpr double most_unseen = 1e-3;
 
 /// Observes a jump process.
 class JumpTracker final : public Tracker {
@@ -22,7 +21,9 @@ class JumpTracker final : public Tracker {
         scalars_(counting_.make_scalars(jumps.scalars.end())),
         columns_(compile_columns(views)),
         process_(jumps, population, scalars_.end()),
-        values_(columns_.size()) {
+        values_(columns_.size()),
+        sizes_(columns_.size()),
+        scratch_(scalars_.end()) {
     process_.also_prepare(scalars_);
     for (std::size_t view = 0; view < views.size(); ++view) {
       for (const double time : views[view].times) agenda_.emplace_back(time, view);
@@ -31,22 +32,27 @@ class JumpTracker final : public Tracker {
   }
 
   End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) override {
-    return run(purpose, sample, true, [&](const Observation& next, std::size_t /*view*/) { return see(next); });
+    End end = process_.start(purpose, sample);
+    const double until = agenda_.back().first;
+    std::ranges::fill(sizes_, 0);
+    double stride = until;
+    while (end.failure.empty() && see(observe()) && process_.time() < until) {
+      const double now = process_.time();
+      if (!timed_.empty()) stride = safe_stride(std::min(2 * stride, until - now));
+      const double next = timed_.empty() ? until : std::clamp(now + stride, model::next_instant(now), until);
+      if (process_.advance(next, true) == JumpProcess::Stop::failed) end.failure = process_.failure();
+    }
+    return end;
   }
 
+  /// At the views' times alone.
   template <typename See>
-  End run(Purpose purpose, std::uint64_t sample, bool with_jumps, const See& see) {
+  End run(Purpose purpose, std::uint64_t sample, const See& see) {
     End end = process_.start(purpose, sample);
-    const auto reach = [&](double time) {
-      JumpProcess::Stop stop{};
-      while ((stop = process_.advance(time, with_jumps)) == JumpProcess::Stop::jumped) {
-        if (!see(observe(), 0)) return false;
-      }
-      if (stop == JumpProcess::Stop::failed) end.failure = process_.failure();
-      return end.failure.empty();
-    };
     for (const auto& [time, view] : agenda_) {
-      if (!end.failure.empty() || !reach(time) || !see(observe(), view)) break;
+      if (end.failure.empty() && process_.advance(time, false) == JumpProcess::Stop::failed)
+        end.failure = process_.failure();
+      if (end.failure.empty()) see(observe(), view);
     }
     return end;
   }
@@ -54,10 +60,34 @@ class JumpTracker final : public Tracker {
  private:
   std::vector<Scalars::Piece> compile_columns(std::span<const View> views) {
     std::vector<Scalars::Piece> pieces;
+    expr::PartFinder reads_time = dependence_on_time();
     for (const View& view : views) {
-      for (const std::string& name : view.columns) pieces.push_back(scalars_.add(counting_.column(name)));
+      for (const std::string& name : view.columns) {
+        const Expr column = counting_.column(name);
+        if (reads_time(column)) timed_.push_back(pieces.size());
+        pieces.push_back(scalars_.add(column));
+      }
     }
     return pieces;
+  }
+
+  /// Halves a stride until no timed column can move far in it. Where one jumps, that ends at a single instant.
+  double safe_stride(double stride) {
+    const double now = process_.time();
+    const double shortest = std::max(model::next_instant(now) - now, 1e-18 * agenda_.back().first);
+    for (const std::size_t i : timed_) {
+      if (std::isfinite(values_[i])) sizes_[i] = std::max(sizes_[i], std::abs(values_[i]));
+      const auto range_in = [&](double span) {
+        return scalars_.enclose(columns_[i], process_.registers(), slot::time, {now, now + span}, scratch_);
+      };
+      if (sizes_[i] == 0) {
+        const auto [low, high] = range_in(agenda_.back().first - now);
+        sizes_[i] = std::isfinite(high - low) ? most_unseen * (high - low) : 0;
+      }
+      const auto moves_far = [&](Interval range) { return range.high - range.low > most_unseen * sizes_[i]; };
+      while (stride > shortest && moves_far(range_in(stride))) stride /= 2;
+    }
+    return stride;
   }
 
   Observation observe() {
@@ -67,9 +97,12 @@ class JumpTracker final : public Tracker {
 
   Counting counting_;
   Scalars scalars_;
+  std::vector<std::size_t> timed_;  ///< The columns that read the time.
   std::vector<Scalars::Piece> columns_;
   JumpProcess process_;
   std::vector<double> values_;
+  std::vector<double> sizes_;
+  std::vector<Interval> scratch_;
   std::vector<std::pair<double, std::size_t>> agenda_;
 };
 
@@ -89,9 +122,8 @@ void fill(JumpTracker& tracker, std::span<const View> views, const Samples& samp
         out.values[(sample * out.columns + column) * out.points + seen[view]] =
             next.values[first_column[view] + column];
       ++seen[view];
-      return true;
     };
-    const Tracker::End end = tracker.run(samples.purpose, samples.first + sample, false, keep);
+    const Tracker::End end = tracker.run(samples.purpose, samples.first + sample, keep);
     for (model::Trajectories& out : batch) {
       out.failures[sample] = end.failure;
       out.redrawn += end.redrawn ? 1 : 0;
@@ -127,12 +159,7 @@ class SsaEngine final : public Engine {
   }
 
   [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
-    expr::PartFinder reads_time = dependence_on_time();
-    const bool moves_between_jumps = std::ranges::any_of(tracking.columns, [&](const std::string& column) {
-      return reads_time(compiled_->system.values[model::observable(compiled_->model, column).quantity]);
-    });
-    const View view{model::Grid{tracking.until, moves_between_jumps ? looks_between_jumps : 2}.times(),
-                    tracking.columns};
+    const View view{{tracking.until}, tracking.columns};
     return std::make_unique<JumpTracker>(jumps_, population_, std::span(&view, 1));
   }
 

@@ -1,6 +1,7 @@
 #include "switches.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "propsynth/expr/rewrite.hpp"
@@ -10,17 +11,6 @@ namespace {
 
 using expr::Op;
 using expr::Operands;
-
-/// The slots of time itself, and of the states that only count it.
-std::set<Slot> clocks_of(const System& system) {
-  const auto numbers = system.state_numbers();
-  expr::PartFinder moves = expr::dependence_on([&](Slot slot) { return slot == slot::time || numbers[slot]; });
-  std::set<Slot> clocks{slot::time};
-  for (const State& state : system.states) {
-    if (!state.algebraic && !state.rate.is(0) && !moves(state.rate)) clocks.insert(state.value);
-  }
-  return clocks;
-}
 
 /// How expressions can change within a step.
 struct Motion {
@@ -104,7 +94,44 @@ class Holder {
   }};
 };
 
-std::optional<Expr> probe_rate(const Expr& part, Motion& motion) {
+/// Whether an expression squares a moving difference, or raises it higher, as a bell around a point does.
+expr::PartFinder bell_finder(Motion& motion) {
+  return expr::PartFinder([&motion](const Expr& part) {
+    const bool is_power = part.op() == Op::pow || (part.op() == Op::multiply && part.operand(0).same(part.operand(1)));
+    if (!is_power || !motion.any(part.operand(0))) return false;
+    Expr base = part.operand(0);
+    while (base.op() == Op::multiply || base.op() == Op::divide)
+      base = base.operand(motion.any(base.operand(0)) ? 0 : 1);
+    return base.op() == Op::subtract && motion.any(base.operand(0)) != motion.any(base.operand(1));
+  });
+}
+
+/// A quotient by `c + g` turns where g is near c. This is the slope of log(g² + c²), which grows on the way there.
+std::optional<Expr> quotient_probe(const Expr& divisor, const System& system, Motion& motion) {
+  if (divisor.is_number() || divisor.op() != Op::add ||
+      motion.any(divisor.operand(0)) == motion.any(divisor.operand(1)))
+    return std::nullopt;
+  const bool moves_first = motion.any(divisor.operand(0));
+  const Expr moving = divisor.operand(moves_first ? 0 : 1);
+  const Expr fixed = divisor.operand(moves_first ? 1 : 0);
+  expr::PartFinder is_seen([](const Expr& part) { return part.op() == Op::exp || part.op() == Op::past; });
+  if (moving.op() == Op::variable || is_seen(moving)) return std::nullopt;
+  const auto numbers = system.state_numbers();
+  Expr slope;
+  const auto gradient = expr::gradients({&moving, 1}, [&](Slot slot) { return slot == slot::time || numbers[slot]; });
+  for (const auto& [slot, partial] : gradient.front()) {
+    const std::optional<std::size_t>& number = numbers[slot];
+    if (number && system.states[*number].algebraic) return std::nullopt;
+    slope += partial * (number ? system.states[*number].rate : 1);
+  }
+  return select(fixed, slope / (moving + fixed * fixed / moving), 0);
+}
+
+std::optional<Expr> probe_rate(const Expr& part, const System& system, Motion& motion, expr::PartFinder& has_bell) {
+  const bool is_quotient = part.op() == Op::divide;
+  const Expr inner = is_quotient ? part.operand(1) : part;
+  if (!motion.only_with_time(inner) && !((is_quotient || part.op() == Op::exp) && has_bell(inner))) return std::nullopt;
+  if (is_quotient) return quotient_probe(inner, system, motion);
   // An exponential turns where its argument is near zero. This function peaks there too, but can be seen from afar.
   const auto beacon = [](const Expr& argument) { return 1 / sqrt(1 + argument * argument); };
   switch (part.op()) {
@@ -123,6 +150,16 @@ std::optional<Expr> probe_rate(const Expr& part, Motion& motion) {
 
 }  // namespace
 
+std::set<Slot> clocks_of(const System& system) {
+  const auto numbers = system.state_numbers();
+  expr::PartFinder moves = expr::dependence_on([&](Slot slot) { return slot == slot::time || numbers[slot]; });
+  std::set<Slot> clocks{slot::time};
+  for (const State& state : system.states) {
+    if (!state.algebraic && !state.rate.is(0) && !moves(state.rate)) clocks.insert(state.value);
+  }
+  return clocks;
+}
+
 void hold_switches(System& system) {
   Holder hold(system);
   for (State& state : system.states) state.rate = hold(state.rate);
@@ -131,13 +168,19 @@ void hold_switches(System& system) {
 
 void add_time_probes(System& system) {
   Motion motion(system);
+  expr::PartFinder has_bell = bell_finder(motion);
   std::set<expr::NodeId> added;
+  std::vector<Expr> rates;
   for (const Expr& part : expr::parts_of(system.dynamics())) {
-    const auto rate = motion.only_with_time(part) ? probe_rate(part, motion) : std::nullopt;
-    if (!rate || !added.insert(rate->id()).second) continue;
+    const auto rate = probe_rate(part, system, motion, has_bell);
+    if (rate && !rate->is_number() && added.insert(rate->id()).second) rates.push_back(*rate);
+  }
+  for (const Expr& rate : rates) {
     const Slot slot = system.take_slots(State::slots);
-    system.states.push_back(
-        {.id = "a function of time", .value = slot, .rate = select(is_nan(*rate), 0, *rate), .is_probe = true});
+    system.states.push_back({.id = "a function of time",
+                             .value = slot,
+                             .rate = select(less(abs(rate), HUGE_VAL), rate, 0),
+                             .is_probe = true});
     system.start.push_back({slot, 0});
   }
 }

@@ -11,4 +11,7 @@ void hold_switches(System& system);
 /// states whose own error control slows the steps down in advance.
 void add_time_probes(System& system);
 
+/// The slots of time itself, and of the states that only count it.
+std::set<Slot> clocks_of(const System& system);
+
 }  // namespace propsynth::sim

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 namespace propsynth::sim {
 
@@ -96,14 +95,8 @@ void ViewsWatcher::interval(Lanes stepped, const expr::Pack& until) {
   for (auto& [view, watcher] : splines_) watcher.interval(stepped, until);
 }
 
-bool is_timed(const System& system) {
-  expr::PartFinder reads_time = dependence_on_time();
-  return std::ranges::any_of(system.switches, [&](const Switch& which) { return reads_time(which.guard); }) ||
-         std::ranges::any_of(system.events, [](const model::Event& event) { return event.delay.has_value(); });
-}
-
-PathWatcher::PathWatcher(const Columns& columns, expr::Memory& memory, Path& path)
-    : ColumnWatcher(columns, memory), path_(&path) {
+PathWatcher::PathWatcher(const Columns& columns, expr::Memory& memory, ActionLog& actions, Path& path)
+    : ColumnWatcher(columns, memory), actions_(&actions), path_(&path) {
   path.curves.resize(columns.count);
 }
 
@@ -113,46 +106,15 @@ void PathWatcher::keep(double time) {
     path_->curves[column].push_back(values()[column][0] + 0.0);
 }
 
-/// Where the guard is zero, if it is a straight line in time and reads no state.
-double PathWatcher::flip_time(const Switch& which) const {
-  const auto numbers = columns_.system->state_numbers();
-  const auto guard_at = [&](double time) {
-    const auto value_of = [&](Slot slot) { return slot == slot::time ? time : numbers[slot] ? NAN : memory_[slot][0]; };
-    return expr::substitution(value_of)(which.guard).number();
-  };
-  constexpr double long_time = 1e6;
-  const double time = long_time * guard_at(0) / (guard_at(0) - guard_at(long_time));
-  return which.value.op() != expr::Op::floor && std::abs(guard_at(time)) <= 1e-6 * std::abs(guard_at(0)) ? time : 0;
-}
-
-void PathWatcher::note_actions() {
-  const std::vector<Switch>& switches = columns_.system->switches;
-  const bool is_first = path_->times.size() == 1;
-  if (is_first) pending_.reset();
-  modes_.resize(switches.size());
-  bool has_flipped = false;
-  bool is_by_the_clock = false;
-  for (std::size_t i = 0; i < switches.size(); ++i) {
-    const double mode = memory_[switches[i].mode][0];
-    if (std::exchange(modes_[i], mode) == mode && !is_first) continue;
-    const bool reads_time = reads_time_(switches[i].guard);
-    if (is_first && reads_time) path_->last_scheduled = std::max(path_->last_scheduled, flip_time(switches[i]));
-    has_flipped = true;
-    is_by_the_clock |= reads_time;
-  }
-  if (!is_first && (is_by_the_clock || !has_flipped)) pending_ = path_->times.back();
-}
-
 void PathWatcher::instant(std::size_t /*lane*/) {
   now_();
   keep(memory_[slot::time][0]);
-  note_actions();
+  actions_->instant(path_->times.back(), path_->times.size() == 1);
 }
 
 void PathWatcher::interval(Lanes stepped, const expr::Pack& until) {
   if (!has(stepped, 0)) return;
-  if (pending_) path_->actions.push_back(*pending_);
-  pending_.reset();
+  actions_->confirm(*path_);
   memory_[slot::query] = until;
   within_();
   keep(until[0]);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "columns.hpp"
+#include "actions.hpp"
 #include "spline_watcher.hpp"
 
 namespace propsynth::sim {
@@ -63,26 +63,19 @@ class ViewsWatcher final : public Watcher {
   std::map<std::size_t, SplineWatcher> splines_;  ///< By view.
 };
 
-/// Whether a `Path` can have actions.
-bool is_timed(const System& system);
-
 /// Observes the first lane after every step.
 class PathWatcher final : public ColumnWatcher {
  public:
-  PathWatcher(const Columns& columns, expr::Memory& memory, Path& path);
+  PathWatcher(const Columns& columns, expr::Memory& memory, ActionLog& actions, Path& path);
 
   void instant(std::size_t lane) override;
   void interval(Lanes stepped, const expr::Pack& until) override;
 
  private:
   void keep(double time);
-  void note_actions();
-  [[nodiscard]] double flip_time(const Switch& which) const;
 
+  ActionLog* actions_;
   Path* path_;
-  std::vector<double> modes_;      ///< Of the switches, at the last discontinuity.
-  std::optional<double> pending_;  ///< An action, unless it turns out to be only the end of the run.
-  expr::PartFinder reads_time_ = dependence_on_time();
 };
 
 }  // namespace propsynth::sim

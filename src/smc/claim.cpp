@@ -6,13 +6,18 @@
 namespace propsynth::smc {
 namespace {
 
-void add_levels(const logic::Formula& formula, std::map<std::string, double>& finest) {
-  for (const logic::Formula& operand : formula.operands) add_levels(operand, finest);
-  const std::optional<logic::Band> band = as_band(formula);
-  if (!band) return;
-  for (const double level : {std::abs(band->low), std::abs(band->high)}) {
-    if (!std::isnormal(level)) continue;
-    double& known = finest.try_emplace(band->column, level).first->second;
+/// A quantity that is compared with zero, or in arithmetic, may decide the verdict however small it is.
+void add_levels(const logic::Formula& formula, bool is_in_window, std::map<std::string, double>& finest) {
+  for (const logic::Formula& operand : formula.operands)
+    add_levels(operand, is_in_window || formula.window.to > 0, finest);
+  if (formula.kind != logic::Formula::Kind::comparison || !is_in_window) return;
+  double level = 0;
+  if (const std::optional<logic::Band> band = as_band(formula)) {
+    // What cannot go negative is shown as zero when it is within its error of that.
+    level = std::min(band->low == 0 && !band->strict ? HUGE_VAL : std::abs(band->low), std::abs(band->high));
+  }
+  for (const std::string& column : columns(formula)) {
+    double& known = finest.try_emplace(column, level).first->second;
     known = std::min(known, level);
   }
 }
@@ -39,7 +44,7 @@ std::size_t Views::add(const Claim& claim) {
   for (const std::string& column : logic::columns(claim.formula)) {
     if (indices_[number].columns.emplace(column, view.columns.size()).second) view.columns.push_back(column);
   }
-  add_levels(claim.formula, view.finest_levels);
+  if (!claim.is_fitted) add_levels(claim.formula, false, view.finest_levels);
   return number;
 }
 

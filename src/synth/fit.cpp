@@ -54,7 +54,11 @@ class Search {
       if (!is_initial(template_.bands[i]) || pool_.profile().starts_late)
         bounds->bands[i] = round_with_margin(bounds->bands[i], pool_.profile().range);
     }
-    return Fit{.bounds = std::move(*bounds), .ordered = constraints_.size() == template_.constraints.size()};
+    const bool ordered = constraints_.size() == template_.constraints.size();
+    bool skips_step = false;
+    for (std::size_t i = 0; i < bounds->steps.size(); ++i)
+      skips_step |= bounds->steps[i] == 0 && !template_.times[i].later_is_stronger;
+    return Fit{.bounds = std::move(*bounds), .ordered = ordered, .is_empty = !ordered && skips_step};
   }
 
   [[nodiscard]] double loss(const Bounds& bounds) const {

@@ -18,14 +18,8 @@ namespace {
 using Kind = TimeScale::Kind;
 using Paths = std::vector<sim::Path>;
 
-constexpr double farthest = 1e10;
-// Every sample will take about as many steps as the horizon took here, so these also bound the cost of synthesis.
-constexpr std::size_t usual_steps = 4'000;
 constexpr std::size_t most_steps = 25'000;
-
 constexpr std::size_t paths_per_arm = 3;
-/// A first stage that has under this share of a horizon gets a grid of its own.
-constexpr double squeezed = 0.03;
 /// A failure within this many horizons is worth knowing of.
 constexpr double soon = 10;
 
@@ -60,13 +54,19 @@ double safe_horizon(const Paths& paths) {
   return round_time_down(horizon);
 }
 
-/// Of a protocol that ends. One that was still going on when the path ended repeats for ever, and a few rounds will do.
-std::span<const double> protocol_of(const sim::Path& path) {
+/// The times at which a column may be acted on. Of actions that were still recurring when the path ended, a few will
+/// do.
+std::vector<double> actions_on(const sim::Path& path, std::size_t column) {
   constexpr std::size_t few = 4;
-  const std::span<const double> actions = path.actions;
-  if (actions.size() <= few || actions.back() < 0.5 * path.times.back()) return actions;
-  const std::size_t scheduled = std::ranges::upper_bound(actions, 1.001 * path.last_scheduled) - actions.begin();
-  return actions.first(std::max(few, scheduled));
+  const bool never_ends = std::ranges::any_of(path.actions, [&](const sim::Path::Action& action) {
+    return action.reaches[column] && !action.is_fixed && action.time > 0.5 * path.times.back();
+  });
+  std::vector<double> times;
+  std::size_t recurring = 0;
+  for (const auto& [time, is_fixed, reaches] : path.actions) {
+    if (reaches[column] && (is_fixed || !never_ends || ++recurring <= few)) times.push_back(time);
+  }
+  return times;
 }
 
 /// Those that have most say, quickest first.
@@ -83,7 +83,7 @@ TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, dou
     // A sample that only returns to the nominal value moves by as much as it was perturbed.
     const double faint_share = &path == paths.data() ? 0.04 : 0.25;
     if (started(path))
-      scales.push_back(time_scale(path.times, path.curves[column], protocol_of(path), faint_share, faint_range));
+      scales.push_back(time_scale(path.times, path.curves[column], actions_on(path, column), faint_share, faint_range));
   }
   if (scales.empty()) return {};
   scales = leading(std::move(scales));
@@ -157,8 +157,9 @@ struct Survey {
         paths(explore(arms, columns, farthest, usual_steps)),
         scales(time_scales(paths, columns.size(), negligible)) {
     const auto misses_action = [](const sim::Path& path) {
-      return path.end == sim::Path::End::step_limit && path.last_scheduled > 0.5 * path.times.back() &&
-             path.last_scheduled < farthest;
+      return path.end == sim::Path::End::step_limit && std::ranges::any_of(path.actions, [&](const auto& action) {
+               return action.is_fixed && action.time > 0.5 * path.times.back() && action.time < farthest;
+             });
     };
     const bool is_unclear =
         paths[0].end == sim::Path::End::step_limit && !std::ranges::contains(scales, Kind::definite, &TimeScale::kind);
@@ -173,6 +174,17 @@ struct Survey {
         return path.failure;
     }
     return "";
+  }
+
+  /// The shortest in any arm's nominal run, or infinity.
+  [[nodiscard]] double squeezed_stage(std::size_t column, double horizon) const {
+    double shortest = HUGE_VAL;
+    for (std::size_t i = 0; i < paths.size(); i += paths_per_arm) {
+      if (!started(paths[i])) continue;
+      const Course course(paths[i].times, paths[i].curves[column]);
+      shortest = std::min(shortest, synth::squeezed_stage(course, actions_on(paths[i], column), horizon));
+    }
+    return shortest;
   }
 
   double negligible;
@@ -205,10 +217,11 @@ std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::
     }
     Outlook& outlook = outlooks.emplace_back(Outlook{refined(survey.paths, column, horizon, given, survey.negligible)});
     outlook.is_needed = scale.kind == Kind::definite;
-    const double stage = scale.first_stage;
-    const bool hides_spike = horizon > 2 * scale.spike_limit && stage < horizon / 2;
-    if (scale.kind != Kind::definite || (stage > squeezed * horizon && !hides_spike)) continue;
-    const double shorter = early.join({Kind::definite, 0.8 * stage, stage, std::min(3 * stage, scale.spike_limit)});
+    const bool hides_spike = horizon > 2 * scale.spike_limit && scale.first_stage < horizon / 2;
+    const double stage = hides_spike ? scale.first_stage : survey.squeezed_stage(column, horizon);
+    if (scale.kind >= Kind::faint || stage > horizon) continue;
+    const double shorter =
+        early.join({Kind::definite, 0.8 * stage, stage, std::min(3 * stage, std::max(stage, scale.spike_limit))});
     outlook.second = refined(survey.paths, column, shorter, given, survey.negligible);
     if (hides_spike) std::swap(outlook.grid, *outlook.second);
   }
@@ -243,7 +256,7 @@ Outlooks look_ahead(const sim::Arms& arms, std::span<const std::string> columns,
   double longest = 0;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     // Noise can keep up an oscillation that the equations let die.
-    result.columns[column].dies_down = survey.scales[column].dies_down && !character.may_be_noisy;
+    if (!character.may_be_noisy) result.columns[column].dies_down = survey.scales[column].dies_down;
     longest = std::max(longest, result.columns[column].longest());
   }
   if (!character.may_be_noisy) result.failure = survey.failure_soon_after(longest);
@@ -255,32 +268,6 @@ model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> colu
   std::vector<model::Grid> grids;
   for (const Outlook& outlook : chosen_outlooks(Survey(arms, columns), columns, given)) grids.push_back(outlook.grid);
   return commonest(grids, given);
-}
-
-std::map<std::string, double> late_actions(const sim::Engine& engine, const std::map<std::string, double>& horizons,
-                                           Scrutiny scrutiny) {
-  if (!engine.character().is_timed || horizons.empty()) return {};
-  const std::size_t keenness = scrutiny == Scrutiny::recording ? 2 : 1;
-  sim::Exploration exploration{.horizon = farthest, .most_steps = keenness * usual_steps};
-  for (const auto& [column, horizon] : horizons) exploration.columns.push_back(column);
-  const sim::Path path = engine.explore(exploration);
-  const double negligible = engine.character().negligible;
-  std::map<std::string, double> found;
-  for (std::size_t i = 0; i < path.curves.size(); ++i) {
-    const std::string& column = exploration.columns[i];
-    const Course course(path.times, path.curves[i]);
-    if (hull(course.values()).magnitude() * static_cast<double>(keenness) <= 20 * negligible) continue;
-    const double horizon = horizons.at(column) * (scrutiny == Scrutiny::recording ? 1 - 1e-6 : 1);
-    const auto action =
-        std::find_if(std::ranges::lower_bound(path.actions, horizon), path.actions.end(),
-                     [&](double time) { return responds(course, time, static_cast<double>(keenness)); });
-    if (action != path.actions.end()) found[column] = *action;
-    // Steps ran out before the action, so its effect is unknown and has to be assumed.
-    if (path.end == sim::Path::End::step_limit && path.last_scheduled > std::max(horizon, course.end()) &&
-        path.last_scheduled < farthest)
-      found.emplace(column, path.last_scheduled);
-  }
-  return found;
 }
 
 }  // namespace propsynth::synth

@@ -72,11 +72,15 @@ bool Job::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_fail
   finished_ = length == 0 || given.time || (!given.may_shorten && given.least_times.contains(probe_.column));
   if (finished_) return false;
   grid_.time = round_time_down(0.6 * std::max(probe_.start + probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  start_again();
+  return false;
+}
+
+void Job::start_again() {
   probe_ = {probe_.column, grid_, is_about_whole_curve_};
   points_ = grid_.points;
   measures_.reset();
   profile_.reset();
-  return false;
 }
 
 void Job::retreat(std::span<const std::size_t> lengths, const std::string& failure) {
@@ -88,9 +92,9 @@ void Job::thin(std::vector<Observed>& pilot) {
   for (const std::size_t fewer : {200, 400, 1000, 2000}) {
     const auto survives = [&](const Observed& sample) { return survives_thinning(sample.values, steps / fewer); };
     if (steps % fewer != 0 || !std::ranges::all_of(pilot, survives)) continue;
-    for (auto& [values, overshoots] : pilot) {
-      values = thinned(values, steps / fewer);
-      for (Overshoot& overshoot : overshoots) overshoot.step /= steps / fewer;
+    for (Observed& sample : pilot) {
+      sample.values = thinned(sample.values, steps / fewer);
+      for (Overshoot& overshoot : sample.overshoots) overshoot.step /= steps / fewer;
     }
     probe_.grid.points = fewer + 1;
     return;
@@ -170,20 +174,38 @@ void Job::rank_templates() {
   });
 }
 
+/// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them.
+bool Job::waits_for_split() {
+  constexpr int most_extensions = 2;
+  if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time ||
+      profile_.value().large_turns > 1 || extensions_++ >= most_extensions)
+    return false;
+  grid_.time = round_time_up(2 * grid_.time);
+  start_again();
+  return true;
+}
+
+/// A measured shape applies only where the population shows just what it is about.
+std::optional<Proposal> Job::propose_measured() {
+  for (const Template& candidate : options_->templates) {
+    if (!candidate.is_shape() || !candidate.measured || std::ranges::contains(refused_, &candidate)) continue;
+    if (!options_->forced && !profile_.value().meets(candidate.when)) continue;
+    proposed_ = &candidate;
+    if (std::optional<Proposal> proposal = propose_shape(candidate, measures_.value(), *options_))
+      return placed(std::move(*proposal));
+  }
+  return std::nullopt;
+}
+
 std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, const std::string& failure) {
   if (!keeps_grid(pool.lengths(), budget.forgiven, failure)) return std::nullopt;
   if (!measures_) measures_ = measure(probe_.column, {probe_.grid.time, points_}, pool, budget);
   finished_ = stage_ != Stage::main;
-  if (finished_) return std::nullopt;
+  if (finished_ || waits_for_split()) return std::nullopt;
+  Profile& profile = profile_.value();
+  profile.is_irregular |= !profile.moves && measures_.value().severalfold > budget.forgiven;
   if (!unranked_.empty()) rank_templates();
-
-  // A measured shape applies only where the population shows just what it is about, so it goes first.
-  for (const Template* candidate : candidates_) {
-    if (!candidate->measured || std::ranges::contains(refused_, candidate)) continue;
-    proposed_ = candidate;
-    if (std::optional<Proposal> proposal = propose_shape(*candidate, measures_.value(), *options_))
-      return placed(std::move(*proposal));
-  }
+  if (std::optional<Proposal> proposal = propose_measured()) return proposal;
 
   // The first template whose bands keep their order; failing that, the first that fits at all.
   std::optional<Fit> best;
@@ -191,10 +213,13 @@ std::optional<Proposal> Job::propose(const Pool& pool, const Budget& budget, con
     if (candidate->measured || std::ranges::count(refused_, candidate) >= 2) continue;
     Random random = random_for(options_->seed, probe_.column, candidate->id);
     std::optional<Fit> next = fit(*candidate, pool, budget.forgiven, options_->slack, random);
-    if (!next || (best && !next->ordered)) continue;
+    if (!next || (best && !next->ordered) || (next->is_empty && !options_->forced)) continue;
     best = std::move(next);
     proposed_ = candidate;
     if (best->ordered) break;
+  }
+  if (!best && profile.moves && !std::exchange(profile.is_irregular, true)) {
+    if (std::optional<Proposal> proposal = propose_measured()) return proposal;
   }
   if (!best) {
     finished_ = true;

@@ -58,6 +58,9 @@ class Job {
  private:
   bool keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
   void thin(std::vector<Observed>& pilot);
+  void start_again();
+  bool waits_for_split();
+  [[nodiscard]] std::optional<Proposal> propose_measured();
   void start_late(std::vector<Observed>& pilot);
   /// Makes a proposal about the probe's own times into one about the model's.
   [[nodiscard]] Proposal placed(Proposal proposal) const;
@@ -67,7 +70,8 @@ class Job {
   Probe probe_;
   std::size_t points_;  ///< Of the probe, before any thinning.
   Stage stage_;
-  bool dies_down_;
+  std::optional<bool> dies_down_;
+  int extensions_ = 0;
   bool is_about_whole_curve_;
   const Options* options_;
   std::optional<Profile> profile_;

@@ -143,12 +143,15 @@ Interval widest_gap(const Pool& pool, std::size_t few) {
   return widest;
 }
 
-std::optional<Split> measure_split(const Pool& pool, Interval ends, std::size_t forgiven, std::size_t distinct) {
+/// One that is wide enough to make two outcomes of the final levels.
+std::optional<Interval> dividing_gap(const Pool& pool, Interval ends, std::size_t few) {
   const double least_gap = std::max(0.4 * ends.width(), 0.2 * std::max(pool.profile().range, ends.magnitude()));
   if (ends.width() <= least_gap) return std::nullopt;
-  const Interval gap = widest_gap(pool, forgiven);
-  if (gap.width() <= least_gap) return std::nullopt;
+  const Interval gap = widest_gap(pool, few);
+  return gap.width() > least_gap ? std::optional(gap) : std::nullopt;
+}
 
+std::optional<Split> measure_split(const Pool& pool, Interval gap, std::size_t forgiven, std::size_t distinct) {
   const std::size_t first = (pool.grid().points - 1) * 9 / 10;
   Split split{.apart = {pool.grid().at(first), pool.grid().time}, .samples = distinct};
   std::size_t strays = 0;
@@ -177,7 +180,15 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
                     .start = hull_of(pool, Landmark::start),
                     .highest = hull_of(pool, Landmark::highest),
                     .lowest = hull_of(pool, Landmark::lowest)};
-  measures.split = measure_split(pool, measures.envelope.back(), measures.forgiven, budget.distinct);
+  const std::optional<Interval> gap = dividing_gap(pool, measures.envelope.back(), measures.forgiven);
+  if (gap) measures.split = measure_split(pool, *gap, measures.forgiven, budget.distinct);
+  measures.is_splitting =
+      !measures.split && (gap || dividing_gap(pool, measures.envelope.back(), 6 * measures.forgiven));
+  for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
+    const Landmarks& landmarks = pool.landmarks(sample);
+    const Interval levels{landmarks[Landmark::lowest].values.low, landmarks[Landmark::highest].values.high};
+    measures.severalfold += moves_severalfold(levels, pool.profile().size) ? 1 : 0;
+  }
   if (!pool.profile().moves) return measures;
   measure_passages(pool, measures);
   if (pool.profile().turns >= 4) measures.cycles = measure_cycles(pool, measures.forgiven);

@@ -55,6 +55,8 @@ struct Measures {
   std::vector<float> peak_times;
   std::optional<Cycles> cycles;
   std::optional<Split> split;
+  bool is_splitting = false;    ///< Most samples have gone one of two ways, but too many are still on the way.
+  std::size_t severalfold = 0;  ///< How many samples move severalfold.
 };
 
 Measures measure(const std::string& species, const model::Grid& grid, const Pool& pool, const Budget& budget);

@@ -1,6 +1,7 @@
 // Bounds are searched for on a grid, and have to hold on the whole curve. This is what the grid misses.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "curve.hpp"
@@ -18,6 +19,9 @@ struct Overshoot {
 struct Observed {
   std::vector<double> values;
   std::vector<Overshoot> overshoots;
+  /// From the whole curve, if that was looked at for a sketch.
+  std::optional<double> half_time;
+  std::optional<double> peak_time;
 
   [[nodiscard]] Interval whole_hull() const;
   /// Takes each overshoot with the one of its two points that comes closer to it.

@@ -159,7 +159,8 @@ class Pipeline {
     for (const auto& [proposal, shape_of] : entries)
       claims.push_back({proposal.formula,
                         {proposal.grid.time, options_.grid.points},
-                        shape_of != nullptr ? budget_.certification : budget_.guard_certification});
+                        shape_of != nullptr ? budget_.certification : budget_.guard_certification,
+                        true});
     const smc::Findings findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       auto& [proposal, shape_of] = entries[i];

@@ -80,15 +80,6 @@ double common_excursion(std::span<const Curve> curves) {
   return largest;
 }
 
-/// More than the few that a claim may leave out, and by a part of the population's size that a band would show.
-bool some_move_severalfold(std::span<const Curve> curves, double size) {
-  const auto count = std::ranges::count_if(curves, [&](Curve curve) {
-    const Interval levels = hull(curve);
-    return levels.width() > std::max(0.5 * levels.magnitude(), 0.02 * size);
-  });
-  return 16 * static_cast<std::size_t>(count) > curves.size();
-}
-
 Landmark choose_extreme(std::span<const Curve> curves, double range) {
   const double peak = median(
       measure_each(curves, [](Curve curve) { return hull(curve).high - std::max(curve.front(), curve.back()); }));
@@ -139,8 +130,8 @@ void see_through_noise(std::span<const Curve> curves, Profile& profile) {
 }  // namespace
 
 bool Profile::meets(const Conditions& conditions) const {
-  const Movement movement = moves ? Movement::clear : is_irregular ? Movement::irregular : Movement::slight;
-  return conditions.movement.value_or(movement) == movement && conditions.lasting != dies_down &&
+  const Movement movement = is_irregular ? Movement::irregular : moves ? Movement::clear : Movement::slight;
+  return conditions.movement.value_or(movement) == movement && (!dies_down || conditions.lasting != dies_down) &&
          turns >= conditions.least_turns && large_turns <= conditions.most_turns.value_or(large_turns);
 }
 
@@ -186,7 +177,9 @@ Profile make_profile(std::span<const Curve> curves, const sim::Character& charac
   if (character.samples) profile.scarcity = 8.0 / static_cast<double>(sim::fitting_share(*character.samples));
   profile.gap = character.uneven_gap;
   if (character.may_be_noisy) see_through_noise(curves, profile);
-  profile.is_irregular = !profile.moves && some_move_severalfold(curves, profile.size);
+  profile.is_irregular = !profile.moves && std::ranges::any_of(curves, [&](Curve curve) {
+    return moves_severalfold(hull(curve), profile.size);
+  });
   if (profile.range > 0 && profile.noise == 0) choose_turns(curves, profile);
   return profile;
 }

@@ -19,11 +19,11 @@ struct Profile {
   double size = 0;   ///< The largest magnitude.
   double range = 0;  ///< The scale that band widths are measured on; 0 only if every value is 0.
 
-  bool moves = false;           ///< By more than the population spreads.
-  bool is_irregular = false;    ///< It does not, though samples move severalfold.
-  bool dies_down = false;       ///< Any oscillation does, perhaps past the horizon.
-  std::size_t turns = 0;        ///< Reversals by over 5% of a curve's range.
-  std::size_t large_turns = 0;  ///< By over 30%.
+  bool moves = false;             ///< By more than the population spreads.
+  bool is_irregular = false;      ///< It does not, though samples move severalfold; or no shape fits them all.
+  std::optional<bool> dies_down;  ///< As in `Outlook`.
+  std::size_t turns = 0;          ///< Reversals by over 5% of a curve's range.
+  std::size_t large_turns = 0;    ///< By over 30%.
 
   Landmark extreme = Landmark::highest;  ///< What `Landmark::extreme` stands for.
   double prominence = 0;                 ///< Of the numbered turns, as a share of a curve's range.
@@ -47,6 +47,11 @@ struct Profile {
   /// But for the hair by which a solver undershoots zero.
   [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
 };
+
+/// Whether a curve moves by half of its own size, and by enough of the population's for a band to show it.
+inline bool moves_severalfold(Interval levels, double size) {
+  return levels.width() > std::max(0.5 * levels.magnitude(), 0.02 * size);
+}
 
 /// Of one or more finite curves of one length.
 Profile make_profile(std::span<const Curve> curves, const sim::Character& character = {});

@@ -12,6 +12,18 @@ namespace {
 constexpr std::size_t most_pool_bytes = std::size_t{1} << 30U;
 constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 
+void add_times(Observed& observed, const model::Spline& curve, logic::Stretch stretch) {
+  const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
+  if (has_nan) return;
+  const double start = curve.at(stretch.first);
+  const bool rises = highest.value - start >= start - lowest.value;
+  const double half = std::midpoint(start, rises ? highest.value : lowest.value);
+  const logic::Signal signal{.curve = [&](const std::string&) -> const model::Spline& { return curve; }};
+  observed.half_time =
+      timeline(logic::band(rises ? half : lowest.value, "", rises ? highest.value : half), signal, stretch).first(true);
+  observed.peak_time = highest.time;
+}
+
 }  // namespace
 
 smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count, std::span<const Probe> probes,
@@ -44,6 +56,9 @@ smc::Census observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t
           Observed observed{{values.begin(), values.end()}};
           if (request.views[view].is_whole)
             observed.overshoots = find_overshoots(seen.spline(sample, column), request.views[view].times, values);
+          if (request.views[view].is_whole && purpose == sim::Purpose::pilot)
+            add_times(observed, seen.spline(sample, column),
+                      {request.views[view].times.front(), request.views[view].times.back()});
           receive(probes_of_view[view][column], seen.first + sample, std::move(observed));
         }
       }

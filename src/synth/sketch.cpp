@@ -17,11 +17,12 @@ double half_way(Curve curve, Interval levels) {
   return static_cast<double>(k) - (progress(k) - 0.5) / (progress(k) - progress(k - 1));
 }
 
-Traits traits_of(Curve curve, double spacing) {
+Traits traits_of(const Observed& sample, double start, double spacing) {
+  const Curve curve = sample.values;
   const Interval levels = hull(curve);
   Traits traits{.initial = curve.front(), .final = curve.back(), .highest = levels.high, .lowest = levels.low};
   if (levels.width() <= 1e-3 * levels.magnitude()) return traits;
-  traits.half_time = half_way(curve, levels) * spacing;
+  traits.half_time = sample.half_time.value_or(start + half_way(curve, levels) * spacing);
 
   const std::vector<std::size_t> turns = find_turns(curve, 0.05 * levels.width(), curve.size()).at;
   if (turns.size() >= 4 && curve.size() - turns.back() < 2 * (turns.back() - turns[turns.size() - 3])) {
@@ -30,7 +31,8 @@ Traits traits_of(Curve curve, double spacing) {
                     static_cast<double>(cycles);
     traits.amplitude = std::abs(curve[turns.back()] - curve[turns[turns.size() - 2]]);
   } else if (levels.high - std::max(curve.front(), curve.back()) > 0.05 * levels.width()) {
-    traits.peak_time = static_cast<double>(std::ranges::find(curve, levels.high) - curve.begin()) * spacing;
+    traits.peak_time = sample.peak_time.value_or(
+        start + static_cast<double>(std::ranges::find(curve, levels.high) - curve.begin()) * spacing);
   }
   return traits;
 }
@@ -64,7 +66,7 @@ std::size_t points_without_value(std::span<const Observed> samples) {
 }
 
 void drop_first(std::vector<Observed>& samples, std::size_t count) {
-  for (auto& [values, overshoots] : samples) {
+  for (auto& [values, overshoots, half_time, peak_time] : samples) {
     values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count));
     std::erase_if(overshoots, [&](const Overshoot& overshoot) { return overshoot.step < count; });
     for (Overshoot& overshoot : overshoots) overshoot.step -= count;
@@ -89,14 +91,11 @@ Sketch make_sketch(const Probe& probe, std::vector<Observed> samples, const sim:
   for (std::vector<double>* line : {&sketch.curve, &sketch.median, &sketch.low, &sketch.high})
     line->insert(line->begin(), std::lround(probe.start / spacing), double{line->front()});
   std::vector<Traits> all;
-  for (const Curve curve : curves) all.push_back(traits_of(curve, spacing));
+  for (const Observed& sample : samples) all.push_back(traits_of(sample, probe.start, spacing));
   for (const auto level : {&Traits::initial, &Traits::final, &Traits::highest, &Traits::lowest})
     sketch.traits.*level = middle_of(all, level).value_or(0);
   for (const auto trait : {&Traits::peak_time, &Traits::half_time, &Traits::period, &Traits::amplitude})
     sketch.traits.*trait = profile.moves ? middle_of(all, trait) : std::nullopt;
-  for (const auto time : {&Traits::peak_time, &Traits::half_time}) {
-    if (std::optional<double>& value = sketch.traits.*time) *value += probe.start;
-  }
   return sketch;
 }
 

@@ -56,13 +56,6 @@ void gather(std::span<const Job> jobs, const Yield& found, const std::string& co
   }
 }
 
-void record_late_actions(const sim::Engine& engine, Synthesis& result) {
-  const std::map<std::string, double> horizons =
-      properties::synthesized_horizons(result.properties, result.horizon.time);
-  for (const auto& [species, time] : late_actions(engine, horizons, Scrutiny::recording))
-    result.acted_on_later.insert(species);
-}
-
 }  // namespace
 
 std::size_t Synthesis::species_skipped() const {
@@ -100,9 +93,10 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
     const std::span<const Job> whole = std::span(jobs).first(options.species.size());
     gather(whole, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
   }
-  for (const sim::Arm& arm : arms) {
-    if (!options.grid.time) record_late_actions(*arm.engine, result);
-  }
+  if (options.grid.time) return result;
+  const TimeBySpecies horizons = synthesized_horizons(result.properties, result.horizon.time);
+  for (const sim::Arm& arm : arms)
+    result.unreached.merge(record_late_actions(*arm.engine, horizons, result.late_actions));
   return result;
 }
 
@@ -113,7 +107,7 @@ void store(const Synthesis& synthesis, properties::Document& document) {
   }
   document.setup.time = synthesis.horizon.time;
   document.setup.points = synthesis.horizon.points;
-  document.setup.recipe.acted_on_later = synthesis.acted_on_later;
+  document.setup.recipe.late_actions = synthesis.late_actions;
   for (const Sketch& sketch : synthesis.sketches) {
     if (sketch.condition == synthesis.sketches[0].condition) document.setup.recipe.analysed.push_back(sketch.species);
   }

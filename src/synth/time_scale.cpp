@@ -80,6 +80,17 @@ bool keeps_shrinking(const Course& course) {
   return later > 0.03 && earlier > 0.03 && later > 0.5 * earlier;
 }
 
+/// Whether no later swing is wider than the first two.
+bool starts_widest(const Course& course, const Turns& turns) {
+  double first = 0;
+  for (std::size_t n = 0; n < turns.at.size(); ++n) {
+    const double swing = std::abs(course.values()[turns.at[n]] - course.values()[n == 0 ? 0 : turns.at[n - 1]]);
+    if (n >= 2 && swing > 1.1 * first) return false;
+    first = n < 2 ? std::max(first, swing) : first;
+  }
+  return true;
+}
+
 TimeScale while_growing(const Course& course) {
   // Past a few doublings, all but the end of an exponential looks flat.
   std::size_t last = course.size() - 1;
@@ -105,7 +116,8 @@ TimeScale time_scale(const Course& course) {
   const Turns turns = find_turns(course.values(), 0.05 * course.range(), 40);
   if (turns.at.size() >= (settles ? 14 : 4)) {
     TimeScale scale = for_some_periods(course, turns);
-    scale.dies_down = settles || keeps_shrinking(course);
+    scale.dies_down = (settles || keeps_shrinking(course)) && starts_widest(course, turns);
+    scale.first_turn = course.time(turns.at[0]);
     return scale;
   }
 
@@ -117,7 +129,8 @@ TimeScale time_scale(const Course& course) {
   const std::optional<double> rest = first_rest(course, earliest, settles ? course.end() : course.end() / quiet_for);
   if (!rest) return while_growing(course);
   TimeScale scale = until_rest(course, *rest);
-  scale.dies_down = settles;
+  scale.dies_down = starts_widest(course, turns);
+  if (!turns.at.empty()) scale.first_turn = course.time(turns.at[0]);
   scale.rest = *rest;
   return scale;
 }
@@ -192,6 +205,38 @@ bool responds(const Course& course, double action, double keenness) {
          keenness * later.width() > 0.01 * later.magnitude();
 }
 
+std::optional<double> sudden_move_after(const Course& course, double time, double keenness) {
+  constexpr double least_move = 0.1;  // Of the range so far, or of a fifth of the level if that is more.
+  double moved = 0;
+  for (std::size_t k = course.index(time) + 1; k < course.size(); ++k) {
+    const double scale = std::max(course.covered(k), 0.2 * std::abs(course.values()[k]));
+    const double step = keenness * std::abs(course.values()[k] - course.values()[k - 1]) / scale;
+    moved = step * course.time(k) >= 2 * (course.time(k) - course.time(k - 1)) ? moved + step : 0;
+    if (moved > least_move) return course.time(k);
+  }
+  return std::nullopt;
+}
+
+double squeezed_stage(const Course& course, std::span<const double> actions, double horizon) {
+  constexpr double squeezed = 0.03;  // Of the horizon.
+  if (course.size() < 3) return HUGE_VAL;
+  const double range = course.covered(course.index(horizon));
+  const std::size_t count = course.index(3 * squeezed * horizon);
+  const Course first(course.times().first(count), course.values().first(count));
+  if (first.size() < 3 || first.range() <= std::max(1e-3 * range, 0.04 * hull(first.values()).magnitude()))
+    return HUGE_VAL;
+
+  // It comes to rest or swings, or else makes much of its way before a long tail.
+  const TimeScale scale = time_scale(first);
+  double stage = scale.kind == TimeScale::Kind::definite ? scale.ideal : HUGE_VAL;
+  if (stage > squeezed * horizon) stage = 4 * course.time_to_cover(least_shown * range);
+  if (stage > squeezed * horizon || !(stage > instant)) return HUGE_VAL;
+  for (const double action : actions) {
+    if (action < squeezed * horizon && responds(course, action, 1)) stage = std::max(stage, 1.5 * action);
+  }
+  return stage;
+}
+
 TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
                      double faint_range) {
   const Course course(times, values);
@@ -203,8 +248,13 @@ TimeScale time_scale(Curve times, Curve values, std::span<const double> actions,
   if (scale.rest > 0) follow_drift(course, scale);
   resolve_first_spike(course, scale);
   scale.first_stage = std::min(first_stage, scale.kind == TimeScale::Kind::definite ? scale.ideal : HUGE_VAL);
-  const auto last = std::find_if(actions.rbegin(), actions.rend(), [&](double time) { return responds(course, time); });
+  const auto last =
+      std::find_if(actions.rbegin(), actions.rend(), [&](double time) { return responds(course, time, 2); });
   if (last != actions.rend() && *last > instant) reach_past(course, *last, scale);
+  // Doses that stop are no oscillation that dies.
+  if (std::ranges::any_of(actions,
+                          [&](double time) { return time > scale.first_turn && sudden_move_after(course, time, 1); }))
+    scale.dies_down = false;
   if (!(scale.ideal > instant)) return {};
   if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
   return scale;

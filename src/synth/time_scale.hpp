@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "course.hpp"
 
@@ -23,16 +24,28 @@ struct TimeScale {
   double longest = 0;
   double first_stage = HUGE_VAL;  ///< The ideal horizon but for a later drift or action.
   double spike_limit = HUGE_VAL;  ///< The longest horizon on which a grid resolves its first spike.
-  double rest = 0;                ///< When it first comes to rest, if it does.
-  bool dies_down = false;         ///< It does not oscillate for ever.
+  double first_turn = HUGE_VAL;
+  double rest = 0;         ///< When it first comes to rest, if it does.
+  bool dies_down = false;  ///< Its swings shrink to nothing by themselves.
 };
+
+/// A model is explored to this time, or for this many steps. Every sample will take about as many steps as its horizon
+/// took then, so they also bound the cost of synthesis.
+inline constexpr double farthest = 1e10;
+inline constexpr std::size_t usual_steps = 4'000;
 
 /// The horizon of a model whose curves suggest none.
 inline constexpr double default_horizon = 100;
 
 /// Whether a curve moves after an action, by some share of its range or of its level then. A greater `keenness` makes
 /// do with less.
-bool responds(const Course& course, double action, double keenness = 1);
+bool responds(const Course& course, double action, double keenness);
+
+/// When a curve first moves, after a time, far faster than a plain exponential could.
+std::optional<double> sudden_move_after(const Course& course, double time, double keenness);
+
+/// The horizon for a first stage that a longer one squeezes into its first few points, or infinity if there is none.
+double squeezed_stage(const Course& course, std::span<const double> actions, double horizon);
 
 /// Reaches past the last of the actions that the curve responds to. A curve is faint if it moves by less than
 /// `faint_share` of its size, or by less than `faint_range`.

@@ -71,6 +71,56 @@ TEST_F(Verdicts, ARevisionThatActsAfterTheHorizonFailsUntilItIsAccepted) {
   says("check old.xml p.json", 1);
 }
 
+TEST_F(Verdicts, ALateActionIsNoticedHoweverItIsWritten) {
+  save("old.xml", relaxing());
+  says("old.xml --species x -o p.json", 0);
+  save("clock.xml", relaxing().variable("T", 0, "1").event("T >= 400", {{"k", "9"}}));
+  save("smooth.xml", Sbml().variable("x", 1, "2 + 5 * (1 + tanh(time - 400)) - x"));
+  for (const std::string file : {"clock.xml", "smooth.xml"})
+    EXPECT_THAT(says("check " + file + " p.json", 1), HasSubstr("x.horizon"));
+}
+
+TEST_F(Verdicts, ANewLateActionFailsOnlyWhatItReachesEvenUnderEndlessDosing) {
+  const auto dosed = [] {
+    return std::move(Sbml()
+                         .variable("d", 1, "piecewise(5, time - floor(time) < 0.2, 0) - d")
+                         .parameter("k", 1)
+                         .variable("x", 1, "k * d - x"));
+  };
+  save("old.xml", dosed());
+  save("new.xml", dosed().event("time > 60", {{"k", "0"}}));
+  says("old.xml --species x --species d -o p.json", 0);
+  says("check old.xml p.json", 0);
+  EXPECT_THAT(says("check new.xml p.json", 1), testing::AllOf(HasSubstr("x.horizon"), Not(HasSubstr("d.horizon"))));
+  says("check new.xml p.json --update", 0);
+}
+
+TEST_F(Verdicts, ALateStimulusDoesNotHideAChangeInTheFirstStage) {
+  for (const auto& [file, speed] : {std::pair("old.xml", 1), {"new.xml", 3}})
+    save(file, Sbml()
+                   .parameter("k", 1)
+                   .variable("x", 0, fmt::format("{} * (k - x)", speed))
+                   .event("time > 5000", {{"k", "11"}}));
+  says("diff old.xml new.xml --species x", 1);
+}
+
+TEST_F(Verdicts, ADiffTakesItsTimesFromTheWholeCurve) {
+  for (const auto& [file, speed] : {std::pair("old.xml", 1), {"new.xml", 2}})
+    save(file, Sbml().variable("x", 0, fmt::format("{} * (1 - x)", speed)).variable("y", 1, "0"));
+  EXPECT_THAT(says("diff old.xml new.xml --species x --time 100", 1), HasSubstr("half way at 0.693 → 0.347"));
+}
+
+TEST_F(Verdicts, TheReplayCommandShowsTheFailure) {
+  const json result =
+      json::parse(shell("propsynth check enzyme.xml --formula 'G<=100000 (ES < 1e-7)'").out)["results"][0];
+  EXPECT_THAT(output_of(result["counterexample"]["command"]), testing::ContainsRegex(",1\\.[3-5][0-9]*e-07"));
+}
+
+TEST_F(Verdicts, ASwitchWhoseSlowestSamplesAreStillOnTheirWayIsASplit) {
+  save("m.xml", Sbml().variable("x", 0.1, "x * (x - 1) * (2 - x)"));
+  EXPECT_EQ(synthesized("m.xml --vary x=0.3:1.3")["properties"][0]["template"], "split");
+}
+
 TEST_F(Verdicts, AnUpdateNeverShortensAHorizon) {
   save("old.xml", relaxing());
   save("new.xml", Sbml().variable("x", 1, "x^2"));

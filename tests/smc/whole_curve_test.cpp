@@ -145,7 +145,7 @@ TEST(WholeCurve, ACrossingTakesEveryValueOnTheWay) {
 
 TEST(WholeCurve, SeesBothSidesOfAJump) {
   const Sbml sawtooth = std::move(Sbml().variable("x", 0, "exp(time / 7)").event("x >= 1", {{"x", "-3"}}));
-  expect(sawtooth, {{"F<=2 (x >= 1)", true}, {"F<=2 (x > 1.0001)", false}, {"F<=2 (x <= -3)", true}});
+  expect(sawtooth, {{"F<=2 (x >= 1)", true}, {"G<=2 (x <= 1)", true}, {"F<=2 (x <= -3)", true}});
   expect(closed_form_model(), {{"G[2,2] (j < 0)", true}, {"G<=2 (j > -0.5)", false}, {"G[5,6] (j >= 1)", true}});
 }
 
@@ -170,6 +170,57 @@ TEST(WholeCurve, ASpeciesThatRunsOutIsNeverNegative) {
                                    .reaction({{"A", 1}}, {{"B", 1}}, "900 * A")
                                    .reaction({{"B", 2}}, {{"C", 1}}, "B^4"));
   expect(chain, {{"G<=1e4 (A >= 0 & B >= 0 & C >= 0)", true}, {"G[0.03,1] (A < 1e-11) & G<=0.02 (A > 1e-9)", true}});
+}
+
+TEST(WholeCurve, SmallValuesKeepTheirDigitsWhereverTheyDecide) {
+  const Sbml decays =
+      std::move(Sbml().variable("a", 1, "-a").variable("b", 1, "-1.1 * b").parameter("q", 1).rule("q", "a / b"));
+  expect(decays, {{"F[10,100] (b >= a)", false},
+                  {"G[10,100] (a > 2*b)", true},
+                  {"F<=40 (a*a < 1e-40)", false},
+                  {"G<=100 (a > 0)", true},
+                  {"G[60,60] (403 < q < 404)", true}});
+  const Sbml waiting = std::move(Sbml().variable("n", 1, "-n").parameter("x", 0).event("n < 1e-20", {{"x", "time"}}));
+  expect(waiting, {{"G[50,50] (46.04 < x < 46.06)", true}});
+  const Sbml magnified = std::move(Sbml().variable("n", 1, "-n").event("time >= 70", {{"n", "n * exp(70)"}}));
+  expect(magnified, {{"G[70,70] (0.99 < n < 1.01)", true}});
+  // With u = ln n, u' = -u / 10 - k, so u falls to -100 (1 - 1/e) by time 10 and then relaxes to 0.
+  const Sbml gompertz = std::move(
+      Sbml().parameter("k", 10).variable("n", 1, "-n * ln(n) / 10 - k * n").event("time >= 10", {{"k", "0"}}));
+  expect(gompertz, {{"G[60,60] (0.652 < n < 0.654)", true}});
+}
+
+TEST(WholeCurve, SeesAPulseInARateLawThatIsNoExponentialOfTime) {
+  expect(Sbml().variable("x", 1, "1 + 100 / (1 + ((time - 500) / 10)^20) - x"), {{"G<=1000 (x < 100)", false}});
+  expect(Sbml().variable("s", 1000, "-s / (0.001 + s)").variable("x", 1, "1 + 100 * exp(-((s - 500) / 3)^2) - x"),
+         {{"G<=900 (x < 50)", false}});
+}
+
+TEST(WholeCurve, NestedWindowsAddUpAsDecimals) {
+  const Sbml step = std::move(Sbml().variable("x", 0, "0").event("time >= 3", {{"x", "1"}}));
+  expect(step, {{"G[0.1,5] F<=2.9 (x > 0.5)", true},
+                {"G[0.7,5] F<=2.3 (x > 0.5)", true},
+                {"F[0.2,1] G<=2.8 (x < 0.5)", false},
+                {"G[0.1,5] F<=2.8999 (x > 0.5)", false}});
+}
+
+TEST(WholeCurve, FollowsARuleIntoASingularPoint) {
+  const Sbml sbml = std::move(Sbml().variable("x", 1, "0").parameter("r", 0).rule("r", "ln(1e-12 + (time - 500.1)^2)"));
+  expect(sbml, {{"F<=1000 (r < -27.6)", true}, {"F<=1000 (r < -27.7)", false}});
+}
+
+TEST(WholeCurve, AJumpProcessFollowsARuleBetweenItsJumps) {
+  const Sbml sbml = std::move(Sbml()
+                                  .species("A", 5, {.amount = true})
+                                  .reaction({{"A", 1}}, {}, "A")
+                                  .parameter("p", 0)
+                                  .rule("p", "piecewise(1, time > 500.03 && time < 500.04, 0)"));
+  const std::vector<Claim> claims{{logic::parse("G<=1000 (p < 0.5)"), {}, {.fixed_samples = 1}},
+                                  {logic::parse("G[500.031,500.039] (p > 0.5)"), {}, {.fixed_samples = 1}}};
+  const sim::Arms arms = sim::set_up(sbml.read(), {.vary = 0, .stochastic = true}, {});
+  const Findings findings = test_claims(*arms[0].engine, sim::Purpose::check, 0, claims);
+  EXPECT_EQ(findings.evidence[0].satisfied, 0U);
+  EXPECT_EQ(findings.evidence[1].satisfied, 1U);
 }
 
 TEST(Observations, AreTheEvenlySpacedOnesAndTheEndsOfTheOutermostWindows) {

@@ -32,6 +32,7 @@ struct Result {
   std::optional<double> margin;                 ///< The median `logic::margin` of the first samples.
   std::string message;                          ///< Unless it holds: what goes wrong.
   std::optional<std::uint64_t> counterexample;  ///< The first sample that fails, which the message is about.
+  double moment = 0;                            ///< When that sample has the value that the message gives, or 0.
   std::string origin;                           ///< Of that sample, if it was recorded.
 
   [[nodiscard]] bool holds() const { return evidence.verdict == properties::Verdict::holds; }

@@ -14,12 +14,13 @@ struct Update {
   std::vector<std::string> refitted;
   std::vector<std::string> added;
   std::vector<std::string> removed;
+  synth::TimeBySpecies unreached;  ///< As in `synth::Synthesis`.
 
   [[nodiscard]] bool empty() const { return refitted.empty() && added.empty() && removed.empty(); }
 };
 
-/// Refits the synthesized properties that failed a check, on the grids that they have, and adds those of new species.
-/// Leaves every other entry as it is. `options` is called only if there is something to fit, and gives the
+/// Refits the synthesized properties that failed a check, to horizons that are no shorter, and adds those of new
+/// species. Leaves every other entry as it is. `options` is called only if there is something to fit, and gives the
 /// templates and the classifier.
 Update update(properties::Document& document, const Check& check, const model::Model& model, const sim::Arms& arms,
               const std::function<synth::Options()>& options);

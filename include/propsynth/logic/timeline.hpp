@@ -1,7 +1,14 @@
 // The meaning of the operators. Every verdict, margin and fit goes through `evaluate`.
 #pragma once
 
+// GCC wrongly sees a read past the end when a small vector is moved.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
 #include <boost/container/small_vector.hpp>
+#pragma GCC diagnostic pop
+
 #include <cstdint>
 #include <functional>
 #include <optional>

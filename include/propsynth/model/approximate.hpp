@@ -17,7 +17,7 @@ enum class Argument : std::uint8_t {
   rounded,
   angle,
   exponent,
-  divisor,
+  singular,  ///< At zero, as a divisor is, or what a root or logarithm is taken of.
 };
 
 /// Not negative if an argument keeps to such a range. For numbers, or for expressions that a kernel is made of.

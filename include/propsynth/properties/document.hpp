@@ -24,6 +24,12 @@ struct ModelReference {
   std::string sha256;
 };
 
+/// What a model did after the horizons of its properties, so that it is not taken for a change.
+struct LateActions {
+  std::set<std::string> species;  ///< That it acted on, or that moved suddenly.
+  std::set<double> times;         ///< The set times at which it did.
+};
+
 /// What synthesis was asked for, so that an update can ask for the same.
 struct Recipe {
   std::vector<std::string> species;  ///< Patterns, as given. None selects all that can change.
@@ -31,9 +37,8 @@ struct Recipe {
   std::string template_id;           ///< If one was forced.
   double slack = 0;
   bool time_given = false;
-  std::vector<std::string> analysed;  ///< What `species` selected. Whatever else it selects later is new.
-  /// The species on which the model acted by the clock after their horizons. Missing if that was not looked into.
-  std::optional<std::set<std::string>> acted_on_later;
+  std::vector<std::string> analysed;        ///< What `species` selected. Whatever else it selects later is new.
+  std::optional<LateActions> late_actions;  ///< Missing if that was not looked into.
 };
 
 /// With the model, all that is needed to repeat a run.

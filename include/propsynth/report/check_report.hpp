@@ -40,7 +40,8 @@ std::string check_markdown(const Findings& findings);
 std::string check_summary(const Findings& findings, bool colour);
 
 /// `is_restated` says that the file has new names, units or settings.
-std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated);
+std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated,
+                           std::string_view time_unit);
 
 /// The points at which a result's samples are tabulated and drawn. They reach as far as its formula does.
 model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula);

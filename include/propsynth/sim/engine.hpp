@@ -21,7 +21,7 @@ enum class Purpose : std::uint8_t { nominal, pilot, fit, certify, check };
 struct View {
   std::vector<double> times;         ///< Increasing, from 0 or later; need not be evenly spaced.
   std::vector<std::string> columns;  ///< Names that `model::observable` takes.
-  /// By column, the smallest level other than zero that it is compared with, and so has to be accurate near.
+  /// By column, the smallest level that it has to be accurate near. At 0, it needs its digits however far it falls.
   std::map<std::string, double> finest_levels;
   /// Asks also for the whole curves up to the last time. A jump process has a `Tracker` instead.
   bool is_whole = false;
@@ -59,9 +59,14 @@ struct Path {
   std::vector<std::vector<double>> curves;  ///< By column.
   End end = End::horizon;
   std::string failure;
-  /// When the model acted by the clock: a condition on time changed, or a delayed event was carried out.
-  std::vector<double> actions;
-  double last_scheduled = 0;  ///< When the last plain condition on time will change, which may be past the end.
+
+  /// Something that the model does by the clock: a condition on time changes, or a delayed event falls due.
+  struct Action {
+    double time = 0;
+    bool is_fixed = false;      ///< Its time is set in the model, so it does not recur.
+    std::vector<bool> reaches;  ///< By column: whether it can have an effect there.
+  };
+  std::vector<Action> actions;  ///< In order, and with the fixed ones for which the steps did not suffice.
 };
 
 /// Some quantities, at the start and after every jump.
@@ -102,7 +107,7 @@ struct Character {
   double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
   bool is_one_curve = false;
   bool may_be_noisy = false;
-  bool is_timed = false;                       ///< The model has conditions on time, or delayed events.
+  bool is_timed = false;                       ///< The model reads the time or a clock, or has delayed events.
   std::vector<std::string> varied_parameters;  ///< The ids of the constants whose values differ between samples.
 
   std::optional<double> molecules;  ///< In one unit of amount, if they are counted.

@@ -15,6 +15,8 @@ struct Claim {
   logic::Formula formula;
   model::Horizon horizon;
   Settings test;
+  /// Its levels were fitted, with margins far above the error of integration, so they ask for no more accuracy.
+  bool is_fitted = false;
 };
 
 /// What an engine has to show for some claims, each of which sees only its own times.

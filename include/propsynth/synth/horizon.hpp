@@ -28,8 +28,8 @@ struct Outlook {
   /// For more guards, where one grid cannot show everything. It is shorter if `grid` squeezes a first stage into a few
   /// points, and longer if `grid` is kept short to resolve a spike.
   std::optional<model::Grid> second;
-  bool is_needed = false;  ///< The curve has a time scale, so that not just any horizon would do.
-  bool dies_down = false;  ///< It does not oscillate for ever.
+  bool is_needed = false;         ///< The curve has a time scale, so that not just any horizon would do.
+  std::optional<bool> dies_down;  ///< Its swings shrink to nothing by themselves. Unknown for noise and for traces.
 
   [[nodiscard]] double longest() const { return std::max(grid.time, second.value_or(grid).time); }
 };
@@ -46,13 +46,5 @@ Outlooks look_ahead(const sim::Arms& arms, std::span<const std::string> columns,
 
 /// One grid for all columns: the horizon that most of them would get, with points for the sharpest of those.
 model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given = {});
-
-/// What is recorded of one revision is looked for more keenly than what is noticed in another, so that a borderline
-/// action cannot seem new.
-enum class Scrutiny : std::uint8_t { recording, noticing };
-
-/// For each column, the first time after its horizon at which the model acts on it by the clock, if it does.
-std::map<std::string, double> late_actions(const sim::Engine& engine, const std::map<std::string, double>& horizons,
-                                           Scrutiny scrutiny);
 
 }  // namespace propsynth::synth

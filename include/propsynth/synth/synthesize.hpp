@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +16,7 @@
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/ensemble.hpp"
 #include "propsynth/synth/horizon.hpp"
+#include "propsynth/synth/late_actions.hpp"
 #include "propsynth/synth/sketch.hpp"
 #include "propsynth/synth/template.hpp"
 
@@ -65,7 +65,8 @@ struct Synthesis {
   std::vector<Sketch> sketches;                  ///< For each arm, one for each species.
   smc::Census census;                            ///< Of the samples that bounds were fitted to.
   std::string failure;                           ///< When and why samples stop integrating, if soon after a horizon.
-  std::set<std::string> acted_on_later;  ///< The species on which the model acts by the clock after their horizons.
+  properties::LateActions late_actions;
+  TimeBySpecies unreached;  ///< The first set time at which the model acts on a species after its horizon.
 
   /// Under any condition.
   [[nodiscard]] std::size_t species_skipped() const;

@@ -51,7 +51,7 @@ enum class Movement : std::uint8_t {
 /// The populations that a template's wording would be true of.
 struct Conditions {
   std::optional<Movement> movement;
-  std::optional<bool> lasting;  ///< The turns go on for ever, as far as can be seen past the horizon.
+  std::optional<bool> lasting;  ///< The swings do not shrink to nothing by themselves, even past the horizon.
   std::size_t least_turns = 0;
   std::optional<std::size_t> most_turns;
 };
