@@ -53,6 +53,15 @@ std::optional<double> edge_of(Argument argument, const Fit& part) {
   return std::abs(part.shape.start() - level) < std::abs(part.shape.end() - level) ? 0 : 1;
 }
 
+/// Its value at the sixth node. This is in the innermost loop, so the weights are worked out beforehand.
+double at_test_node(const Quartic& shape) {
+  constexpr double x = node_fractions.back();
+  constexpr double y = 1 - x;
+  const auto [a, b, c, d, e] = shape.controls;
+  return a + (4 * x * y * y * y) * (b - a) + (6 * x * x * y * y) * (c - a) + (4 * x * x * x * y) * (d - a) +
+         (x * x * x * x) * (e - a);
+}
+
 class Approximation {
  public:
   Approximation(Spline& spline, std::span<const Argument> arguments, const Sampler& sample)
@@ -128,15 +137,27 @@ class Approximation {
       result.is_finite &= std::abs(value) < 1e300;
     }
     result.shape = {controls_through(nodes)};
-    result.error =
-        std::abs(result.shape.at(node_fractions.back()) - values_[(node_fractions.size() - 1) * width() + which]);
+    result.error = std::abs(at_test_node(result.shape) - values_[(node_fractions.size() - 1) * width() + which]);
     return result;
+  }
+
+  /// Most arguments are, by far. A quartic strays from its nodes by less than their range, so no fit is needed then.
+  [[nodiscard]] bool is_plainly_tame(std::size_t argument) const {
+    Bounds nodes;
+    double sum = 0;
+    for (std::size_t at = argument + 1; at < values_.size(); at += width()) {
+      nodes.add({values_[at], values_[at]});
+      sum += values_[at];
+    }
+    const double range = nodes.high - nodes.low;
+    return std::isfinite(sum) && room_of(arguments_[argument], nodes.low - range, nodes.high + range) >= 0;
   }
 
   /// An argument whose own arguments are tame is smooth, so its arc fits unless it is singular or rounding noise.
   /// With the trouble comes the fraction at which it lies, if that is known.
   [[nodiscard]] std::pair<Trouble, std::optional<double>> find_trouble(const Fit& value, bool is_brief) const {
     for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      if (is_plainly_tame(i)) continue;
       const Fit part = fit(i + 1);
       if (part.is_constant) continue;
       if (!part.is_finite) return {Trouble::irregular, {}};
@@ -170,7 +191,7 @@ bool add_if_plain(Spline& spline, Arc arc, double tested_value) {
   const double high = std::max(arc.shape.start(), arc.shape.end());
   const double allowed = allowed_error(spline, std::max(-low, high));
   const Bounds bounds = arc.shape.bounds();
-  const double error = std::abs(arc.shape.at(node_fractions.back()) - tested_value);
+  const double error = std::abs(at_test_node(arc.shape) - tested_value);
   if (!(error <= allowed && low - bounds.low <= allowed && bounds.high - high <= allowed)) return false;
   for (double& control : arc.shape.controls) control = std::clamp(control, low, high);
   spline.add(arc);

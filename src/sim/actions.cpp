@@ -15,6 +15,9 @@ using expr::Op;
 class Influences {
  public:
   Influences(const CompiledModel& compiled, std::span<const std::string> columns) : system_(compiled.system) {
+    for (const Switch& which : system_.switches) {
+      if (!which.value.is_number()) modes_.emplace(which.value.id(), which.mode);
+    }
     for (const State& state : system_.states) add({state.rate}, state.value);
     for (const Switch& which : system_.switches) add({which.value}, which.mode);
     for (const model::Event& event : system_.events) {
@@ -23,7 +26,7 @@ class Influences {
     }
     for (const std::string& name : columns) {
       const Column column(compiled, name);
-      read_.push_back(expr::variables_in(std::array{column.value, column.size}));
+      read_.push_back(read_by({column.value, column.size}));
     }
   }
 
@@ -44,11 +47,22 @@ class Influences {
   }
 
  private:
+  /// Rules and events' values have the comparisons themselves in place of their switches' modes.
+  [[nodiscard]] std::vector<Slot> read_by(const std::vector<Expr>& expressions) const {
+    std::vector<Slot> slots;
+    for (const Expr& part : expr::parts_of(expressions)) {
+      if (part.op() == Op::variable) slots.push_back(part.index());
+      if (const auto mode = modes_.find(part.id()); mode != modes_.end()) slots.push_back(mode->second);
+    }
+    return slots;
+  }
+
   void add(const std::vector<Expr>& causes, Slot effect) {
-    for (const Slot cause : expr::variables_in(causes)) targets_.emplace(cause, effect);
+    for (const Slot cause : read_by(causes)) targets_.emplace(cause, effect);
   }
 
   const System& system_;
+  std::map<expr::NodeId, Slot> modes_;
   std::multimap<Slot, Slot> targets_;
   std::vector<std::vector<Slot>> read_;
 };

@@ -39,6 +39,9 @@ Population::Population(const CompiledModel& compiled, const Setup& setup, std::s
   }
   std::ranges::sort(starts);
   negligible_ = starts.empty() ? 1e-100 : 1e-20 * std::min(starts[starts.size() / 2], 1e5);
+  // Fast reactions move species by sums of extents, which leaves the rounding error of the largest in all.
+  if (!starts.empty() && std::ranges::any_of(compiled.system.states, &State::is_extent))
+    negligible_ = std::max(negligible_, 1e-14 * starts.back());
 }
 
 void Population::start_nominal() {

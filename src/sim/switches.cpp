@@ -164,6 +164,20 @@ void hold_switches(System& system) {
   Holder hold(system);
   for (State& state : system.states) state.rate = hold(state.rate);
   for (model::Event& event : system.events) event.trigger = hold.truth(hold(event.trigger));
+
+  // A set time that only a rule or an event's value reads is a switch too, so that horizons know of it.
+  std::vector<Expr> others = system.values;
+  for (const model::Event& event : system.events) {
+    for (const model::Assignment& assignment : event.assignments) others.push_back(assignment.value);
+  }
+  expr::PartFinder varies = expr::dependence_on([&](Slot slot) { return !system.invariant[slot]; });
+  const auto is_time = [](const Expr& part) { return part.op() == Op::variable && part.index() == slot::time; };
+  for (const Expr& part : expr::parts_of(others)) {
+    if (part.op() != Op::less && part.op() != Op::less_equal) continue;
+    if ((is_time(part.operand(0)) && !varies(part.operand(1))) ||
+        (is_time(part.operand(1)) && !varies(part.operand(0))))
+      hold(part);
+  }
 }
 
 void add_time_probes(System& system) {

@@ -58,7 +58,9 @@ class Search {
     bool skips_step = false;
     for (std::size_t i = 0; i < bounds->steps.size(); ++i)
       skips_step |= bounds->steps[i] == 0 && !template_.times[i].later_is_stronger;
-    return Fit{.bounds = std::move(*bounds), .ordered = ordered, .is_empty = !ordered && skips_step};
+    return Fit{.bounds = std::move(*bounds),
+               .ordered = ordered,
+               .is_empty = !ordered && skips_step && 2 * constraints_.size() <= template_.constraints.size()};
   }
 
   [[nodiscard]] double loss(const Bounds& bounds) const {

@@ -12,8 +12,7 @@ struct Fit {
   Bounds bounds;  ///< Rounded outward, with a margin for numerical noise.
   /// The population let every constraint hold. If not, some bands overlap and the formula says less.
   bool ordered = false;
-  bool is_empty =
-      false;  ///< Its bands overlap, and a step from one to the next takes no time, so it says nothing of it.
+  bool is_empty = false;  ///< Half of its bands overlap, and a step between two takes no time.
 };
 
 /// The bounds of least loss that at most `most_failures` of the pool's samples fail, if there are any. They are then

@@ -16,6 +16,7 @@ namespace propsynth::synth {
 namespace {
 
 constexpr std::size_t classified_curves = 20;
+constexpr double slight_excess = 0.02;  // Of the range.
 
 /// A stream of its own for each species and template, so that no result depends on the order of the work.
 Random random_for(std::uint64_t seed, const std::string& species, const std::string& template_id) {
@@ -121,8 +122,8 @@ void Job::study(std::vector<Observed> pilot, const std::string& failure, const s
   thin(pilot);
   if (stage_ == Stage::main) sketch_ = make_sketch({probe_.column, grid_, false, probe_.start}, pilot, character);
 
-  // Whole curves cost more, so the pool does without them if the grid hid nothing from the pilot.
-  probe_.is_whole = std::ranges::any_of(pilot, [](const Observed& sample) { return !sample.overshoots.empty(); });
+  Interval excess{0, 0};
+  for (const Observed& sample : pilot) excess.add(sample.excess());
   const bool hides_spikes = stage_ != Stage::late &&
                             2 * static_cast<std::size_t>(std::ranges::count_if(pilot, is_mostly_hidden)) > pilot.size();
   if (hides_spikes) std::ranges::for_each(pilot, &Observed::reveal);
@@ -130,6 +131,9 @@ void Job::study(std::vector<Observed> pilot, const std::string& failure, const s
   profile.dies_down = dies_down_;
   profile.has_hidden_spikes = hides_spikes;
   profile.starts_late = probe_.start > 0;
+  // Whole curves cost far more, so the pool does without them where a little room in each band will do.
+  probe_.is_whole = hides_spikes || excess.magnitude() > slight_excess * profile.range;
+  if (!probe_.is_whole) profile.excess = excess;
   if (hides_spikes) profile.gap = probe_.grid.spacing();
   if (stage_ != Stage::main) return;
 

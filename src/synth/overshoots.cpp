@@ -13,6 +13,15 @@ Interval Observed::whole_hull() const {
   return all;
 }
 
+Interval Observed::excess() const {
+  Interval furthest{0, 0};
+  for (const auto& [step, value] : overshoots) {
+    const auto [low, high] = std::minmax(values[step], values[step + 1]);
+    furthest.add(value - std::clamp(value, low, high));
+  }
+  return furthest;
+}
+
 void Observed::join_to_nearest() {
   for (auto& [step, value] : overshoots) {
     if (std::abs(values[step + 1] - value) < std::abs(values[step] - value)) ++step;

@@ -24,6 +24,8 @@ struct Observed {
   std::optional<double> peak_time;
 
   [[nodiscard]] Interval whole_hull() const;
+  /// How far the overshoots go below their two points, as a negative number, and above them.
+  [[nodiscard]] Interval excess() const;
   /// Takes each overshoot with the one of its two points that comes closer to it.
   void join_to_nearest();
   /// Exchanges each overshoot with the point after it, so that the values alone show every spike.

@@ -34,15 +34,16 @@ struct Profile {
   bool starts_late = false;  ///< The first values are results of integration.
 
   // What the pool cannot show, and bounds have to leave room for.
-  double noise = 0;     ///< The usual jitter between two points, and so about what is missed between them.
-  double scarcity = 0;  ///< The share by which fresh samples may spread further than a few recorded ones.
-  double gap = 0;       ///< How far in time a point of the grid may be from an observation.
+  double noise = 0;       ///< The usual jitter between two points, and so about what is missed between them.
+  Interval excess{0, 0};  ///< How far curves go below and above their points, unless the pool has them whole.
+  double scarcity = 0;    ///< The share by which fresh samples may spread further than a few recorded ones.
+  double gap = 0;         ///< How far in time a point of the grid may be from an observation.
 
   [[nodiscard]] bool meets(const Conditions& conditions) const;
   [[nodiscard]] Interval with_room(Interval levels) const {
     const double room = noise + scarcity * levels.width();
-    return {never_negative() ? std::max(levels.low - room, std::min(levels.low, 0.0)) : levels.low - room,
-            levels.high + room};
+    const double low = levels.low - room + excess.low;
+    return {never_negative() ? std::max(low, std::min(levels.low, 0.0)) : low, levels.high + room + excess.high};
   }
   /// But for the hair by which a solver undershoots zero.
   [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <tuple>
 
 #include "course.hpp"
 
@@ -80,15 +81,15 @@ bool keeps_shrinking(const Course& course) {
   return later > 0.03 && earlier > 0.03 && later > 0.5 * earlier;
 }
 
-/// Whether no later swing is wider than the first two.
-bool starts_widest(const Course& course, const Turns& turns) {
-  double first = 0;
+/// Whether the widest swing is one of the first two, or is followed by a few more. A late, larger wave is neither.
+bool swings_shrink(const Course& course, const Turns& turns) {
+  std::size_t widest = 0;
+  double width = 0;
   for (std::size_t n = 0; n < turns.at.size(); ++n) {
     const double swing = std::abs(course.values()[turns.at[n]] - course.values()[n == 0 ? 0 : turns.at[n - 1]]);
-    if (n >= 2 && swing > 1.1 * first) return false;
-    first = n < 2 ? std::max(first, swing) : first;
+    if (swing > 1.1 * width) std::tie(widest, width) = std::pair(n, swing);
   }
-  return true;
+  return widest < 2 || widest + 2 < turns.at.size();
 }
 
 TimeScale while_growing(const Course& course) {
@@ -116,7 +117,7 @@ TimeScale time_scale(const Course& course) {
   const Turns turns = find_turns(course.values(), 0.05 * course.range(), 40);
   if (turns.at.size() >= (settles ? 14 : 4)) {
     TimeScale scale = for_some_periods(course, turns);
-    scale.dies_down = (settles || keeps_shrinking(course)) && starts_widest(course, turns);
+    scale.dies_down = (settles || keeps_shrinking(course)) && swings_shrink(course, turns);
     scale.first_turn = course.time(turns.at[0]);
     return scale;
   }
@@ -129,7 +130,7 @@ TimeScale time_scale(const Course& course) {
   const std::optional<double> rest = first_rest(course, earliest, settles ? course.end() : course.end() / quiet_for);
   if (!rest) return while_growing(course);
   TimeScale scale = until_rest(course, *rest);
-  scale.dies_down = starts_widest(course, turns);
+  scale.dies_down = swings_shrink(course, turns);
   if (!turns.at.empty()) scale.first_turn = course.time(turns.at[0]);
   scale.rest = *rest;
   return scale;
@@ -242,7 +243,7 @@ TimeScale time_scale(Curve times, Curve values, std::span<const double> actions,
   const Course course(times, values);
   if (course.size() < 2 || !std::isfinite(course.range())) return {};
   const double size = hull(course.values()).magnitude();
-  if (course.range() <= noise * size) return {};
+  if (course.range() <= std::max(noise * size, faint_range)) return {};
   TimeScale scale = time_scale(course);
   const double first_stage = scale.kind == TimeScale::Kind::definite ? scale.ideal : HUGE_VAL;
   if (scale.rest > 0) follow_drift(course, scale);
@@ -256,7 +257,7 @@ TimeScale time_scale(Curve times, Curve values, std::span<const double> actions,
                           [&](double time) { return time > scale.first_turn && sudden_move_after(course, time, 1); }))
     scale.dies_down = false;
   if (!(scale.ideal > instant)) return {};
-  if (course.range() < std::max(faint_share * size, faint_range)) scale.kind = TimeScale::Kind::faint;
+  if (course.range() < faint_share * size) scale.kind = TimeScale::Kind::faint;
   return scale;
 }
 

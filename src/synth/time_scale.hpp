@@ -48,7 +48,7 @@ std::optional<double> sudden_move_after(const Course& course, double time, doubl
 double squeezed_stage(const Course& course, std::span<const double> actions, double horizon);
 
 /// Reaches past the last of the actions that the curve responds to. A curve is faint if it moves by less than
-/// `faint_share` of its size, or by less than `faint_range`.
+/// `faint_share` of its size, and flat if by less than `faint_range`.
 TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
                      double faint_range);
 

@@ -48,7 +48,8 @@ TEST_F(LinkedCells, AreRenamed) {
 
 TEST_F(LinkedCells, AreReplayed) {
   const json check = json::parse(shell("propsynth check new.xml --conditions c.tsv --formula 'G<=30 A < 3'").out);
-  EXPECT_THAT(output_of(check["results"][0]["counterexample"]["command"]), testing::ContainsRegex(",30,(5.99|6)"));
+  EXPECT_THAT(output_of(check["results"][0]["counterexample"]["command"]),
+              testing::ContainsRegex(",(5\\.99|6)[.0-9]*\n$"));
 }
 
 TEST_F(LinkedCells, FollowAnUnknownButCannotBeOne) {

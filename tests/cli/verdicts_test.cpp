@@ -75,8 +75,9 @@ TEST_F(Verdicts, ALateActionIsNoticedHoweverItIsWritten) {
   save("old.xml", relaxing());
   says("old.xml --species x -o p.json", 0);
   save("clock.xml", relaxing().variable("T", 0, "1").event("T >= 400", {{"k", "9"}}));
+  save("value.xml", relaxing().event("sin(time) > 0.9", {{"k", "piecewise(9, time > 400, 2)"}}));
   save("smooth.xml", Sbml().variable("x", 1, "2 + 5 * (1 + tanh(time - 400)) - x"));
-  for (const std::string file : {"clock.xml", "smooth.xml"})
+  for (const std::string file : {"clock.xml", "value.xml", "smooth.xml"})
     EXPECT_THAT(says("check " + file + " p.json", 1), HasSubstr("x.horizon"));
 }
 
