@@ -26,15 +26,16 @@ double snapped(double value, double level) { return std::abs(value - level) <= t
 /// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {
   const bool holds_below = is_ascending(relation);
-  // The least value that is on the upper side.
   const double room = tie * std::abs(level);
+  // The least value that is on the upper side.
   const double edge =
       is_strict(relation) == holds_below ? level - room : level + std::max(room, model::next_instant(0));
+  const auto truth = [&](double value) { return (holds_below ? value < edge : value >= edge) ? always_true : 0; };
+  if (stretch.last == 0) return Timeline(stretch, truth(curve.at(0)));
   Timeline result(stretch);
-  bool is_true = false;
+  Truth latest = 0;
   const auto set = [&](double time, double value) {
-    const bool holds = holds_below ? value < edge : value >= edge;
-    if (holds != std::exchange(is_true, holds)) result.set(time, holds ? always_true : 0);
+    if (const Truth now = truth(value); now != std::exchange(latest, now)) result.set(time, now);
   };
   const auto straddles = [&](double from, double /*to*/, model::Bounds bounds) {
     if (bounds.low < edge && edge <= bounds.high) return true;

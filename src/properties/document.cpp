@@ -7,17 +7,22 @@
 #include "propsynth/logic/print.hpp"
 
 namespace propsynth::properties {
+namespace {
+
+std::string digest(std::string_view text) { return io::sha256(text).substr(0, 12); }
+
+}  // namespace
 
 std::string generated_id(std::string_view template_id, const std::vector<std::string>& species) {
   return fmt::format("{}.{}{}", species.at(0), template_id, species.size() > 1 ? '.' + species[1] : "");
 }
 
-std::string fingerprint(std::string_view formula) {
-  return io::sha256(logic::print(logic::parse(formula))).substr(0, 12);
-}
+std::string fingerprint(std::string_view formula) { return digest(logic::print(logic::parse(formula))); }
 
 bool is_generated(const Property& property) {
-  return !property.hash.empty() && property.hash == fingerprint(property.formula);
+  // A formula that is still as it was printed needs no parsing.
+  return !property.hash.empty() &&
+         (property.hash == digest(property.formula) || property.hash == fingerprint(property.formula));
 }
 
 std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time) {

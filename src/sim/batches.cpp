@@ -20,6 +20,9 @@ std::size_t batch_size(const Request& request, std::size_t arcs) {
   std::size_t values = 1;
   for (const View& view : request.views)
     values += view.columns.size() * (view.times.size() + (view.is_whole ? values_of_an_arc * arcs : 0));
+  // Whole curves are read again at once, and their memory is used again, so they do best in the fewest samples.
+  if (arcs > 0 && std::ranges::any_of(request.views, &View::is_whole))
+    return values > cached_values / 8 ? lanes : 2 * lanes;
   return std::clamp(lanes * (cached_values / (lanes * values)), lanes, std::size_t{32});
 }
 
