@@ -27,6 +27,7 @@ Path explore(const CompiledModel& compiled, const Population& population, const 
                  : outcome.end == Outcome::End::step_limit ? Path::End::step_limit
                                                            : Path::End::failure;
     latest.failure = outcome.failure;
+    latest.step_cost = tried.stepper->cost;
     actions.finish(latest);
     // Here the step limit is a budget that the caller expects to spend.
     if (outcome.end == Outcome::End::step_limit) outcome.end = Outcome::End::horizon;

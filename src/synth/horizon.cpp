@@ -19,6 +19,9 @@ using Kind = TimeScale::Kind;
 using Paths = std::vector<sim::Path>;
 
 constexpr std::size_t most_steps = 25'000;
+/// In instructions for one sample: what may be spent on getting past a first stage. Synthesis then takes about a
+/// minute.
+constexpr std::size_t most_work = 250'000'000;
 constexpr std::size_t paths_per_arm = 3;
 /// A failure within this many horizons is worth knowing of.
 constexpr double soon = 10;
@@ -163,9 +166,24 @@ struct Survey {
     };
     const bool is_unclear =
         paths[0].end == sim::Path::End::step_limit && !std::ranges::contains(scales, Kind::definite, &TimeScale::kind);
-    if (!is_unclear && std::ranges::none_of(paths, misses_action)) return;
-    paths = explore(arms, columns, farthest, most_steps);
-    scales = time_scales(paths, columns.size(), negligible);
+    const std::size_t affordable = most_work / std::max<std::size_t>(paths[0].step_cost, 1);
+    if (is_unclear || (std::ranges::any_of(paths, misses_action) && affordable > usual_steps)) {
+      paths = explore(arms, columns, farthest, is_unclear ? most_steps : std::min(most_steps, affordable));
+      scales = time_scales(paths, columns.size(), negligible);
+    }
+    for (const sim::Path& path : paths) {
+      if (path.times.size() > affordable + 1) keep_first_stages(path.times[affordable]);
+    }
+  }
+
+  /// Gives up the drifts and actions that lie past a time.
+  void keep_first_stages(double limit) {
+    for (TimeScale& scale : scales) {
+      if (scale.shortest <= limit || scale.first_stage >= scale.shortest) continue;
+      scale.ideal = scale.first_stage;
+      scale.shortest = 0.8 * scale.ideal;
+      scale.longest = std::max(scale.ideal, std::min(3 * scale.ideal, limit));
+    }
   }
 
   [[nodiscard]] std::string failure_soon_after(double horizon) const {

@@ -273,6 +273,8 @@ std::size_t points_needed(Curve times, Curve values, double horizon) {
     if (std::min(std::abs(level - shown.front()), std::abs(level - shown.back())) <= 0.1 * levels.width()) continue;
     const double intervals =
         horizon / width_at(course, std::ranges::find(shown, level) - shown.begin(), peak_depth * levels.width());
+    // More points are no help with a spike that is over long before the finest grid's next one.
+    if (intervals > 30.0 * point_counts.back()) continue;
     const auto* enough =
         std::ranges::find_if(point_counts, [&](std::size_t n) { return static_cast<double>(n) > intervals; });
     points = std::max(points, enough == point_counts.end() ? point_counts.back() : *enough);

@@ -59,6 +59,7 @@ struct Path {
   std::vector<std::vector<double>> curves;  ///< By column.
   End end = End::horizon;
   std::string failure;
+  std::size_t step_cost = 1;  ///< In instructions, so that it is the same on every machine.
 
   /// Something that the model does by the clock: a condition on time changes, or a delayed event falls due.
   struct Action {
