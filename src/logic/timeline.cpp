@@ -44,9 +44,12 @@ Timeline anywhere(const Timeline& operand, Stretch stretch, const Enters& enters
   Truth prefix = 0;
   double entry = enters(changes[1].time);
   double exit = leaves(changes[1].time);
-  for (double time = stretch.first; time <= stretch.last && time < HUGE_VAL; time = std::min(entry, exit)) {
-    for (; entry <= time; entry = ++end < changes.size() ? enters(changes[end].time) : HUGE_VAL)
+  double time = stretch.first;
+  while (time <= stretch.last && time < HUGE_VAL) {
+    while (entry <= time) {
       prefix |= changes[end].truth;
+      entry = ++end < changes.size() ? enters(changes[end].time) : HUGE_VAL;
+    }
     while (exit <= time) exit = ++begin + 1 < changes.size() ? leaves(changes[begin + 1].time) : HUGE_VAL;
     if (begin >= middle) {
       middle = end;
@@ -54,6 +57,7 @@ Timeline anywhere(const Timeline& operand, Stretch stretch, const Enters& enters
       for (std::size_t i = end; i-- > begin;) suffixes[i] = suffixes[i + 1] | changes[i].truth;
     }
     result.set(time, begin < end ? suffixes[begin] | prefix : 0);
+    time = std::min(entry, exit);
   }
   return result;
 }

@@ -194,6 +194,16 @@ struct Survey {
     return "";
   }
 
+  /// That of most paths. A spike may come only from the samples' being out of balance at first.
+  [[nodiscard]] double spike_stage(std::size_t column, double horizon) const {
+    std::vector<double> stages;
+    for (const sim::Path& path : paths) {
+      const bool is_clear = started(path) && hull(path.curves[column]).magnitude() > 10 * negligible;
+      stages.push_back(is_clear ? synth::spike_stage(Course(path.times, path.curves[column]), horizon) : HUGE_VAL);
+    }
+    return median(std::move(stages));
+  }
+
   /// The shortest in any arm's nominal run, or infinity.
   [[nodiscard]] double squeezed_stage(std::size_t column, double horizon) const {
     double shortest = HUGE_VAL;
@@ -235,11 +245,11 @@ std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::
     }
     Outlook& outlook = outlooks.emplace_back(Outlook{refined(survey.paths, column, horizon, given, survey.negligible)});
     outlook.is_needed = scale.kind == Kind::definite;
-    const bool hides_spike = horizon > 2 * scale.spike_limit && scale.first_stage < horizon / 2;
-    const double stage = hides_spike ? scale.first_stage : survey.squeezed_stage(column, horizon);
-    if (scale.kind >= Kind::faint || stage > horizon) continue;
-    const double shorter =
-        early.join({Kind::definite, 0.8 * stage, stage, std::min(3 * stage, std::max(stage, scale.spike_limit))});
+    const double spike = std::min(survey.spike_stage(column, horizon), horizon);
+    const bool hides_spike = spike < horizon / 2;
+    const double stage = hides_spike ? std::min(spike, scale.first_stage) : survey.squeezed_stage(column, horizon);
+    if ((scale.kind >= Kind::faint && !hides_spike) || stage > horizon) continue;
+    const double shorter = early.join({Kind::definite, 0.8 * stage, stage, (hides_spike ? 1.5 : 3) * stage});
     outlook.second = refined(survey.paths, column, shorter, given, survey.negligible);
     if (hides_spike) std::swap(outlook.grid, *outlook.second);
   }

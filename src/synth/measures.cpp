@@ -81,7 +81,7 @@ std::pair<Interval, Interval> hulls_from(const Pool& pool, std::size_t sample, s
   Interval seen;
   for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
   Interval whole = seen;
-  for (const auto& [step, value] : pool.overshoots(sample)) {
+  for (const auto& [step, value, held] : pool.overshoots(sample)) {
     if (step >= first) whole.add(value);
   }
   return {seen, whole};

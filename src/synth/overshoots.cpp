@@ -1,11 +1,34 @@
 #include "overshoots.hpp"
 
+#include <array>
 #include <cmath>
+#include <utility>
 
 #include "bands.hpp"
 #include "propsynth/logic/clock.hpp"
 
 namespace propsynth::synth {
+namespace {
+
+/// See `Overshoot::held`. One that is all but gone within that time is taken at its full height.
+double held_value(const model::Spline& spline, Curve times, Curve values, const Overshoot& overshoot) {
+  constexpr double holds_in_horizon = 20'000;
+  constexpr double least_share = 0.1;
+  const double sign = overshoot.value > values[overshoot.step] ? 1 : -1;
+  const double base = std::max(sign * values[overshoot.step], sign * values[overshoot.step + 1]);
+  const double half = (times.back() - times.front()) / holds_in_horizon / 2;
+  const double from = times[overshoot.step];
+  const auto looks = static_cast<int>((times[overshoot.step + 1] - from) / half) + 1;
+  double held = base;
+  std::array<double, 3> latest{base, base, base};
+  for (int k = 0; k <= looks; ++k) {
+    latest = {latest[1], latest[2], sign * spline.at(from + k * half)};
+    held = std::max(held, std::ranges::min(latest));
+  }
+  return held - base < least_share * (sign * overshoot.value - base) ? overshoot.value : sign * held;
+}
+
+}  // namespace
 
 Interval Observed::whole_hull() const {
   Interval all = hull(values);
@@ -15,7 +38,7 @@ Interval Observed::whole_hull() const {
 
 Interval Observed::excess() const {
   Interval furthest{0, 0};
-  for (const auto& [step, value] : overshoots) {
+  for (const auto& [step, value, held] : overshoots) {
     const auto [low, high] = std::minmax(values[step], values[step + 1]);
     furthest.add(value - std::clamp(value, low, high));
   }
@@ -23,23 +46,25 @@ Interval Observed::excess() const {
 }
 
 void Observed::join_to_nearest() {
-  for (auto& [step, value] : overshoots) {
+  for (auto& [step, value, held] : overshoots) {
     if (std::abs(values[step + 1] - value) < std::abs(values[step] - value)) ++step;
   }
 }
 
 void Observed::reveal() {
   const std::vector<double> plain = values;
-  for (auto& [step, value] : overshoots) {
-    ++step;
+  for (Overshoot overshoot : std::exchange(overshoots, {})) {
+    const std::size_t step = ++overshoot.step;
+    overshoots.push_back(overshoot);
     // Of a peak and a trough in one cell, only the larger can be shown.
-    if (std::abs(value - plain[step]) > std::abs(values[step] - plain[step])) std::swap(value, values[step]);
+    if (std::abs(overshoot.held - plain[step]) > std::abs(values[step] - plain[step]))
+      overshoots.push_back({step, std::exchange(values[step], overshoot.held)});
   }
 }
 
 void Observed::show_extremes() {
   join_to_nearest();
-  for (Overshoot& overshoot : overshoots) overshoot.step = std::max<std::size_t>(overshoot.step, 1) - 1;
+  for (Overshoot& overshoot : overshoots) overshoot = {std::max<std::size_t>(overshoot.step, 1) - 1, overshoot.value};
   reveal();
 }
 
@@ -79,6 +104,11 @@ std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times,
     see(arc.from, arc.shape.start());
     see(std::max(arc.from, model::previous_instant(arc.to)), arc.shape.end());
   });
+  for (Overshoot& overshoot : found) {
+    const bool is_large =
+        std::abs(overshoot.value - std::clamp(overshoot.value, levels.low, levels.high)) > levels.width() / 4;
+    overshoot.held = is_large ? held_value(spline, times, values, overshoot) : overshoot.value;
+  }
   return found;
 }
 

@@ -13,6 +13,9 @@ namespace propsynth::synth {
 struct Overshoot {
   std::size_t step;  ///< Of the point that it is taken with, which at first is the one before it.
   double value;
+  /// How far it stays for a 20,000th of the horizon, which is all that a claim asks a spike to reach. A fine recording
+  /// of the same curve then satisfies the claim too.
+  double held = value;
 };
 
 /// One sample of one species.
@@ -28,7 +31,8 @@ struct Observed {
   [[nodiscard]] Interval excess() const;
   /// Takes each overshoot with the one of its two points that comes closer to it.
   void join_to_nearest();
-  /// Exchanges each overshoot with the point after it, so that the values alone show every spike.
+  /// Takes each overshoot with the point after it, and moves that to where it is held, so that the values alone show
+  /// every spike. The point's own value becomes an overshoot.
   void reveal();
   /// Raises or lowers the nearest point to each overshoot, for a picture. The first point stays.
   void show_extremes();

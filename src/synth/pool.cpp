@@ -79,14 +79,14 @@ std::vector<Interval> Pool::envelope() const {
   for (std::size_t r = 0; r < bounds_.size(); ++r)
     all[r % grid_.points].add({bounds_[r].low / scale_, bounds_[r].high / scale_});
   for (const std::vector<Overshoot>& overshoots : overshoots_) {
-    for (const auto& [step, value] : overshoots) all[step].add(value);
+    for (const auto& [step, value, held] : overshoots) all[step].add(value);
   }
   return all;
 }
 
 void Pool::rule_out_overshoots(std::size_t block, Interval band, std::span<Word> out) const {
   for (std::size_t i = 0; i < block_size; ++i) {
-    for (const auto& [step, value] : overshoots_[block * block_size + i]) {
+    for (const auto& [step, value, held] : overshoots_[block * block_size + i]) {
       if (step < out.size() && (value < band.low || value > band.high)) out[step] &= ~(Word{1} << i);
     }
   }

@@ -191,7 +191,6 @@ void resolve_first_spike(const Course& course, TimeScale& scale) {
   if (turns.at.empty()) return;
   const double width = width_at(course, turns.at[0], peak_depth * course.range());
   const double longest = std::max(1.5 * point_counts.back() * width, 2 * course.time(turns.at[0]));
-  scale.spike_limit = longest;
   for (double* horizon : {&scale.shortest, &scale.ideal, &scale.longest}) *horizon = std::min(*horizon, longest);
 }
 
@@ -259,6 +258,21 @@ TimeScale time_scale(Curve times, Curve values, std::span<const double> actions,
   if (!(scale.ideal > instant)) return {};
   if (course.range() < faint_share * size) scale.kind = TimeScale::Kind::faint;
   return scale;
+}
+
+double spike_stage(const Course& course, double horizon) {
+  if (course.size() < 3) return HUGE_VAL;
+  const Curve shown = course.values().first(course.index(horizon) + 1);
+  const Interval levels = hull(shown);
+  if (levels.width() <= 0.01 * levels.magnitude()) return HUGE_VAL;
+  for (const double level : {levels.high, levels.low}) {
+    if (std::min(std::abs(level - shown.front()), std::abs(level - shown.back())) <= least_shown * levels.width())
+      continue;
+    const std::size_t top = std::ranges::find(shown, level) - shown.begin();
+    const double longest = point_counts.back() * width_at(course, top, peak_depth * levels.width());
+    if (horizon > 3 * longest) return std::max(std::min(25 * course.time(top), longest), 2 * course.time(top));
+  }
+  return HUGE_VAL;
 }
 
 std::size_t points_needed(Curve times, Curve values, double horizon) {

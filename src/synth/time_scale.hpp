@@ -23,7 +23,6 @@ struct TimeScale {
   double ideal = 0;
   double longest = 0;
   double first_stage = HUGE_VAL;  ///< The ideal horizon but for a later drift or action.
-  double spike_limit = HUGE_VAL;  ///< The longest horizon on which a grid resolves its first spike.
   double first_turn = HUGE_VAL;
   double rest = 0;         ///< When it first comes to rest, if it does.
   bool dies_down = false;  ///< Its swings shrink to nothing by themselves.
@@ -51,6 +50,10 @@ double squeezed_stage(const Course& course, std::span<const double> actions, dou
 /// `faint_share` of its size, and flat if by less than `faint_range`.
 TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
                      double faint_range);
+
+/// If no grid up to `horizon` can resolve a spike that makes most of the range, the horizon for that spike alone, and
+/// else infinity.
+double spike_stage(const Course& course, double horizon);
 
 /// The fewest of 201, 401, 1,001 and 2,001 points up to `horizon` that cannot step over the highest peak or the
 /// deepest trough.

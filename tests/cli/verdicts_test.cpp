@@ -31,7 +31,8 @@ struct Verdicts : Workspace {
 
 TEST_F(Verdicts, SynthesisBoundsASpikeThatNoGridShows) {
   save("m.xml", Sbml().variable("a", 1, "-1000 * a").variable("x", 0, "1000 * a - 500 * x"));
-  EXPECT_THAT(says("m.xml --species x --time 50 -o p.json", 0), testing::ContainsRegex("▁█▁.* rises from 0 to 0.4"));
+  EXPECT_THAT(says("m.xml --species x --time 50 -o p.json", 0),
+              testing::ContainsRegex("▁█▁.* rises from 0 to 0.[2-4][0-9]*–0.5"));
   EXPECT_FALSE(json::parse(read("p.json"))["setup"].contains("points"));
   says("check m.xml p.json --seed 9 --rtol 1e-9", 0);
   EXPECT_EQ(synthesized("m.xml --time 50 --points 11")["setup"]["points"], 11);
