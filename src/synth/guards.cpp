@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t most_windows = 10;
 constexpr double flat_enough = 0.03;  // Of the range: how much wider a band may get as its window grows.
+/// A band is at most this many times as wide as any step of its window needs. A step that holds a spike or a front
+/// would otherwise take in the plateaus beside it.
+constexpr double loosest = 3;
 
 struct Level {
   Interval window;
@@ -46,12 +49,14 @@ std::vector<Level> find_levels(const Measures& measures, double slack) {
   for (const std::size_t step : telling_steps(envelope)) {
     if (step < free) continue;
     Interval band = envelope[step];
-    const double widest = 1.1 * band.width() + flat_enough * measures.profile->range;
+    const double room = flat_enough * measures.profile->range;
+    const double widest = 1.1 * band.width() + room;
     const auto absorbs = [&](std::size_t k) {
       Interval wider = band;
       wider.add(envelope[k]);
-      if (wider.width() <= widest) band = wider;
-      return wider.width() <= widest;
+      if (wider.width() > std::min(widest, loosest * (envelope[k].width() + room))) return false;
+      band = wider;
+      return true;
     };
     std::size_t first = step;
     std::size_t last = step;
