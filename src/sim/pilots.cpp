@@ -145,6 +145,7 @@ std::optional<Pilots::Candidate> Pilots::measure(Plan plan) {
 Pilots::Tuned Pilots::tune(const Stepper& stepper, std::size_t most_steps) {
   Tuned tuned;
   std::optional<Candidate> tightest;
+  std::optional<Plan> rough_guess;
   bool follows_small_values = false;
   Plan plan{
       .stepper = &stepper, .rtol = loosest_rtol, .first_step = 1e-3 * views_[0].times.back(), .most_steps = most_steps};
@@ -153,11 +154,18 @@ Pilots::Tuned Pilots::tune(const Stepper& stepper, std::size_t most_steps) {
     auto candidate = measure(plan);
     if (!candidate && &stepper != careful_.stepper) break;
     const Errors errors = candidate ? worst_errors() : Errors{HUGE_VAL, HUGE_VAL};
-    if (!tuned.rough && std::min(errors.rough, errors.exact) <= 1) tuned.rough = candidate;
+    if (!tuned.rough && std::min(errors.rough, errors.exact) <= 1) {
+      // The search aims at the exact plan, and so may have passed far over the loosest rough one.
+      if (rough_guess && rough_guess->rtol > 4 * plan.rtol) tuned.rough = measure(*rough_guess);
+      if (!tuned.rough || worst_errors().rough > 1) tuned.rough = candidate;
+    }
     if (errors.exact <= 1 || (candidate && is_at_rounding_limit(*candidate))) return {candidate, tuned.rough};
     if (candidate && errors.rough < 100) tightest = candidate;
     // No truncation error is this large. Some value that is small next to its peak decides what happens later.
     if (errors.exact > 1000 && !std::exchange(follows_small_values, true)) continue;
+    rough_guess = plan;
+    rough_guess->rtol *= std::min(0.5 / errors.rough, 0.5);
+    if (!follows_small_values) rough_guess->atol = atol_for(rough_guess->rtol);
     plan.rtol *= std::clamp(0.7 / errors.exact, 0.03, 0.5);
   }
   return {.rough = tuned.rough || &stepper != careful_.stepper ? tuned.rough : tightest};

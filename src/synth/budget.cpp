@@ -43,6 +43,14 @@ std::size_t most_failures(const smc::Settings& claim, std::size_t samples) {
   return failures;
 }
 
+bool Budget::will_be_exceeded(std::uint64_t samples, std::uint64_t failed) const {
+  // One failure may be the only one in the pool, however early it comes.
+  if (failed < 2 || forgiven == 0) return failed > forgiven;
+  const smc::Settings few_fail{.probability = 1 - static_cast<double>(forgiven) / static_cast<double>(pool),
+                               .least_samples = 1};
+  return failed > forgiven || smc::weigh(few_fail, samples, samples - failed).verdict == smc::Verdict::violated;
+}
+
 Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds,
                    std::size_t room_to_refit) {
   constexpr std::size_t refit_growth = 3;

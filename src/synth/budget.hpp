@@ -24,6 +24,9 @@ struct Budget {
   smc::Settings certification;
   smc::Settings guard_certification;
   bool allows_another = true;
+
+  /// Whether the first samples of a pool already show that more will fail to integrate than it forgives.
+  [[nodiscard]] bool will_be_exceeded(std::uint64_t samples, std::uint64_t failed) const;
 };
 
 /// `room_to_refit` is 0 in the first round, and later the most samples that the pool may grow to.

@@ -19,9 +19,10 @@ using Kind = TimeScale::Kind;
 using Paths = std::vector<sim::Path>;
 
 constexpr std::size_t most_steps = 25'000;
-/// In instructions for one sample: what may be spent on getting past a first stage. Synthesis then takes about a
-/// minute.
+/// In instructions for one sample: what may be spent on getting to a horizon. Synthesis then takes a minute or two.
 constexpr std::size_t most_work = 250'000'000;
+/// However large a model is, it gets steps enough to settle in.
+constexpr std::size_t least_steps = 600;
 constexpr std::size_t paths_per_arm = 3;
 /// A failure within this many horizons is worth knowing of.
 constexpr double soon = 10;
@@ -166,14 +167,15 @@ struct Survey {
     };
     const bool is_unclear =
         paths[0].end == sim::Path::End::step_limit && !std::ranges::contains(scales, Kind::definite, &TimeScale::kind);
-    const std::size_t affordable = most_work / std::max<std::size_t>(paths[0].step_cost, 1);
+    const std::size_t affordable = std::max(most_work / std::max<std::size_t>(paths[0].step_cost, 1), least_steps);
     if (is_unclear || (std::ranges::any_of(paths, misses_action) && affordable > usual_steps)) {
       paths = explore(arms, columns, farthest, is_unclear ? most_steps : std::min(most_steps, affordable));
       scales = time_scales(paths, columns.size(), negligible);
     }
     for (const sim::Path& path : paths) {
-      if (path.times.size() > affordable + 1) keep_first_stages(path.times[affordable]);
+      if (path.times.size() > affordable + 1) affordable_time = std::min(affordable_time, path.times[affordable]);
     }
+    if (affordable_time < farthest) keep_first_stages(affordable_time);
   }
 
   /// Gives up the drifts and actions that lie past a time.
@@ -218,6 +220,7 @@ struct Survey {
   double negligible;
   Paths paths;
   std::vector<TimeScale> scales;
+  double affordable_time = farthest;
 };
 
 std::vector<model::Grid> grids_at_given_time(const sim::Arms& arms, std::span<const std::string> columns,
@@ -232,7 +235,7 @@ std::vector<model::Grid> grids_at_given_time(const sim::Arms& arms, std::span<co
 
 std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::string> columns,
                                      const GridOptions& given) {
-  const double limit = safe_horizon(survey.paths);
+  const double limit = std::min(safe_horizon(survey.paths), round_time_down(survey.affordable_time));
   const std::vector<double> horizons = share_horizons(survey.scales, limit);
   SharedHorizons early(limit);
   std::vector<Outlook> outlooks;
@@ -244,6 +247,7 @@ std::vector<Outlook> chosen_outlooks(const Survey& survey, std::span<const std::
       if (scale.kind >= Kind::faint || kept >= std::min(scale.shortest, horizon)) horizon = kept;
     }
     Outlook& outlook = outlooks.emplace_back(Outlook{refined(survey.paths, column, horizon, given, survey.negligible)});
+    outlook.furthest = limit;
     outlook.is_needed = scale.kind == Kind::definite;
     const double spike = std::min(survey.spike_stage(column, horizon), horizon);
     const bool hides_spike = spike < horizon / 2;

@@ -51,6 +51,7 @@ Job::Job(const std::string& species, const Outlook& outlook, Stage stage, const 
       points_(grid_.points),
       stage_(stage),
       dies_down_(outlook.dies_down),
+      furthest_(outlook.furthest),
       is_about_whole_curve_(!options.grid.points && !character.may_be_noisy),
       options_(&options),
       sketch_{species, grid_} {
@@ -73,6 +74,7 @@ bool Job::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_fail
   finished_ = length == 0 || given.time || (!given.may_shorten && given.least_times.contains(probe_.column));
   if (finished_) return false;
   grid_.time = round_time_down(0.6 * std::max(probe_.start + probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  furthest_ = grid_.time;
   start_again();
   return false;
 }
@@ -181,10 +183,11 @@ void Job::rank_templates() {
 /// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them.
 bool Job::waits_for_split() {
   constexpr int most_extensions = 2;
-  if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time ||
+  const double longer = round_time_up(2 * grid_.time);
+  if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time || longer > furthest_ ||
       profile_.value().large_turns > 1 || extensions_++ >= most_extensions)
     return false;
-  grid_.time = round_time_up(2 * grid_.time);
+  grid_.time = longer;
   start_again();
   return true;
 }

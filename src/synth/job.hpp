@@ -71,6 +71,7 @@ class Job {
   std::size_t points_;  ///< Of the probe, before any thinning.
   Stage stage_;
   std::optional<bool> dies_down_;
+  double furthest_;  ///< For the horizon.
   int extensions_ = 0;
   bool is_about_whole_curve_;
   const Options* options_;

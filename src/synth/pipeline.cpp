@@ -82,12 +82,14 @@ class Pipeline {
     if (options_.progress) options_.progress(stage, std::ranges::count_if(jobs_, &Job::finished), jobs_.size());
   }
 
-  smc::Census sample(sim::Purpose purpose, std::size_t count, std::size_t most_failed, const Jobs& jobs,
-                     const Receiver& receive) {
+  smc::Census sample(sim::Purpose purpose, std::size_t count, const Jobs& jobs, const Receiver& receive) {
     announce("simulating");
     smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive, [&](const smc::Census& so_far) {
       announce(fmt::format("simulating {} of {} samples", so_far.samples, count));
-      return so_far.failed <= most_failed;
+      if (purpose == sim::Purpose::pilot) return true;
+      // A chosen horizon can be shortened at a hint, but a given one is refused only on the full count.
+      return options_.grid.time ? so_far.failed <= budget_.forgiven
+                                : !budget_.will_be_exceeded(so_far.samples, so_far.failed);
     });
     // Each run starts again from sample 0, so the counts do not add up. Keep the first of the largest kind of run.
     if (census_.samples <= pilot_samples && census.samples > census_.samples) census_ = census;
@@ -98,7 +100,7 @@ class Pipeline {
     if (jobs.empty()) return;
     std::vector curves(jobs.size(), std::vector<Observed>(pilot_samples));
     const smc::Census census =
-        sample(sim::Purpose::pilot, pilot_samples, pilot_samples, jobs,
+        sample(sim::Purpose::pilot, pilot_samples, jobs,
                [&](std::size_t job, std::size_t sample, Observed seen) { curves[job][sample] = std::move(seen); });
     tbb::parallel_for(std::size_t{0}, jobs.size(),
                       [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure, character_); });
@@ -111,7 +113,7 @@ class Pipeline {
     pools.reserve(jobs.size());
     for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, job->profile().value());
     const smc::Census census =
-        sample(sim::Purpose::fit, samples, budget_.forgiven, jobs,
+        sample(sim::Purpose::fit, samples, jobs,
                [&](std::size_t job, std::size_t sample, Observed seen) { pools[job].set(sample, std::move(seen)); });
     if (census.samples < samples) {
       // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.

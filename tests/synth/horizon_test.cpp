@@ -110,6 +110,18 @@ TEST(Horizon, EndsBeforeAFailure) {
   EXPECT_THROW(choose_grid(only_arm(population), columns), AnalysisError);
 }
 
+TEST(Horizon, EndsWhereASampleWouldTakeTooMuchWork) {
+  Population population({{"x", rise(300)}});
+  population.longest_step = 1;
+  const std::vector<std::string> columns{"x"};
+  EXPECT_GT(choose_grid(only_arm(population), columns).time, 1000);
+  // That allows 1,000 steps, of which about 550 are spent before they reach their full length at time 33.
+  population.step_cost = 250'000;
+  const Outlook outlook = look_ahead(only_arm(population), columns).columns[0];
+  EXPECT_THAT(outlook.grid.time, between(300, 500));
+  EXPECT_EQ(outlook.furthest, outlook.grid.time);
+}
+
 TEST(Horizon, IsSharedOnlyBetweenSimilarTimeScales) {
   const Population population({{"a", rise(1)},
                                {"b", rise(2)},

@@ -45,6 +45,7 @@ struct Population final : sim::Engine {
   /// Steps grow with time, but never past `longest_step`, as a solver's would on an oscillator.
   [[nodiscard]] sim::Path explore(const sim::Exploration& request) const override {
     sim::Path path{.curves = std::vector<std::vector<double>>(request.columns.size())};
+    path.step_cost = step_cost;
     const double a = draw(request.purpose, request.sample, 0);
     const double b = draw(request.purpose, request.sample, 1);
     for (double t = 0; path.times.empty() || path.times.back() < request.horizon;) {
@@ -86,6 +87,7 @@ struct Population final : sim::Engine {
   double floor = 0;
   std::map<std::string, Form> forms;
   double longest_step = HUGE_VAL;
+  std::size_t step_cost = 1;
   std::function<double(double a)> fails_at = [](double) { return HUGE_VAL; };
   std::uint64_t misleading_samples = 0;  ///< The first certification samples are twice too high.
 };

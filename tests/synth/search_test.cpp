@@ -88,6 +88,15 @@ TEST(Margins, ScaleWithTheClaim) {
   EXPECT_EQ(most_failures({}, 1024), 10);
 }
 
+TEST(Margins, GiveUpAPoolAsSoonAsItsFailuresAreClearlyTooMany) {
+  const Budget budget = make_budget({}, {}, 0, 0);
+  EXPECT_FALSE(budget.will_be_exceeded(4, 1));
+  EXPECT_TRUE(budget.will_be_exceeded(8, 3));
+  EXPECT_FALSE(budget.will_be_exceeded(300, 3));
+  EXPECT_FALSE(budget.will_be_exceeded(1024, 10));
+  EXPECT_TRUE(budget.will_be_exceeded(1024, 11));
+}
+
 TEST(Chunks, BoundMemoryAndCoverEverySpecies) {
   std::vector<Probe> probes(1400);
   for (std::size_t i = 0; i < probes.size(); i += 10) probes[i].grid = {.time = 5, .points = 2001};

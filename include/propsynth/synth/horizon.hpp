@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <span>
@@ -29,6 +30,7 @@ struct Outlook {
   /// points, and longer if `grid` is kept short to resolve a spike.
   std::optional<model::Grid> second;
   bool is_needed = false;         ///< The curve has a time scale, so that not just any horizon would do.
+  double furthest = HUGE_VAL;     ///< Past this, samples fail or take too much work.
   std::optional<bool> dies_down;  ///< Its swings shrink to nothing by themselves. Unknown for noise and for traces.
 
   [[nodiscard]] double longest() const { return std::max(grid.time, second.value_or(grid).time); }
