@@ -3,18 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
-#include <mutex>
 #include <set>
 
-#include "explain.hpp"
 #include "outgrown.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/horizon.hpp"
 #include "shares.hpp"
+#include "verdicts.hpp"
 
 namespace propsynth::analysis {
 namespace {
@@ -32,42 +29,6 @@ double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, st
   return std::min(reach,
                   synth::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points}).time);
 }
-
-/// Keeps what a result needs of one claim's samples, which arrive in any order.
-class Notebook {
- public:
-  /// `nth` counts from the first sample of the test.
-  void see(const smc::Claim& claim, std::uint64_t nth, bool satisfied, const logic::Signal* signal,
-           std::string_view failure, std::string_view time_unit, bool is_recorded) {
-    const bool is_known = failure.empty() && signal != nullptr;
-    if (nth < margins_.size())
-      margins_[nth] = is_known ? logic::margin(claim.formula, *signal) : satisfied ? HUGE_VAL : -HUGE_VAL;
-    if (satisfied) return;
-    const std::lock_guard lock(mutex_);
-    if (first_failure_ && *first_failure_ < nth) return;
-    first_failure_ = nth;
-    explanation_ = is_known          ? explain(claim.formula, *signal, time_unit)
-                   : failure.empty() ? Explanation{"the sample has too many jumps to be looked into"}
-                   : is_recorded     ? Explanation{"the trace ends without values before the formula's windows do"}
-                                     : Explanation{fmt::format("the sample fails to integrate: {}", failure)};
-  }
-
-  void complete(Result& result, std::uint64_t first_sample) {
-    const std::span seen = std::span(margins_).first(std::min<std::size_t>(margins_.size(), result.evidence.samples));
-    std::ranges::sort(seen);
-    if (!seen.empty() && std::isfinite(seen[seen.size() / 2])) result.margin = seen[seen.size() / 2];
-    if (result.holds() || result.evidence.satisfied == result.evidence.samples) return;
-    result.counterexample = first_sample + first_failure_.value_or(0);
-    result.message = explanation_.text;
-    result.moment = explanation_.moment;
-  }
-
- private:
-  std::array<double, smc::first_witnessed> margins_{};
-  std::mutex mutex_;
-  std::optional<std::uint64_t> first_failure_;
-  Explanation explanation_;
-};
 
 std::string absence_in(const logic::Formula& formula, const CheckOptions& options) {
   for (const std::string& column : options.absence ? logic::columns(formula) : std::vector<std::string>()) {
@@ -122,38 +83,12 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
     claims[i].test.fixed_samples = check.test.fixed_samples.value_or(*character.samples);
   }
   const std::uint64_t needed = smc::samples_needed(check.test);
-  if (check.test.method == smc::Method::bayes && *character.samples<needed&& * character.samples> 1) {
+  if (check.test.method == smc::Method::bayes && needed > *character.samples && *character.samples > 1) {
     check.warnings.push_back(fmt::format(
         "{} traces cannot show a probability of {}, which takes {}; if all satisfy a formula, they support {}",
         *character.samples, check.test.probability, needed,
         smc::probability_supported(check.test, *character.samples)));
   }
-}
-
-void run_tests(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
-               std::uint64_t first, Check& check) {
-  const std::optional<std::uint64_t> recorded = engine.character().samples;
-  std::vector<Notebook> notebooks(claims.size());
-  const auto witness = [&](std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal* signal,
-                           std::string_view failure) {
-    notebooks[claim].see(claims[claim], sample - first, satisfied, signal, failure, check.setup.time_unit,
-                         recorded.has_value());
-  };
-  const smc::Findings findings = smc::test_claims(engine, sim::Purpose::check, first, claims, witness);
-  std::map<std::pair<std::uint64_t, std::uint64_t>, smc::Estimate> estimates;  // Most counts are the same.
-  for (std::size_t i = 0; i < claims.size(); ++i) {
-    Result& result = *results[i];
-    smc::Evidence& evidence = result.evidence = findings.evidence[i];
-    // A single run is no sample of a population: it satisfies a formula or it does not.
-    if (recorded == 1) evidence.verdict = evidence.satisfied == 1 ? smc::Verdict::holds : smc::Verdict::violated;
-    const auto [known, is_new] = estimates.try_emplace({evidence.samples, evidence.satisfied});
-    if (is_new) known->second = smc::estimate(claims[i].test, evidence.samples, evidence.satisfied);
-    result.estimate = known->second;
-    notebooks[i].complete(result, first);
-    if (const auto sample = result.counterexample) result.origin = engine.origin(*sample);
-  }
-  check_shares(engine, claims, results, first);
-  check.census.merge(findings.census);
 }
 
 /// A property that is tested under several conditions has a result under each.
@@ -217,10 +152,11 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
   for (const sim::Arm& arm : arms) {
     std::size_t count = 0;
     while (first + count < tested.size() && tested[first + count]->property.condition == arm.condition) ++count;
-    fit_to_records(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
-                   check);
-    run_tests(*arm.engine, std::span(claims).subspan(first, count), std::span(tested).subspan(first, count),
-              options.first_sample, check);
+    const std::span own_claims = std::span(claims).subspan(first, count);
+    const std::span results = std::span(tested).subspan(first, count);
+    fit_to_records(*arm.engine, own_claims, results, check);
+    check.census.merge(reach_verdicts(*arm.engine, own_claims, results, options.first_sample, check.setup.time_unit));
+    check_shares(*arm.engine, own_claims, results, options.first_sample);
     first += count;
   }
   for (const sim::Arm& arm : arms) {

@@ -4,6 +4,7 @@
 
 #include "arithmetic.hpp"
 #include "propsynth/model/approximate.hpp"
+#include "tie.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -81,7 +82,7 @@ class Difference {
     const auto quantity = [&](const Term&) { return read(*next++); };
     const double a = compute(left_, quantity, divisor);
     const double b = compute(right_, quantity, divisor);
-    return a == b ? 0 : a - b;
+    return snapped(a, b) == b ? 0 : a - b;
   }
 
   void add(double from, double to) {

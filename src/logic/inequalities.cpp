@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "difference.hpp"
+#include "tie.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -16,12 +17,6 @@ Relation mirrored(Relation relation) {
   if (is_strict(relation)) return relation == Relation::less ? Relation::greater : Relation::less;
   return relation == Relation::less_equal ? Relation::greater_equal : Relation::less_equal;
 }
-
-/// A value this near a level, as a share of it, is taken to be at it. A state that triggers its own reset is found just
-/// past its threshold, and has not exceeded it.
-constexpr double tie = 1e-10;
-
-double snapped(double value, double level) { return std::abs(value - level) <= tie * std::abs(level) ? level : value; }
 
 /// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {

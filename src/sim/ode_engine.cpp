@@ -92,7 +92,8 @@ class OdeEngine::Implementation {
   void run_samples(const Request& request, const Observer& observer) const {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
     const Plans& plans = plans_for(watched_in(compiled_, population_, request.views));
-    const Plan& plan = request.purpose == Purpose::pilot || request.purpose == Purpose::fit ? plans.rough : plans.exact;
+    const bool is_for_fitting = request.purpose == Purpose::pilot || request.purpose == Purpose::fit;
+    const Plan& plan = request.is_strict ? plans.strict : is_for_fitting ? plans.rough : plans.exact;
     const auto make_filler = [&]() -> Filler {
       return [simulator = std::make_shared<Simulator>(compiled_, population_, plan, views)](
                  const Samples& samples, Batch& batch) { simulator->run(samples, batch); };

@@ -11,6 +11,8 @@ namespace propsynth::sim {
 namespace {
 
 constexpr double careful_rtol = 1e-8;
+/// A formula takes a value this near a level to be at it.
+constexpr double strict_rtol = 1e-10;
 constexpr double longest_start = 1e12;  // A first step for more than this could not be cut down in time.
 /// Fast reactions move their species by sums of extents, so each extent is noise below this share of the largest.
 constexpr double extent_rounding = 1e-14;
@@ -152,7 +154,9 @@ Plans Planner::economical(const Watched& watched) const {
     const std::size_t affordable = 500'000'000 / cost_of_step(*next->plan.stepper);
     next->plan.most_steps = std::min(limit, 20 * next->steps + std::min(80 * next->steps + 20'000, affordable));
   }
-  return {exact.plan, rough.plan, pilots.served(), exact.steps};
+  Plan strict = pilots.careful().plan;
+  strict.rtol = rtol_.value_or(std::min(strict.rtol, strict_rtol));
+  return {exact.plan, rough.plan, std::move(strict), pilots.served(), exact.steps};
 }
 
 }  // namespace propsynth::sim

@@ -11,6 +11,7 @@ namespace propsynth::sim {
 struct Plans {
   Plan exact;
   Plan rough;             ///< Good enough to fit bounds to, which are then certified on the other.
+  Plan strict;            ///< For close calls.
   Watched served;         ///< What they are accurate for.
   std::size_t steps = 0;  ///< That a pilot took under the exact one.
 };

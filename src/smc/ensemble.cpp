@@ -21,6 +21,7 @@ Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::u
     view_of.push_back(is_recorded ? views.add({claim.formula, {claim.horizon.time}}) : views.add(claim));
     tests.push_back(make_test(claim.test));
     request.count = std::max(request.count, claim.test.sample_limit());
+    request.is_strict |= claim.is_close_call;
   }
   request.views = views.all();
 

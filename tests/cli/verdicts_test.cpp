@@ -38,6 +38,26 @@ TEST_F(Verdicts, SynthesisBoundsASpikeThatNoGridShows) {
   EXPECT_EQ(synthesized("m.xml --time 50 --points 11")["setup"]["points"], 11);
 }
 
+TEST_F(Verdicts, ACurveThatTendsToALevelNeverPassesIt) {
+  save("m.xml", relaxing().parameter("top", 2).variable("y", 0, "0.1 * (x - y)"));
+  for (const char* window : {"30", "100", "1e4"}) {
+    for (const char* comparison : {"x > 2", "y > top", "x + y > 4"}) {
+      says(fmt::format("check m.xml --formula 'F<={} ({})'", window, comparison), 1);
+      says(fmt::format("check m.xml --formula 'G<={} !({})'", window, comparison), 0);
+    }
+  }
+  says("check m.xml --formula 'F<=100 (x > 1.9999999)'", 0);
+}
+
+TEST_F(Verdicts, AConservedSumKeepsItsTotal) {
+  save("m.xml", Sbml()
+                    .variable("a", 0, "0.7 * (0.3 - a - b) - 3 * a")
+                    .variable("b", 0, "3 * a")
+                    .variable("c", 0, "-0.7 * (0.3 - a - b)"));
+  says("check m.xml --formula 'G<=100 (0.3 <= 0.3 + a + b + c <= 0.3)'", 0);
+  says("check m.xml --formula 'F<=100 (a + b > 0.3)'", 1);
+}
+
 TEST_F(Verdicts, AHorizonReachesPastALateStimulusAndTheFirstStageKeepsItsGuards) {
   save("m.xml", relaxing().event("time > 3000", {{"k", "2.3"}}));
   const json document = synthesized("m.xml --species x");

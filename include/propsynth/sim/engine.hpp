@@ -32,6 +32,7 @@ struct Request {
   std::uint64_t first = 0;
   std::uint64_t count = 1;
   std::vector<View> views;  ///< One or more, all served by one integration.
+  bool is_strict = false;   ///< Asks for all the accuracy that the engine has, whatever that costs.
 };
 
 /// Consecutive samples, once for each view.

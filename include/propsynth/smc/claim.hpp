@@ -17,6 +17,8 @@ struct Claim {
   Settings test;
   /// Its levels were fitted, with margins far above the error of integration, so they ask for no more accuracy.
   bool is_fitted = false;
+  /// The usual error of integration could decide it, so its samples get all the accuracy that there is.
+  bool is_close_call = false;
 };
 
 /// What an engine has to show for some claims, each of which sees only its own times.
