@@ -7,6 +7,7 @@ from pathlib import Path
 
 from processes import Cost, cost_of, parser_for
 from selection import PUBLISHED, published
+from simulators import POINTS
 
 SPECIES = {10: "MAPK_PP", 33: "ErkActive", 201: "MF", 243: "C8_star", 328: "AS_c", 365: "Va"}
 EXAMPLE = Path(__file__).parents[2] / "models" / "mapk.xml"
@@ -55,7 +56,7 @@ def synthesis_and_check(program: Path, folder: Path, scratch: Path) -> None:
         everything = cost_of(*job, repeats=7)
         check = cost_of(program, "check", case.file, stored, "-o", results, repeats=7)
         found = json.loads(results.read_text())
-        grid = found["setup"]["time"], found["setup"]["points"]
+        grid = found["setup"]["time"], POINTS
         script = cost_of(sys.executable, "-c", ROADRUNNER_SCRIPT, case.file, *grid, found["ensemble"]["samples"])
         print(
             f"| {case.number} | {one.seconds / floor.seconds:.2f} | {everything.seconds / floor.seconds:.2f} "

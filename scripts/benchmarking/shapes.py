@@ -51,7 +51,7 @@ def main() -> None:
         stored = json.loads(file.read_text())
         voted = [found for found in stored["properties"] if "classifier" in found and "time" not in found]
         voted = voted[:: len(voted) // SPECIES_PER_MODEL + 1]
-        grid = ["--time", stored["setup"]["time"], "--points", stored["setup"]["points"]]
+        grid = ["--time", stored["setup"]["time"]]
         columns = (word for found in voted for word in ("--species", found["species"][0]))
         try:
             curves = propsynth(options.program, options.models / stored["model"]["file"], *grid, *columns)[1].T[1:]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from commands import EXAMPLE, chain_model
 from processes import Cost, cost_of, parser_for
+from simulators import POINTS
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ def costs(program: Path, job: Job, scratch: Path) -> dict[str, Cost]:
     synthesis = [program, job.model, *job.options, "-o", stored]
     found = {"synth": cost_of(*synthesis), "synth --report": cost_of(*synthesis, "--report", scratch / "page.html")}
     setup = json.loads(stored.read_text())["setup"]
-    grid = "--time", setup["time"], "--points", setup["points"]
+    grid = "--time", setup["time"], "--points", setup.get("points", POINTS)
     unknown = f"{job.parameter}={job.value / 3}:{job.value * 30}"
     commands = {
         "check": ["check", job.model, stored],
