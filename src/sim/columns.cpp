@@ -28,7 +28,7 @@ Expr Column::read_by(expr::Rewriter& read) const {
 }
 
 Expr without_undershoot(Recording& recording, const State& state, const Expr& value, const Expr& room) {
-  return state.is_species ? max(min(0, (value + 10 * (recording.at(state.atol()) + room)) * 1e300), value) : value;
+  return state.is_nonnegative ? max(min(0, (value + 10 * (recording.at(state.atol()) + room)) * 1e300), value) : value;
 }
 
 expr::Rewriter shown_at(Recording& recording, const System& system, Slot time) {

@@ -109,9 +109,15 @@ class Lowering {
     const auto found = quantity_in_.find(slot);
     return found == quantity_in_.end() ? std::nullopt : std::optional(found->second);
   }
+  static bool starts_negative(const Quantity& quantity) {
+    const Expr initial = quantity.initial.value_or(0);
+    const auto is_negative = [](const Expr& part) { return part.is_number() && part.number() < 0; };
+    // A stated number may have been multiplied or divided by its compartment's size.
+    const bool is_scaled = !quantity.initial_is_assigned && arity(initial.op()) == 2;
+    return is_scaled ? is_negative(initial.operand(0)) || is_negative(initial.operand(1)) : is_negative(initial);
+  }
   [[nodiscard]] bool starts_negative(Slot slot) const {
-    const Expr initial = model_.quantities[quantity_in(slot).value_or(0)].initial.value_or(0);
-    return is_state(slot) && initial.is_number() && initial.number() < 0;
+    return is_state(slot) && starts_negative(model_.quantities[quantity_in(slot).value_or(0)]);
   }
   Storage& storage(std::size_t q) { return system_.storage[q].value(); }
 
@@ -126,10 +132,12 @@ class Lowering {
     for (std::size_t q = 0; q < model_.quantities.size(); ++q) {
       if (role(q) == Role::derived || role(q) == Role::time) continue;
       const Quantity& quantity = model_.quantities[q];
-      const Slot value = role(q) <= Role::discrete ? system_.take_slots(1, role(q) == Role::constant)
-                                                   : add_state({.id = quantity.id,
-                                                                .algebraic = role(q) == Role::algebraic,
-                                                                .is_species = quantity.kind == Kind::species});
+      const Slot value =
+          role(q) <= Role::discrete
+              ? system_.take_slots(1, role(q) == Role::constant)
+              : add_state({.id = quantity.id,
+                           .algebraic = role(q) == Role::algebraic,
+                           .is_nonnegative = quantity.kind == Kind::species && !starts_negative(quantity)});
       quantity_in_[value] = q;
       system_.storage[q] = Storage{.value = value};
     }

@@ -35,7 +35,7 @@ Population::Population(const CompiledModel& compiled, const Setup& setup, std::s
   std::vector<double> starts;
   for (const State& state : compiled.system.states) {
     const double start = std::abs(nominal_start(state.value));
-    if (state.is_species && std::isnormal(start)) starts.push_back(start);
+    if (state.is_nonnegative && std::isnormal(start)) starts.push_back(start);
   }
   std::ranges::sort(starts);
   negligible_ = starts.empty() ? 1e-100 : 1e-20 * std::min(starts[starts.size() / 2], 1e5);

@@ -49,8 +49,8 @@ struct State {
   Slot value;
   Expr rate;
   bool algebraic = false;
-  bool is_species = false;
-  bool saturates = false;  ///< See floors.hpp.
+  bool is_nonnegative = false;  ///< A species, unless its file starts it below zero.
+  bool saturates = false;       ///< See floors.hpp.
   /// How far fast reactions have run. Its residual is their flux, which tells the stable root from the others.
   bool is_extent = false;
   /// Not part of the model: it only makes error control notice a function of time.

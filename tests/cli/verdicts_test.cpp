@@ -58,6 +58,13 @@ TEST_F(Verdicts, AConservedSumKeepsItsTotal) {
   says("check m.xml --formula 'F<=100 (a + b > 0.3)'", 1);
 }
 
+TEST_F(Verdicts, ATinyNegativeStartIsNotTakenForSolverError) {
+  save("m.xml", Sbml().species("a", 1).species("x", -1e-25).reaction({{"a", 1}}, {{"x", 1}}, "a"));
+  says("check m.xml --formula 'x < 0 & F<=5 (x > 0.9)'", 0);
+  says("m.xml -o p.json", 0);
+  says("check m.xml p.json --points 2001 --rtol 1e-8 --atol 1e-40", 0);
+}
+
 TEST_F(Verdicts, AHorizonReachesPastALateStimulusAndTheFirstStageKeepsItsGuards) {
   save("m.xml", relaxing().event("time > 3000", {{"k", "2.3"}}));
   const json document = synthesized("m.xml --species x");
