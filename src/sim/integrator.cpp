@@ -16,6 +16,9 @@ using expr::Pack;
 constexpr double most_growth = 6;
 constexpr double most_shrinking = 0.1;
 constexpr int most_rejections = 60;
+/// An error that outlasts this many shorter steps is that of a transient far faster than they are. It tells nothing of
+/// how much faster, so the step then shrinks as fast as it may.
+constexpr int telling_rejections = 6;
 constexpr int most_stalls = 300;
 /// Where the flow on both sides of a switch points at it, the switch flips back at once, for ever. After this many
 /// such flips a lane holds its modes for a short while instead, and so zigzags along the boundary.
@@ -201,7 +204,8 @@ bool Integrator::accept(std::size_t lane) {
     return false;
   }
   if (!(memory_[slot::error][lane] <= 1)) {
-    control.step = step * (growth > most_shrinking ? growth : most_shrinking);
+    control.step =
+        step * (growth > most_shrinking && control.rejections < telling_rejections ? growth : most_shrinking);
     if (++control.rejections > most_rejections) get_unstuck(lane);
     return false;
   }

@@ -65,6 +65,13 @@ TEST_F(Verdicts, ATinyNegativeStartIsNotTakenForSolverError) {
   says("check m.xml p.json --points 2001 --rtol 1e-8 --atol 1e-40", 0);
 }
 
+TEST_F(Verdicts, ASampleGetsThroughAFirstTransientFarShorterThanItsFirstStep) {
+  save("m.xml", Sbml().variable("a", 1, "-a").variable("x", 0, "1e30 * (a - x)"));
+  // At these, the error of a step that is far too long is only just over the tolerance.
+  for (const double atol : {1e-3, 3e-3, 1e-2})
+    says(fmt::format("check m.xml --formula 'G[1,1] (0.34 < x < 0.39)' --atol {}", atol), 0);
+}
+
 TEST_F(Verdicts, AHorizonReachesPastALateStimulusAndTheFirstStageKeepsItsGuards) {
   save("m.xml", relaxing().event("time > 3000", {{"k", "2.3"}}));
   const json document = synthesized("m.xml --species x");
