@@ -70,10 +70,14 @@ class OdeEngine::Implementation {
         population_(compiled_, bench.restated(setup),
                     setup.equilibrate ? std::make_shared<Equilibration>(bench, setup) : nullptr),
         planner_(compiled_, population_, setup),
-        unknowns_(setup.unknowns.size()) {}
+        unknowns_(setup.unknowns.size()),
+        character_{.negligible = population_.negligible(),
+                   .is_one_curve = population_.varied(false).empty(),
+                   .is_timed = is_timed(compiled_.system),
+                   .varied_parameters = population_.varied(true)} {}
 
   [[nodiscard]] const Population& population() const { return population_; }
-  [[nodiscard]] bool is_timed() const { return sim::is_timed(compiled_.system); }
+  [[nodiscard]] const Character& character() const { return character_; }
 
   void run_nominal(const Request& request, const Observer& observer) const {
     const std::vector<CompiledView> views = compile_views(compiled_, request.views);
@@ -122,6 +126,7 @@ class OdeEngine::Implementation {
   Population population_;
   Planner planner_;
   std::size_t unknowns_;
+  Character character_;
   mutable std::mutex plans_mutex_;
   mutable std::deque<Plans> plans_;
 };
@@ -146,13 +151,7 @@ std::unique_ptr<Trials> OdeEngine::trials(const std::vector<View>& views) const 
   return implementation_->trials(views);
 }
 
-Character OdeEngine::character() const {
-  const Population& population = implementation_->population();
-  return {.negligible = population.negligible(),
-          .is_one_curve = varied().empty(),
-          .is_timed = implementation_->is_timed(),
-          .varied_parameters = population.varied(true)};
-}
+Character OdeEngine::character() const { return implementation_->character(); }
 
 std::vector<std::string> OdeEngine::varied() const { return implementation_->population().varied(false); }
 
