@@ -180,14 +180,20 @@ void Job::rank_templates() {
   });
 }
 
-/// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them.
+/// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them. If they
+/// still have not arrived, they never will, as in endless growth, and the first horizon shows more.
 bool Job::waits_for_split() {
   constexpr int most_extensions = 2;
+  if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time) return false;
   const double longer = round_time_up(2 * grid_.time);
-  if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time || longer > furthest_ ||
-      profile_.value().large_turns > 1 || extensions_++ >= most_extensions)
+  if (extensions_ < most_extensions && longer <= furthest_ && profile_.value().large_turns <= 1) {
+    if (extensions_++ == 0) unextended_time_ = grid_.time;
+    grid_.time = longer;
+  } else if (unextended_time_ < grid_.time) {
+    furthest_ = grid_.time = unextended_time_;
+  } else {
     return false;
-  grid_.time = longer;
+  }
   start_again();
   return true;
 }

@@ -73,6 +73,7 @@ class Job {
   std::optional<bool> dies_down_;
   double furthest_;  ///< For the horizon.
   int extensions_ = 0;
+  double unextended_time_ = HUGE_VAL;
   bool is_about_whole_curve_;
   const Options* options_;
   std::optional<Profile> profile_;

@@ -167,6 +167,14 @@ TEST_F(Verdicts, AnUpdateNeverShortensAHorizon) {
   EXPECT_THAT(says("new.xml", 0), HasSubstr("Soon after the horizon the model fails to integrate"));
 }
 
+TEST_F(Verdicts, AHorizonIsNotKeptLongerForASplitThatNeverSettles) {
+  save("m.xml", Sbml().variable("s", 1, "0 * s").variable("x", 0, "piecewise(1, s > 1, 0.001) * time^5"));
+  const json document = synthesized("m.xml --species x");
+  const json& shape = document["properties"][0];
+  EXPECT_EQ(shape.value("time", document["setup"]["time"]),
+            synthesized("m.xml --species x --vary 0%")["setup"]["time"]);
+}
+
 TEST_F(Verdicts, ASplitsSharesAreChecked) {
   save("even.xml", forking(1));
   save("uneven.xml", forking(0.97));
