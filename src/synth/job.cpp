@@ -181,7 +181,7 @@ void Job::rank_templates() {
 }
 
 /// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them. If they
-/// still have not arrived, they never will, as in endless growth, and the first horizon shows more.
+/// still have not arrived, as in endless growth, the first horizon shows more and is put back.
 bool Job::waits_for_split() {
   constexpr int most_extensions = 2;
   if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time) return false;
