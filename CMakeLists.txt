@@ -28,7 +28,7 @@ include(cmake/dependencies.cmake)
 include(cmake/embedded.cmake)
 
 # A part uses only parts listed before it.
-set(libraries expr model io sim logic properties smc classify synth analysis report)
+set(libraries expr model io sim logic properties smc features classify synth analysis report)
 foreach(part ${libraries} batch cli)
   add_subdirectory(src/${part})
 endforeach()

@@ -6,10 +6,12 @@ endif()
 #   USES: what its headers need.  PRIVATE: what only its sources need.  TESTS_USE: what only its tests need.
 function(add_part name)
   cmake_parse_arguments(PART "" "" "USES;PRIVATE;TESTS_USE" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  # A part's own CMakeLists.txt says where these go.
+  list(FILTER sources EXCLUDE REGEX "/src/${name}/(main\\.cpp|(x86|module)/.*)$")
   add_library(propsynth_${name} STATIC ${sources})
-  target_include_directories(propsynth_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_include_directories(propsynth_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_features(propsynth_${name} PUBLIC cxx_std_23)
   set_target_properties(propsynth_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(propsynth_${name} PUBLIC ${PART_USES} PRIVATE fmt::fmt ${PART_PRIVATE})

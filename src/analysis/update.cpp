@@ -26,7 +26,7 @@ class Updater {
         model_(model),
         usual_time_(check.setup.time.value()),
         outgrown_(check.outgrown),
-        has_failures_(check.census.failed > 0) {
+        has_failures_(check.counts.failed > 0) {
     for (const Result& result : check.results) {
       const Property& property = result.property;
       if ((!result.holds() || is_outgrown(property)) && is_generated(property)) stale_.insert(property.id);
@@ -82,7 +82,8 @@ class Updater {
     std::erase_if(horizons,
                   [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
     properties::LateActions& record = document_.setup.recipe.late_actions.emplace();
-    for (const sim::Arm& arm : arms) update_.unreached.merge(synth::record_late_actions(*arm.engine, horizons, record));
+    for (const sim::Arm& arm : arms)
+      update_.unreached.merge(features::record_late_actions(*arm.engine, horizons, record));
   }
 
   [[nodiscard]] synth::Options aimed(synth::Options options) const {

@@ -35,7 +35,7 @@ bool may_write(const Options& options, const std::filesystem::path& file) {
 }
 
 std::vector<Record> run(std::span<const Input> inputs, const Options& options) {
-  const Ledger ledger(options);
+  const ResultLog log(options);
   std::vector<Input> own;
   std::vector<std::string> keys;
   std::vector<Record> records;
@@ -44,9 +44,9 @@ std::vector<Record> run(std::span<const Input> inputs, const Options& options) {
   double effort_left = 0;
   for (std::size_t i = options.shard - 1; i < inputs.size(); i += options.shards) {
     own.push_back(inputs[i]);
-    keys.push_back(ledger.key(inputs[i]));
+    keys.push_back(log.key(inputs[i]));
     efforts.push_back(effort_of(inputs[i]));
-    if (records.emplace_back(ledger.recall(inputs[i], keys.back()).value_or(Record{inputs[i]})).is_reused) continue;
+    if (records.emplace_back(log.recall(inputs[i], keys.back()).value_or(Record{inputs[i]})).is_reused) continue;
     waiting.push_back(records.size() - 1);
     effort_left += efforts.back();
   }
@@ -71,7 +71,7 @@ std::vector<Record> run(std::span<const Input> inputs, const Options& options) {
       std::optional<Answer> answer = task ? worker.collect() : std::nullopt;
       if (!task || !answer) continue;
       records[*task] = {own[*task], std::move(*answer), worker.seconds()};
-      ledger.keep(records[*task], keys[*task]);
+      log.keep(records[*task], keys[*task]);
       ++progress.done;
       seconds_spent += records[*task].seconds;
       effort_done += efforts[*task];
@@ -79,7 +79,7 @@ std::vector<Record> run(std::span<const Input> inputs, const Options& options) {
       progress.seconds_left = std::max(0.0, effort_left) * seconds_spent / effort_done / static_cast<double>(count);
     }
   }
-  ledger.write_tables(records);
+  log.write_tables(records);
   return records;
 }
 

@@ -23,25 +23,25 @@ constexpr const char* records_folder = ".propsynth";
 
 }  // namespace
 
-Ledger::Ledger(const Options& options) : options_(options) {
+ResultLog::ResultLog(const Options& options) : options_(options) {
   std::error_code error;
   fs::create_directories(options.folder / records_folder, error);
   if (error) throw InputError(fmt::format("{}: cannot write: {}", options.folder.string(), error.message()));
 }
 
-fs::path Ledger::properties_file(const Input& input) const { return options_.folder / (input.name + ".json"); }
-fs::path Ledger::record_file(const Input& input) const { return options_.folder / records_folder / input.name; }
+fs::path ResultLog::properties_file(const Input& input) const { return options_.folder / (input.name + ".json"); }
+fs::path ResultLog::record_file(const Input& input) const { return options_.folder / records_folder / input.name; }
 
-std::string Ledger::table_name(const Options& options) {
+std::string ResultLog::table_name(const Options& options) {
   return options.shards == 1 ? "summary" : fmt::format("summary-{}-of-{}", options.shard, options.shards);
 }
 
-std::string Ledger::key(const Input& input) const {
+std::string ResultLog::key(const Input& input) const {
   const std::string contents = io::digest_of(input.file);
   return contents.empty() ? "" : io::sha256(options_.fingerprint + contents + input.file.filename().string());
 }
 
-std::optional<Record> Ledger::recall(const Input& input, const std::string& key) const {
+std::optional<Record> ResultLog::recall(const Input& input, const std::string& key) const {
   try {
     const Json json = Json::parse(io::read_bytes(record_file(input), 1));
     Record record{input, read_answer(json), json.at("seconds"), true};
@@ -62,7 +62,7 @@ std::optional<Record> Ledger::recall(const Input& input, const std::string& key)
   }
 }
 
-std::string Ledger::digest_written(const Input& input) const {
+std::string ResultLog::digest_written(const Input& input) const {
   try {
     return Json::parse(io::read_bytes(record_file(input), 1)).at("sha256");
   } catch (const std::exception&) {
@@ -70,7 +70,7 @@ std::string Ledger::digest_written(const Input& input) const {
   }
 }
 
-void Ledger::keep(Record& record, const std::string& key) const {
+void ResultLog::keep(Record& record, const std::string& key) const {
   const std::string text = std::move(record.answer.text);
   std::string written = digest_written(record.input);
   if (record.answer.status == Status::done) {
@@ -92,7 +92,7 @@ void Ledger::keep(Record& record, const std::string& key) const {
   io::replace_file(record_file(record.input), properties::dump(json));
 }
 
-void Ledger::write_tables(std::span<const Record> records) const {
+void ResultLog::write_tables(std::span<const Record> records) const {
   const std::vector<std::string> header{"model",   "status",     "seconds", "species",
                                         "skipped", "properties", "file",    "reason"};
   std::string csv = io::csv_line(header);

@@ -8,9 +8,9 @@ namespace propsynth::batch {
 
 /// The output folder. Each model's record is a file of its own, written after its properties, so that a run can stop at
 /// any moment and shards need no lock.
-class Ledger {
+class ResultLog {
  public:
-  explicit Ledger(const Options& options);
+  explicit ResultLog(const Options& options);
 
   /// What a result depends on.
   [[nodiscard]] std::string key(const Input& input) const;

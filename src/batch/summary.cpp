@@ -59,7 +59,7 @@ std::string summary(std::span<const Record> records, const Options& options) {
                          reason.starts_with(':') ? "" : ": ", reason.substr(0, reason.find('\n'))));
   }
   if (failures > most_listed) text += fmt::format("… and {} more.\n", failures - most_listed);
-  add_line(fmt::format("{}. See {}.csv.", totals(records), (options.folder / Ledger::table_name(options)).string()));
+  add_line(fmt::format("{}. See {}.csv.", totals(records), (options.folder / ResultLog::table_name(options)).string()));
   return text;
 }
 

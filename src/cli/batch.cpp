@@ -49,7 +49,7 @@ batch::Answer answer(const BatchCommand& command, batch::Task& task) {
   properties::Document document = aim_synthesis(options, recipe, job, given, console);
   const synth::Synthesis synthesis = synthesize(job.arms(), options);
   store(synthesis, document);
-  console.warn(report::census_warnings(synthesis.census));
+  console.warn(report::sample_warnings(synthesis.counts));
   return {.reason = fmt::to_string(fmt::join(warnings, "; ")),
           .species = options.species.size(),
           .skipped = synthesis.species_skipped(),

@@ -93,14 +93,14 @@ Status execute(const CalibrateCommand& command) {
       original, document, {table.unknowns, table.fixed, command.most_evaluations, check, must_stop, progress});
   if (calibration.was_stopped) console.warn("the search was stopped early");
 
-  report::Findings findings{.check = calibration.check, .calibration = &calibration};
+  report::CheckReport findings{.check = calibration.check, .calibration = &calibration};
   if (given.report) {
     const auto set_up = [&](const model::Model& model) {
       return sim::set_up(model, document.setup.population, document.setup.conditions);
     };
-    findings.scene = {&original, set_up(with_values(original, calibration.values()))};
+    findings.checked = {&original, set_up(with_values(original, calibration.values()))};
     try {
-      findings.scene.before = set_up(original);
+      findings.checked.before = set_up(original);
     } catch (const AnalysisError& error) {
       console.warn(fmt::format("the report cannot show the model as it was: {}", error.what()));
     }

@@ -118,7 +118,8 @@ Status execute(const CheckCommand& command) {
   }
   check.warnings.insert(check.warnings.end(), warnings.begin(), warnings.end());
   if (job.nothing_varies()) console.note(report::nothing_varies);
-  const Status status = publisher.publish({.check = check, .scene = {&job.model(), job.arms()}}, given.model, console);
+  const Status status =
+      publisher.publish({.check = check, .checked = {&job.model(), job.arms()}}, given.model, console);
   console.summary(changes);
   return status;
 }

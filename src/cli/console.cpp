@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
-#include "propsynth/synth/duration.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -49,7 +49,7 @@ Console::Console(bool quiet)
 void Console::note(std::string_view text) const { summary(report::printable(text) + '\n'); }
 
 void Console::chosen(const model::Horizon& horizon, std::string_view time_unit) const {
-  note(fmt::format("Horizon {}{}, {}.", synth::duration(horizon.time, time_unit),
+  note(fmt::format("Horizon {}{}, {}.", model::duration(horizon.time, time_unit),
                    horizon.points ? fmt::format(", {} points", *horizon.points) : "", report::horizon_chosen));
 }
 

@@ -30,7 +30,7 @@ Status execute(const DiffCommand& command) {
   analysis::Diff diff = analysis::diff({before.model(), before.arms(), document},
                                        {after.model(), after.arms(), after.document()}, options, command.renames);
   diff.check.horizon_chosen = !options.grid.time;
-  return publisher.publish({.check = diff.check, .changes = diff.changes, .scene = {&after.model(), after.arms()}},
+  return publisher.publish({.check = diff.check, .changes = diff.changes, .checked = {&after.model(), after.arms()}},
                            command.revised.value_or(given.model), console);
 }
 

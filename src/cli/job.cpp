@@ -59,14 +59,14 @@ Job::Job(model::Traces source, const Options& options, const Console& console, c
 
 void Job::compile(const Console& console) {
   arms_ = sim::set_up(model_, setup_.population, setup_.conditions);
-  const sim::Character character = arms_.front().engine->character();
-  setup_.varied_parameters = character.varied_parameters;
+  const sim::EngineTraits traits = arms_.front().engine->traits();
+  setup_.varied_parameters = traits.varied_parameters;
 
-  if (!setup_.population.molecules && character.molecules && !model_.counts_molecules)
+  if (!setup_.population.molecules && traits.molecules && !model_.counts_molecules)
     console.note(fmt::format("One unit of amount is taken as {:g} molecule{} (--molecules sets another).",
-                             *character.molecules, character.molecules == 1 ? "" : "s"));
+                             *traits.molecules, traits.molecules == 1 ? "" : "s"));
   // Stored, so that a revision with other amounts is counted in the same way.
-  setup_.population.molecules = character.molecules;
+  setup_.population.molecules = traits.molecules;
   console.warn(sim::overwritten_values(model_, setup_.population, setup_.conditions));
 }
 
@@ -84,7 +84,7 @@ void Job::replay(model::Traces traces, const Options& options) {
 }
 
 bool Job::nothing_varies() const {
-  return std::ranges::all_of(arms_, [](const sim::Arm& arm) { return arm.engine->character().is_one_curve; });
+  return std::ranges::all_of(arms_, [](const sim::Arm& arm) { return arm.engine->traits().is_one_curve; });
 }
 
 properties::Document Job::document() const {

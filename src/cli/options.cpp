@@ -35,7 +35,7 @@ properties::Setup Options::applied_to(properties::Setup stored, const model::Mod
   }
   stored.probability = probability.value_or(stored.probability);
   stored.threshold = threshold.value_or(stored.threshold);
-  sim::Setup& population = stored.population;
+  sim::Protocol& population = stored.population;
   population.seed = seed;
   population.vary = vary.value_or(population.vary);
   population.vary_parameters = vary_parameters.value_or(population.vary_parameters);

@@ -39,7 +39,7 @@ struct Options {
   std::optional<double> atol;
   std::optional<bool> stochastic;
   std::optional<double> molecules;
-  std::uint64_t seed = sim::Setup{}.seed;
+  std::uint64_t seed = sim::Protocol{}.seed;
   std::optional<std::size_t> threads;
   bool quiet = false;
 

@@ -13,7 +13,7 @@ Publisher::Publisher(const Options& given, const ReportFiles& files, std::vector
   if (files.markdown) formats_.emplace_back(&outputs_.add(*files.markdown), report::check_markdown);
 }
 
-Status Publisher::publish(report::Findings findings, const std::filesystem::path& model, const Console& console) {
+Status Publisher::publish(report::CheckReport findings, const std::filesystem::path& model, const Console& console) {
   const analysis::Check& check = findings.check;
   findings.model.insert(findings.model.begin(),
                         model.string().starts_with('-') ? "./" + model.string() : model.string());
@@ -22,7 +22,7 @@ Status Publisher::publish(report::Findings findings, const std::filesystem::path
   outputs_.commit();
 
   console.warn(check.warnings);
-  console.warn(report::census_warnings(check.census));
+  console.warn(report::sample_warnings(check.counts));
   if (check.horizon_chosen) console.chosen({check.setup.time.value(), check.setup.points}, check.setup.time_unit);
   console.summary(report::check_summary(findings, console.colour()));
   return check.all_hold() ? Status::done : Status::not_all_hold;

@@ -16,10 +16,10 @@ class Publisher {
   io::Outputs& outputs() { return outputs_; }
 
   /// `model` is the file that was checked.
-  Status publish(report::Findings findings, const std::filesystem::path& model, const Console& console);
+  Status publish(report::CheckReport findings, const std::filesystem::path& model, const Console& console);
 
  private:
-  using Format = std::string (*)(const report::Findings&);
+  using Format = std::string (*)(const report::CheckReport&);
 
   std::optional<std::filesystem::path> sedml_;
   io::Outputs outputs_;

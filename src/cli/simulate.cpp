@@ -3,10 +3,10 @@
 #include "commands.hpp"
 #include "job.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/features/horizon.hpp"
 #include "propsynth/io/output.hpp"
 #include "propsynth/report/csv.hpp"
 #include "propsynth/report/text.hpp"
-#include "propsynth/synth/horizon.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -33,7 +33,7 @@ model::Grid grid_for(const Job& job, std::span<const std::string> columns, const
   const properties::Setup setup = job.document().setup;
   // A given horizon keeps the plain grid, whose size a script can count on.
   if (setup.time) return {*setup.time, given.points.value_or(model::Grid{}.points)};
-  const model::Grid grid = synth::choose_grid(job.arms(), columns, {.points = given.points});
+  const model::Grid grid = features::choose_grid(job.arms(), columns, {.points = given.points});
   console.chosen({grid.time, grid.points}, setup.time_unit);
   return grid;
 }
@@ -41,11 +41,12 @@ model::Grid grid_for(const Job& job, std::span<const std::string> columns, const
 void write_table(const SimulateCommand& command, const sim::Engine& engine, const sim::Request& request,
                  const report::Sink& sink, const Console& console) {
   if (is_nominal(command)) return report::write_run(engine, request, sink);
-  const smc::Census census = (command.summary ? report::write_summary : report::write_samples)(engine, request, sink);
+  const smc::SampleCounts counts =
+      (command.summary ? report::write_summary : report::write_samples)(engine, request, sink);
   // --sample is how a failure is looked at, so there it is a result.
-  if (!command.sample && census.failed == census.samples)
-    throw AnalysisError("every sample fails to integrate; the first: " + census.first_failure);
-  console.warn(report::census_warnings(census));
+  if (!command.sample && counts.failed == counts.samples)
+    throw AnalysisError("every sample fails to integrate; the first: " + counts.first_failure);
+  console.warn(report::sample_warnings(counts));
 }
 
 }  // namespace

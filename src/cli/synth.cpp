@@ -30,7 +30,7 @@ Status execute(const SynthCommand& command) {
   for (const std::string& species : options.species) context.names[species] = display_name(job.model(), species);
   const std::string summary = report::synthesis_summary(synthesis, options, context);
   // The summary has these, but they must survive --quiet.
-  if (given.quiet) console.warn(report::census_warnings(synthesis.census));
+  if (given.quiet) console.warn(report::sample_warnings(synthesis.counts));
   if (given.quiet && !synthesis.failure.empty()) console.warn("the model fails to integrate: " + synthesis.failure);
   if (synthesis.properties.empty()) console.summary(summary);
   store(synthesis, document);

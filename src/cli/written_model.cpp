@@ -27,7 +27,7 @@ bool mentions(const auto& values, const std::string& column, const model::Model&
 io::EditedSbml model_to_write(const CalibrateCommand& command, const model::Model& model,
                               const properties::Setup& setup, const io::ParameterTable& table, const Console& console) {
   const Options& given = command.options;
-  const sim::Setup& population = setup.population;
+  const sim::Protocol& population = setup.population;
   if (!model.other_files.empty()) require_same_folder(given.model, command.written_model.value_or(""));
   io::EditedSbml sbml(given.model, {.sedml = given.sedml}, model);
   for (const auto& [id, value] : table.fixed) sbml.set(id, value);

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
+#include "io/bionetgen/blocks.hpp"
+#include "io/bionetgen/model.hpp"
+#include "io/sbml/model.hpp"
+#include "io/sbml/repair.hpp"
 #include "limits.hpp"
-#include "net_blocks.hpp"
-#include "net_model.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/files.hpp"
-#include "repair.hpp"
-#include "sbml_model.hpp"
 #include "sedml.hpp"
 
 namespace propsynth::io {

@@ -117,7 +117,7 @@ Setup read_setup(const Field& field) {
                     "synthesis"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
-  sim::Setup& population = setup.population;
+  sim::Protocol& population = setup.population;
   read_number(field, "time", limits::positive, setup.time);
   read_number(field, "points", limits::points, setup.points);
   read_number(field, "probability", limits::probability, setup.probability);

@@ -80,7 +80,7 @@ void to_json(Json& json, const ModelReference& model) {
 }
 
 void to_json(Json& json, const Setup& setup) {
-  const sim::Setup& population = setup.population;
+  const sim::Protocol& population = setup.population;
   if (setup.time) json["time"] = number(*setup.time);
   if (setup.points) json["points"] = *setup.points;
   json["time_unit"] = setup.time_unit.empty() ? Json() : Json(setup.time_unit);

@@ -12,7 +12,7 @@ namespace {
 using properties::Json;
 using properties::rounded;
 
-Json result_json(const Findings& findings, const analysis::Result& result) {
+Json result_json(const CheckReport& findings, const analysis::Result& result) {
   const properties::Setup& setup = findings.check.setup;
   Json json{{"id", result.id}, {"formula", result.property.formula}};
   if (!result.property.condition.empty()) json["condition"] = result.property.condition;
@@ -63,13 +63,13 @@ Json change_json(const analysis::Change& change) {
 
 }  // namespace
 
-std::string check_json(const Findings& findings) {
+std::string check_json(const CheckReport& findings) {
   const analysis::Check& check = findings.check;
-  const smc::Census& census = check.census;
+  const smc::SampleCounts& counts = check.counts;
   Json json{{"format", properties::format},
             {"model", check.model},
             {"setup", check.setup},
-            {"ensemble", {{"samples", census.samples}, {"failed", census.failed}, {"redrawn", census.redrawn}}}};
+            {"ensemble", {{"samples", counts.samples}, {"failed", counts.failed}, {"redrawn", counts.redrawn}}}};
   json["test"] = test_json(check.test);
   if (const analysis::Calibration* calibration = findings.calibration) {
     for (const analysis::Finding& finding : calibration->findings)

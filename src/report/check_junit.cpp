@@ -9,7 +9,7 @@
 
 namespace propsynth::report {
 
-std::string check_junit(const Findings& findings) {
+std::string check_junit(const CheckReport& findings) {
   using boost::property_tree::ptree;
   const analysis::Check& check = findings.check;
   ptree root;

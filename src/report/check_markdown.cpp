@@ -33,7 +33,7 @@ std::string table(std::string_view header, std::vector<std::string> rows) {
 
 }  // namespace
 
-std::string check_markdown(const Findings& findings) {
+std::string check_markdown(const CheckReport& findings) {
   const analysis::Check& check = findings.check;
   std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
   text += totals(findings) + '\n';

@@ -23,7 +23,7 @@ Colour colour_of(Status status) {
   return status == Status::added ? Colour::green : status == Status::uncompared ? Colour::yellow : Colour::red;
 }
 
-std::string result_lines(const Findings& findings, bool colour) {
+std::string result_lines(const CheckReport& findings, bool colour) {
   const analysis::Check& check = findings.check;
   std::vector<const analysis::Result*> shown;
   std::size_t width = 1;
@@ -81,7 +81,7 @@ std::string parameter_lines(const analysis::Calibration& calibration) {
 
 }  // namespace
 
-std::string check_summary(const Findings& findings, bool colour) {
+std::string check_summary(const CheckReport& findings, bool colour) {
   return fmt::format("{}{}{}{}\n", change_lines(findings.changes, colour), result_lines(findings, colour),
                      findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "", totals(findings));
 }

@@ -80,29 +80,29 @@ void write_run(const sim::Engine& engine, const sim::Request& request, const Sin
   });
 }
 
-smc::Census write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
+smc::SampleCounts write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
   const std::vector<std::string> times = time_fields(request);
-  smc::Census census;
+  smc::SampleCounts counts;
   engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
     const model::Trajectories& batch = views.front();
     return [&, text = rows(batch, times, true)] {
-      if (census.samples == 0) sink(header("sample,time", request));
-      census.add(batch);
+      if (counts.samples == 0) sink(header("sample,time", request));
+      counts.add(batch);
       sink(text);
       return true;
     };
   });
-  return census;
+  return counts;
 }
 
-smc::Census write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
+smc::SampleCounts write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink) {
   const std::size_t points = request.views.front().times.size();
   Moments total(request.views.front().columns.size() * points);
-  smc::Census census;
+  smc::SampleCounts counts;
   engine.run(request, [&](const sim::Batch& views) -> sim::InOrder {
     const model::Trajectories& batch = views.front();
     return [&, moments = Moments(batch)] {
-      census.add(batch);
+      counts.add(batch);
       total.merge(moments);
       return true;
     };
@@ -118,7 +118,7 @@ smc::Census write_summary(const sim::Engine& engine, const sim::Request& request
     text += '\n';
   }
   sink(text);
-  return census;
+  return counts;
 }
 
 }  // namespace propsynth::report

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "propsynth/model/digits.hpp"
+#include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
-#include "propsynth/synth/duration.hpp"
 
 namespace propsynth::report {
 
@@ -54,14 +54,14 @@ std::string message(const analysis::Result& result) {
   return result.origin.empty() ? result.message : fmt::format("{}, in {}", result.message, result.origin);
 }
 
-std::string unreached_line(const synth::TimeBySpecies& unreached, std::string_view time_unit) {
+std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit) {
   if (unreached.empty()) return "";
   const auto& [species, time] = *unreached.begin();
   return printable(
              fmt::format("The model acts on {}{} at {}, which takes too many steps to reach, so no property covers it; "
                          "--time sets a longer horizon.",
                          species, unreached.size() > 1 ? fmt::format(" and {} more", unreached.size() - 1) : "",
-                         synth::duration(model::to_digits(time, 4), time_unit))) +
+                         model::duration(model::to_digits(time, 4), time_unit))) +
          '\n';
 }
 
@@ -74,7 +74,7 @@ std::string totals(const analysis::Check& check) {
   return text + '.';
 }
 
-std::string totals(const Findings& findings) {
+std::string totals(const CheckReport& findings) {
   if (findings.changes.empty()) return totals(findings.check);
   // A species has a change for each condition, and counts by the first, which is the gravest.
   std::map<std::string_view, Status> statuses;

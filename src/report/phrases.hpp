@@ -30,9 +30,9 @@ std::string message(const analysis::Result& result);
 std::string totals(const analysis::Check& check);
 
 /// "2 of 8 species changed; 1 added."
-std::string totals(const Findings& findings);
+std::string totals(const CheckReport& findings);
 
 /// A line on set times that no horizon could reach, or nothing.
-std::string unreached_line(const synth::TimeBySpecies& unreached, std::string_view time_unit);
+std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit);
 
 }  // namespace propsynth::report

@@ -35,7 +35,7 @@ model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& f
   return {grid.at(points - 1), points};
 }
 
-std::string replay_command(const Findings& findings, const analysis::Result& result) {
+std::string replay_command(const CheckReport& findings, const analysis::Result& result) {
   if (!result.counterexample || !result.origin.empty()) return "";
   const analysis::Check& check = findings.check;
   std::string command = "propsynth simulate";
@@ -56,13 +56,14 @@ std::string replay_command(const Findings& findings, const analysis::Result& res
 
   const std::vector<sim::Condition>& conditions = check.setup.conditions;
   const auto condition = std::ranges::find(conditions, result.property.condition, &sim::Condition::name);
-  sim::Setup population = check.setup.population.under(condition == conditions.end() ? sim::Condition{} : *condition);
+  sim::Protocol population =
+      check.setup.population.under(condition == conditions.end() ? sim::Condition{} : *condition);
   for (const auto& [id, value] : findings.calibration != nullptr ? findings.calibration->values() : sim::Values()) {
     if (population.clamp.contains(id)) continue;
     population.set.emplace(id, value);
     if (population.equilibrate) population.before.emplace(id, value);
   }
-  const sim::Setup usual;
+  const sim::Protocol usual;
   if (population.seed != usual.seed) add("seed", population.seed);
   if (population.vary != usual.vary) add("vary", population.vary);
   if (population.vary_parameters != usual.vary_parameters) add("vary-parameters", population.vary_parameters);

@@ -8,10 +8,10 @@
 #include <map>
 #include <utility>
 
-#include "dose_response.hpp"
 #include "phrases.hpp"
+#include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
-#include "propsynth/synth/duration.hpp"
+#include "report/html/dose_response.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -40,7 +40,7 @@ std::string plot(std::span<const double> curve, bool flat) {
 }
 
 struct Row {
-  const synth::Sketch* sketch = nullptr;
+  const features::EnsembleSummary* summary = nullptr;
   std::string title;
   std::string_view label;
   std::string text;
@@ -63,13 +63,14 @@ std::vector<Row> make_rows(const synth::Synthesis& synthesis, const SynthesisCon
 
   std::map<std::string_view, std::size_t> order;
   std::vector<Row> rows;
-  for (const synth::Sketch& sketch : synthesis.sketches) {
-    order.emplace(sketch.species, order.size());
-    Row& row = rows.emplace_back(known[{sketch.species, sketch.condition}]);
-    row.sketch = &sketch;
-    row.title = label(sketch.species, context.names.contains(sketch.species) ? context.names.at(sketch.species) : "");
+  for (const features::EnsembleSummary& summary : synthesis.summaries) {
+    order.emplace(summary.species, order.size());
+    Row& row = rows.emplace_back(known[{summary.species, summary.condition}]);
+    row.summary = &summary;
+    row.title =
+        label(summary.species, context.names.contains(summary.species) ? context.names.at(summary.species) : "");
   }
-  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return order.at(row.sketch->species); });
+  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return order.at(row.summary->species); });
   return rows;
 }
 
@@ -82,29 +83,29 @@ std::string species_lines(const synth::Synthesis& synthesis, std::string_view ti
   std::size_t label_width = 1;
   for (const Row& row : rows) {
     title_width = std::max(title_width, std::min(row.title.size(), widest_aligned_name));
-    if (!row.sketch->condition.empty()) condition_width = std::max(condition_width, row.sketch->condition.size() + 2);
+    if (!row.summary->condition.empty()) condition_width = std::max(condition_width, row.summary->condition.size() + 2);
     label_width = std::max(label_width, row.label.size());
   }
 
   std::string lines;
   std::vector<Dose> doses;
   for (const Row& row : rows) {
-    const synth::Sketch& sketch = *row.sketch;
-    const std::string horizon = sketch.grid.time == synthesis.horizon.time
+    const features::EnsembleSummary& summary = *row.summary;
+    const std::string horizon = summary.grid.time == synthesis.horizon.time
                                     ? ""
-                                    : paint(fmt::format(" [horizon {}]", synth::duration(sketch.grid.time, time_unit)),
+                                    : paint(fmt::format(" [horizon {}]", model::duration(summary.grid.time, time_unit)),
                                             Colour::dim, context.colour);
     if (!context.is_scan || rows.size() <= most_dose_rows) {
       lines += fmt::format(
-          "{:<{}}  {}{:{}}{}  {}  {}{}\n", printable(row.title), title_width, sketch.condition, "",
-          condition_width - sketch.condition.size(), plot(sketch.curve, !sketch.moves),
+          "{:<{}}  {}{:{}}{}  {}  {}{}\n", printable(row.title), title_width, summary.condition, "",
+          condition_width - summary.condition.size(), plot(summary.curve, !summary.moves),
           paint(fmt::format("{:<{}}", row.label, label_width), row.colour, context.colour),
-          context.is_scan && row.colour == Colour::green ? figures(sketch.traits, time_unit) : printable(row.text),
+          context.is_scan && row.colour == Colour::green ? figures(summary.features, time_unit) : printable(row.text),
           horizon);
     }
     if (!context.is_scan) continue;
-    doses.push_back({&sketch, row.label});
-    if (&row == &rows.back() || (&row + 1)->sketch->species != sketch.species)
+    doses.push_back({&summary, row.label});
+    if (&row == &rows.back() || (&row + 1)->summary->species != summary.species)
       lines += printable(fmt::format("{}: {}", row.title, dose_response(std::exchange(doses, {}), time_unit))) + '\n';
   }
   return lines;
@@ -123,19 +124,20 @@ std::string relation_lines(const synth::Synthesis& synthesis, bool colour) {
   return lines;
 }
 
-std::span<const synth::Sketch> first_arm(const synth::Synthesis& synthesis) {
-  const std::vector<synth::Sketch>& all = synthesis.sketches;
-  return {all.begin(),
-          std::ranges::find_if(all, [&](const synth::Sketch& sketch) { return sketch.condition != all[0].condition; })};
+std::span<const features::EnsembleSummary> first_arm(const synth::Synthesis& synthesis) {
+  const std::vector<features::EnsembleSummary>& all = synthesis.summaries;
+  return {all.begin(), std::ranges::find_if(all, [&](const features::EnsembleSummary& summary) {
+            return summary.condition != all[0].condition;
+          })};
 }
 
 std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, bool chosen) {
-  const auto sketches = first_arm(synthesis);
-  std::string line = "Horizon " + synth::duration(synthesis.horizon.time, options.time_unit);
+  const auto summaries = first_arm(synthesis);
+  std::string line = "Horizon " + model::duration(synthesis.horizon.time, options.time_unit);
   if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);
   if (chosen) line += fmt::format(", {}", horizon_chosen);
   const auto own_horizon =
-      std::ranges::count_if(sketches, [&](const auto& s) { return s.grid.time != synthesis.horizon.time; });
+      std::ranges::count_if(summaries, [&](const auto& s) { return s.grid.time != synthesis.horizon.time; });
   if (own_horizon > 0) line += fmt::format("; {} species on another time scale", own_horizon);
   return printable(line) + ".\n";
 }
@@ -152,7 +154,7 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
         printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';
   text += unreached_line(synthesis.unreached, options.time_unit);
   if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
-  for (const std::string& warning : census_warnings(synthesis.census)) text += printable(warning) + '\n';
+  for (const std::string& warning : sample_warnings(synthesis.counts)) text += printable(warning) + '\n';
   std::vector<std::string> counts;
   for (const std::string_view kind : properties::kinds) {
     const auto count = std::ranges::count(synthesis.properties, kind, &properties::Property::kind);
@@ -161,9 +163,9 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   const std::size_t skipped = synthesis.species_skipped();
   const std::size_t species = first_arm(synthesis).size();
   text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped, species,
-                      species == synthesis.sketches.size()
+                      species == synthesis.summaries.size()
                           ? ""
-                          : fmt::format(" under {} conditions", synthesis.sketches.size() / species),
+                          : fmt::format(" under {} conditions", synthesis.summaries.size() / species),
                       options.probability);
   if (!counts.empty()) text += fmt::format(" ({})", fmt::join(counts, ", "));
   return text + (skipped == 0 ? ".\n" : fmt::format("; {} skipped.\n", skipped));

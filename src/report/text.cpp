@@ -24,17 +24,17 @@ std::string progress_bar(std::size_t done, std::size_t total, double seconds_lef
                      seconds_left < 0 ? "" : fmt::format(", about {}:{:02} left", seconds / 60, seconds % 60));
 }
 
-std::vector<std::string> census_warnings(const smc::Census& census) {
+std::vector<std::string> sample_warnings(const smc::SampleCounts& counts) {
   std::vector<std::string> lines;
-  if (census.failed > 0) {
-    lines.push_back(fmt::format("{} of {} samples failed to integrate; sample {}: {}", census.failed, census.samples,
-                                census.first_failed, census.first_failure));
+  if (counts.failed > 0) {
+    lines.push_back(fmt::format("{} of {} samples failed to integrate; sample {}: {}", counts.failed, counts.samples,
+                                counts.first_failed, counts.first_failure));
   }
-  if (census.redrawn > 0) {
+  if (counts.redrawn > 0) {
     lines.push_back(
         fmt::format("{} of {} samples were drawn again because they started with a negative species, or outside the "
                     "domain of a rate law",
-                    census.redrawn, census.samples));
+                    counts.redrawn, counts.samples));
   }
   return lines;
 }

@@ -27,7 +27,7 @@ std::size_t batch_size(const Request& request, std::size_t arcs) {
 }
 
 /// What one batch in flight needs.
-struct Berth {
+struct BatchSlot {
   Samples samples;
   Filler fill;
   Batch batch;
@@ -41,34 +41,36 @@ void run_in_batches(const Request& request, const Observer& observer, const std:
   const std::size_t size = batch_size(request, arcs);
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   // Batches finish in order, so by the time a berth comes round again it is free.
-  std::vector<Berth> berths(threads == 1 ? 1 : 2 * threads);
+  std::vector<BatchSlot> batch_slots(threads == 1 ? 1 : 2 * threads);
   std::uint64_t issued = 0;
   std::atomic<bool> stopped = false;
 
-  const auto issue = [&](tbb::flow_control& flow) -> Berth* {
+  const auto issue = [&](tbb::flow_control& flow) -> BatchSlot* {
     if (stopped || issued >= request.count) {
       flow.stop();
       return nullptr;
     }
-    Berth& berth = berths[issued / size % berths.size()];
-    berth.samples = {request.purpose, request.first + issued, std::min<std::uint64_t>(size, request.count - issued)};
+    BatchSlot& batch_slot = batch_slots[issued / size % batch_slots.size()];
+    batch_slot.samples = {request.purpose, request.first + issued,
+                          std::min<std::uint64_t>(size, request.count - issued)};
     issued += size;
-    return &berth;
+    return &batch_slot;
   };
-  const auto simulate = [&](Berth* berth) {
-    if (stopped) return berth;
-    if (!berth->fill) berth->fill = make_filler();
-    berth->fill(berth->samples, berth->batch);
-    berth->in_order = observer(berth->batch);
-    return berth;
+  const auto simulate = [&](BatchSlot* batch_slot) {
+    if (stopped) return batch_slot;
+    if (!batch_slot->fill) batch_slot->fill = make_filler();
+    batch_slot->fill(batch_slot->samples, batch_slot->batch);
+    batch_slot->in_order = observer(batch_slot->batch);
+    return batch_slot;
   };
-  const auto deliver = [&](Berth* berth) {
-    if (!stopped && berth->in_order && !berth->in_order()) stopped = true;
-    berth->in_order = nullptr;
+  const auto deliver = [&](BatchSlot* batch_slot) {
+    if (!stopped && batch_slot->in_order && !batch_slot->in_order()) stopped = true;
+    batch_slot->in_order = nullptr;
   };
-  tbb::parallel_pipeline(berths.size(), tbb::make_filter<void, Berth*>(tbb::filter_mode::serial_in_order, issue) &
-                                            tbb::make_filter<Berth*, Berth*>(tbb::filter_mode::parallel, simulate) &
-                                            tbb::make_filter<Berth*, void>(tbb::filter_mode::serial_in_order, deliver));
+  tbb::parallel_pipeline(batch_slots.size(),
+                         tbb::make_filter<void, BatchSlot*>(tbb::filter_mode::serial_in_order, issue) &
+                             tbb::make_filter<BatchSlot*, BatchSlot*>(tbb::filter_mode::parallel, simulate) &
+                             tbb::make_filter<BatchSlot*, void>(tbb::filter_mode::serial_in_order, deliver));
 }
 
 }  // namespace propsynth::sim

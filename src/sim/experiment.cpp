@@ -2,23 +2,23 @@
 
 #include <fmt/format.h>
 
-#include "bench.hpp"
-#include "ode_engine.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
-#include "ssa_engine.hpp"
+#include "sim/compile/compiled_experiment.hpp"
+#include "sim/ode/ode_engine.hpp"
+#include "sim/ssa/ssa_engine.hpp"
 
 namespace propsynth::sim {
 namespace {
 
-std::vector<Setup> setups_of(const Setup& setup, std::span<const Condition> conditions) {
-  std::vector<Setup> setups;
+std::vector<Protocol> setups_of(const Protocol& setup, std::span<const Condition> conditions) {
+  std::vector<Protocol> setups;
   for (const Condition& condition : conditions) setups.push_back(setup.under(condition));
   return conditions.empty() ? std::vector{setup} : setups;
 }
 
 /// A model that was written with a clamp holds the value by a rule, and its properties file still asks for the clamp.
-void drop_idle_clamps(const model::Model& model, Setup& setup) {
+void drop_idle_clamps(const model::Model& model, Protocol& setup) {
   std::erase_if(setup.clamp, [&](const auto& clamp) {
     const model::Observable held = model::observable(model, clamp.first);
     const std::optional<Expr>& rule = model.quantities[held.quantity].rule;
@@ -29,18 +29,18 @@ void drop_idle_clamps(const model::Model& model, Setup& setup) {
 
 }  // namespace
 
-Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condition> conditions) {
-  std::vector<Setup> setups = setups_of(setup, conditions);
-  for (Setup& next : setups) drop_idle_clamps(model, next);
-  const Bench bench(model, setups, expr::Backend::fastest);
+Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Condition> conditions) {
+  std::vector<Protocol> setups = setups_of(setup, conditions);
+  for (Protocol& next : setups) drop_idle_clamps(model, next);
+  const CompiledExperiment experiment(model, setups, expr::Backend::fastest);
   Arms arms;
   for (std::size_t i = 0; i < setups.size(); ++i) {
     const std::string name = conditions.empty() ? "" : conditions[i].name;
     try {
       // All arms count in the same way.
-      if (i > 0) setups[i].molecules = arms[0].engine->character().molecules;
-      arms.push_back(
-          {name, setup.stochastic ? make_ssa_engine(bench, setups[i]) : std::make_unique<OdeEngine>(bench, setups[i])});
+      if (i > 0) setups[i].molecules = arms[0].engine->traits().molecules;
+      arms.push_back({name, setup.stochastic ? make_ssa_engine(experiment, setups[i])
+                                             : std::make_unique<OdeEngine>(experiment, setups[i])});
     } catch (const AnalysisError& error) {
       throw AnalysisError(name.empty() ? error.what() : fmt::format("under the condition {}: {}", name, error.what()));
     }
@@ -48,10 +48,10 @@ Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condi
   return arms;
 }
 
-std::vector<std::string> overwritten_values(const model::Model& model, const Setup& setup,
+std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
                                             std::span<const Condition> conditions) {
   std::set<std::size_t> given;
-  for (const Setup& next : setups_of(setup, conditions)) {
+  for (const Protocol& next : setups_of(setup, conditions)) {
     for (const auto& entry : next.set) given.insert(model::observable(model, entry.first).quantity);
     for (const auto& link : next.follow) given.insert(model::observable(model, link.first).quantity);
   }

@@ -52,16 +52,16 @@ class TraceEngine final : public Engine {
  public:
   TraceEngine(std::shared_ptr<const model::Traces> traces, const std::string& condition, std::uint64_t seed)
       : traces_(std::move(traces)) {
-    character_.may_be_noisy = true;
+    traits_.may_be_noisy = true;
     const bool is_even = even_spacing(*traces_).has_value();
     for (const Trace& run : traces_->runs) {
       if (run.condition != condition) continue;
       runs_.push_back(&run);
-      character_.duration = std::min(character_.duration, run.times.back());
+      traits_.duration = std::min(traits_.duration, run.times.back());
       for (std::size_t k = 1; k < run.times.size() && !is_even; ++k)
-        character_.uneven_gap = std::max(character_.uneven_gap, run.times[k] - run.times[k - 1]);
+        traits_.uneven_gap = std::max(traits_.uneven_gap, run.times[k] - run.times[k - 1]);
     }
-    character_.samples = runs_.size();
+    traits_.samples = runs_.size();
     // Files may be in the order of a batch or a day, which must not decide the split.
     order_.resize(runs_.size());
     std::iota(order_.begin(), order_.end(), 0);
@@ -84,7 +84,7 @@ class TraceEngine final : public Engine {
     return path;
   }
 
-  [[nodiscard]] Character character() const override { return character_; }
+  [[nodiscard]] EngineTraits traits() const override { return traits_; }
   [[nodiscard]] std::string origin(std::uint64_t sample) const override { return at(Purpose::check, sample).origin; }
 
  private:
@@ -123,7 +123,7 @@ class TraceEngine final : public Engine {
   std::shared_ptr<const model::Traces> traces_;
   std::vector<const Trace*> runs_;
   std::vector<std::size_t> order_;
-  Character character_;
+  EngineTraits traits_;
 };
 
 }  // namespace

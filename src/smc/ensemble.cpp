@@ -10,9 +10,9 @@
 namespace propsynth::smc {
 namespace {
 
-Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                         std::span<const Claim> claims, const Witness& witness) {
-  const bool is_recorded = engine.character().samples.has_value();
+TestResults test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                            std::span<const Claim> claims, const Witness& witness) {
+  const bool is_recorded = engine.traits().samples.has_value();
   sim::Request request{.purpose = purpose, .first = first};
   Views views;
   std::vector<std::size_t> view_of;
@@ -25,7 +25,7 @@ Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::u
   }
   request.views = views.all();
 
-  Findings findings;
+  TestResults findings;
   // Lets later batches skip a claim. A stale value only wastes work, since a finished test ignores outcomes.
   std::vector<std::atomic<bool>> done(claims.size());
   engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
@@ -45,7 +45,7 @@ Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::u
       }
     }
     return [&, outcomes = std::move(outcomes)] {
-      findings.census.add(batch.front());
+      findings.counts.add(batch.front());
       for (std::size_t i = 0; i < claims.size(); ++i) {
         for (const bool outcome : outcomes[i]) tests[i]->add(outcome);
         done[i].store(tests[i]->done(), std::memory_order_relaxed);
@@ -59,7 +59,7 @@ Findings test_in_batches(const sim::Engine& engine, sim::Purpose purpose, std::u
 
 }  // namespace
 
-void Census::add(const model::Trajectories& batch) {
+void SampleCounts::add(const model::Trajectories& batch) {
   samples += batch.samples;
   redrawn += batch.redrawn;
   for (std::size_t sample = 0; sample < batch.samples; ++sample) {
@@ -69,7 +69,7 @@ void Census::add(const model::Trajectories& batch) {
   }
 }
 
-void Census::merge(const Census& later) {
+void SampleCounts::merge(const SampleCounts& later) {
   if (failed == 0) {
     first_failed = later.first_failed;
     first_failure = later.first_failure;
@@ -79,13 +79,13 @@ void Census::merge(const Census& later) {
   redrawn += later.redrawn;
 }
 
-Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                     std::span<const Claim> claims, const Witness& witness) {
+TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                        std::span<const Claim> claims, const Witness& witness) {
   if (claims.empty()) return {};
-  if (!engine.character().molecules) return test_in_batches(engine, purpose, first, claims, witness);
+  if (!engine.traits().molecules) return test_in_batches(engine, purpose, first, claims, witness);
 
   // A jump process's whole curves can be too long to keep, so those claims are decided as the jumps come.
-  Findings findings{std::vector<Evidence>(claims.size())};
+  TestResults findings{std::vector<Evidence>(claims.size())};
   for (const bool is_whole : {true, false}) {
     std::vector<Claim> some;
     std::vector<std::size_t> numbers;
@@ -96,10 +96,10 @@ Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint6
     }
     if (some.empty()) continue;
     const Witness renumbered = [&](std::size_t claim, auto... rest) { witness(numbers[claim], rest...); };
-    const Findings part =
+    const TestResults part =
         (is_whole ? follow_claims : test_in_batches)(engine, purpose, first, some, witness ? renumbered : nullptr);
     for (std::size_t i = 0; i < numbers.size(); ++i) findings.evidence[numbers[i]] = part.evidence[i];
-    if (part.census.samples > findings.census.samples) findings.census = part.census;
+    if (part.counts.samples > findings.counts.samples) findings.counts = part.counts;
   }
   return findings;
 }

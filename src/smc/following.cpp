@@ -92,8 +92,8 @@ class Follower {
 
 }  // namespace
 
-Findings follow_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                       std::span<const Claim> claims, const Witness& witness) {
+TestResults follow_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                          std::span<const Claim> claims, const Witness& witness) {
   const sim::Tracking tracking = tracking_for(claims);
   tbb::enumerable_thread_specific<Follower> followers([&] { return Follower(engine, purpose, claims, tracking); });
   std::vector<std::unique_ptr<Test>> tests;
@@ -103,19 +103,19 @@ Findings follow_claims(const sim::Engine& engine, sim::Purpose purpose, std::uin
     limit = std::max(limit, claim.test.sample_limit());
   }
 
-  Findings findings;
+  TestResults findings;
   std::map<std::uint64_t, Indices> shown;
   std::vector<bool> has_failed(claims.size());
   Indices open(claims.size());
   std::iota(open.begin(), open.end(), 0);
   while (!open.empty()) {
-    const std::uint64_t start = first + findings.census.samples;
-    std::vector<Outcome> outcomes(std::min(round_size, limit - findings.census.samples));
+    const std::uint64_t start = first + findings.counts.samples;
+    std::vector<Outcome> outcomes(std::min(round_size, limit - findings.counts.samples));
     tbb::parallel_for(std::size_t{0}, outcomes.size(),
                       [&](std::size_t i) { outcomes[i] = followers.local().decide(start + i, open); });
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       const auto& [satisfied, end] = outcomes[i];
-      findings.census.merge({1, end.failure.empty() ? 0U : 1U, end.redrawn ? 1U : 0U, start + i, end.failure});
+      findings.counts.merge({1, end.failure.empty() ? 0U : 1U, end.redrawn ? 1U : 0U, start + i, end.failure});
       for (const std::size_t claim : open) {
         tests[claim]->add(satisfied[claim]);
         if (start + i < first + first_witnessed || (!satisfied[claim] && !has_failed[claim]))

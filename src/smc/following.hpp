@@ -5,7 +5,7 @@
 namespace propsynth::smc {
 
 /// `test_claims` for an engine with a tracker. Each sample runs only until its verdicts are known.
-Findings follow_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                       std::span<const Claim> claims, const Witness& witness);
+TestResults follow_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                          std::span<const Claim> claims, const Witness& witness);
 
 }  // namespace propsynth::smc

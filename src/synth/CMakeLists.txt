@@ -1,4 +1,4 @@
-add_part(synth USES propsynth_model propsynth_smc propsynth_properties propsynth_io
+add_part(synth USES propsynth_features propsynth_io
   PRIVATE Boost::headers TBB::tbb TESTS_USE TBB::tbb)
 
 file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/templates/*.json)

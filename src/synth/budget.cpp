@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pool.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/sim/traces.hpp"
+#include "synth/fit/pool.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -51,10 +51,10 @@ bool Budget::will_be_exceeded(std::uint64_t samples, std::uint64_t failed) const
   return failed > forgiven || smc::weigh(few_fail, samples, samples - failed).verdict == smc::Verdict::violated;
 }
 
-Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds,
+Budget make_budget(const smc::Settings& claim, const sim::EngineTraits& traits, std::size_t bounds,
                    std::size_t room_to_refit) {
   constexpr std::size_t refit_growth = 3;
-  if (!character.samples) {
+  if (!traits.samples) {
     const std::size_t first = pool_size(claim, bounds);
     const std::size_t pool =
         std::max(first, std::min({refit_growth * first, room_to_refit, largest_pool}) / block_size * block_size);
@@ -66,15 +66,15 @@ Budget make_budget(const smc::Settings& claim, const sim::Character& character, 
     brief.most_samples = std::max(test.most_samples / 8, 2 * smc::samples_needed(test));
     return {pool, pool, most_failures(claim, pool), test, brief};
   }
-  const std::uint64_t fitted = sim::fitting_share(*character.samples);
+  const std::uint64_t fitted = sim::fitting_share(*traits.samples);
   smc::Settings test = claim;
   test.least_samples = 1;
-  test.fixed_samples = *character.samples - fitted;
+  test.fixed_samples = *traits.samples - fitted;
   if (const std::uint64_t needed = smc::samples_needed(test); *test.fixed_samples < needed) {
     const double supported = smc::probability_supported(test, *test.fixed_samples);
     throw AnalysisError(
         fmt::format("{} traces are too few: a probability of {} takes {}, half to fit to and half to certify; {}",
-                    *character.samples, claim.probability, 2 * needed,
+                    *traits.samples, claim.probability, 2 * needed,
                     supported > 0 ? fmt::format("these can support --probability {}", supported)
                                   : "these support none without a lower --threshold"));
   }

@@ -32,7 +32,7 @@ struct Budget {
 /// `room_to_refit` is 0 in the first round, and later the most samples that the pool may grow to.
 /// Recorded samples are split once, and certify at the claimed level: nobody will check them again.
 /// Throws AnalysisError, which says what they do support, if they are too few.
-Budget make_budget(const smc::Settings& claim, const sim::Character& character, std::size_t bounds,
+Budget make_budget(const smc::Settings& claim, const sim::EngineTraits& traits, std::size_t bounds,
                    std::size_t room_to_refit);
 
 }  // namespace propsynth::synth

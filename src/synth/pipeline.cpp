@@ -6,26 +6,26 @@
 #include <algorithm>
 #include <set>
 
-#include "relations.hpp"
-#include "sketching.hpp"
+#include "propsynth/features/summarize.hpp"
+#include "synth/measured/relations.hpp"
 
 namespace propsynth::synth {
 namespace {
 
 constexpr std::size_t most_rounds = 7;
 
-using Jobs = std::vector<Job*>;
+using Searches = std::vector<SpeciesSearch*>;
 
 template <typename Keep>
-Jobs only(Jobs jobs, const Keep& keep) {
-  std::erase_if(jobs, [&](const Job* job) { return job->finished() || !keep(*job); });
-  return jobs;
+Searches only(Searches searches, const Keep& keep) {
+  std::erase_if(searches, [&](const SpeciesSearch* search) { return search->finished() || !keep(*search); });
+  return searches;
 }
 
-std::vector<Probe> probes_of(const Jobs& jobs) {
-  std::vector<Probe> probes;
-  probes.reserve(jobs.size());
-  for (const Job* job : jobs) probes.push_back(job->probe());
+std::vector<features::Probe> probes_of(const Searches& searches) {
+  std::vector<features::Probe> probes;
+  probes.reserve(searches.size());
+  for (const SpeciesSearch* search : searches) probes.push_back(search->probe());
   return probes;
 }
 
@@ -37,118 +37,122 @@ std::size_t most_bounds(const std::vector<Template>& templates) {
 
 class Pipeline {
  public:
-  Pipeline(const sim::Engine& engine, const Options& options, std::span<Job> jobs)
+  Pipeline(const sim::Engine& engine, const Options& options, std::span<SpeciesSearch> searches)
       : engine_(engine), options_(options) {
-    for (Job& job : jobs) jobs_.push_back(&job);
+    for (SpeciesSearch& search : searches) searches_.push_back(&search);
   }
 
-  Yield run() && {
+  PipelineResult run() && {
     for (std::size_t round = 0; round < most_rounds && (first_unseen_ == 0 || budget_.allows_another); ++round) {
-      const Jobs pending = only(jobs_, [](const Job&) { return true; });
-      budget_ = make_budget(claimed(), character_, most_bounds(options_.templates),
-                            first_unseen_ > 0 ? samples_that_fit(probes_of(pending)) : 0);
+      const Searches pending = only(searches_, [](const SpeciesSearch&) { return true; });
+      budget_ = make_budget(claimed(), traits_, most_bounds(options_.templates),
+                            first_unseen_ > 0 ? features::samples_that_fit(probes_of(pending)) : 0);
       const bool is_last = round + 1 == most_rounds || !budget_.allows_another;
       const std::size_t samples = budget_.pool;
       std::uint64_t most_seen = 0;
-      const std::vector<std::vector<std::size_t>> groups = chunks(probes_of(pending), samples);
+      const std::vector<std::vector<std::size_t>> groups = features::chunks(probes_of(pending), samples);
       for (const std::vector<std::size_t>& indices : groups) {
-        Jobs chunk;
+        Searches chunk;
         for (const std::size_t i : indices) chunk.push_back(pending[i]);
-        study(only(chunk, [](const Job& job) { return !job.profile(); }));
-        chunk = only(chunk, [](const Job& job) { return job.profile().has_value(); });
+        study(only(chunk, [](const SpeciesSearch& search) { return !search.profile(); }));
+        chunk = only(chunk, [](const SpeciesSearch& search) { return search.profile().has_value(); });
         std::vector<Entry> entries = propose(chunk, samples);
         if (&indices == &groups.back()) add_relations(entries, is_last);
         most_seen = std::max(most_seen, certify(std::move(entries)));
       }
       first_unseen_ += most_seen;
     }
-    return {census_, std::move(extras_)};
+    return {counts_, std::move(extras_)};
   }
 
  private:
   /// A proposal that waits for certification.
   struct Entry {
     Proposal proposal;
-    Job* shape_of = nullptr;  ///< Only a shape gets another try.
+    SpeciesSearch* shape_of = nullptr;  ///< Only a shape gets another try.
   };
 
   [[nodiscard]] smc::Settings claimed() const {
     return {.probability = options_.probability,
             .threshold = options_.threshold,
-            .least_samples = character_.samples ? 1 : smc::Settings{}.least_samples};
+            .least_samples = traits_.samples ? 1 : smc::Settings{}.least_samples};
   }
 
   void announce(std::string_view stage) const {
-    if (options_.progress) options_.progress(stage, std::ranges::count_if(jobs_, &Job::finished), jobs_.size());
+    if (options_.progress)
+      options_.progress(stage, std::ranges::count_if(searches_, &SpeciesSearch::finished), searches_.size());
   }
 
-  smc::Census sample(sim::Purpose purpose, std::size_t count, const Jobs& jobs, const Receiver& receive) {
+  smc::SampleCounts sample(sim::Purpose purpose, std::size_t count, const Searches& searches,
+                           const features::Receiver& receive) {
     announce("simulating");
-    smc::Census census = observe(engine_, purpose, count, probes_of(jobs), receive, [&](const smc::Census& so_far) {
-      announce(fmt::format("simulating {} of {} samples", so_far.samples, count));
-      if (purpose == sim::Purpose::pilot) return true;
-      // A chosen horizon can be shortened at a hint, but a given one is refused only on the full count.
-      return options_.grid.time ? so_far.failed <= budget_.forgiven
-                                : !budget_.will_be_exceeded(so_far.samples, so_far.failed);
-    });
+    smc::SampleCounts counts =
+        features::observe(engine_, purpose, count, probes_of(searches), receive, [&](const smc::SampleCounts& so_far) {
+          announce(fmt::format("simulating {} of {} samples", so_far.samples, count));
+          if (purpose == sim::Purpose::pilot) return true;
+          // A chosen horizon can be shortened at a hint, but a given one is refused only on the full count.
+          return options_.grid.time ? so_far.failed <= budget_.forgiven
+                                    : !budget_.will_be_exceeded(so_far.samples, so_far.failed);
+        });
     // Each run starts again from sample 0, so the counts do not add up. Keep the first of the largest kind of run.
-    if (census_.samples <= pilot_samples && census.samples > census_.samples) census_ = census;
-    return census;
+    if (counts_.samples <= features::pilot_samples && counts.samples > counts_.samples) counts_ = counts;
+    return counts;
   }
 
-  void study(const Jobs& jobs) {
-    if (jobs.empty()) return;
-    std::vector curves(jobs.size(), std::vector<Observed>(pilot_samples));
-    const smc::Census census =
-        sample(sim::Purpose::pilot, pilot_samples, jobs,
-               [&](std::size_t job, std::size_t sample, Observed seen) { curves[job][sample] = std::move(seen); });
-    tbb::parallel_for(std::size_t{0}, jobs.size(),
-                      [&](std::size_t i) { jobs[i]->study(std::move(curves[i]), census.first_failure, character_); });
+  void study(const Searches& searches) {
+    if (searches.empty()) return;
+    std::vector curves(searches.size(), std::vector<Observed>(features::pilot_samples));
+    const smc::SampleCounts counts = sample(
+        sim::Purpose::pilot, features::pilot_samples, searches,
+        [&](std::size_t search, std::size_t sample, Observed seen) { curves[search][sample] = std::move(seen); });
+    tbb::parallel_for(std::size_t{0}, searches.size(),
+                      [&](std::size_t i) { searches[i]->study(std::move(curves[i]), counts.first_failure, traits_); });
   }
 
-  std::vector<Entry> propose(const Jobs& jobs, std::size_t samples) {
-    if (jobs.empty()) return {};
+  std::vector<Entry> propose(const Searches& searches, std::size_t samples) {
+    if (searches.empty()) return {};
 
     std::vector<Pool> pools;
-    pools.reserve(jobs.size());
-    for (const Job* job : jobs) pools.emplace_back(job->probe().grid, samples, job->profile().value());
-    const smc::Census census =
-        sample(sim::Purpose::fit, samples, jobs,
-               [&](std::size_t job, std::size_t sample, Observed seen) { pools[job].set(sample, std::move(seen)); });
-    if (census.samples < samples) {
+    pools.reserve(searches.size());
+    for (const SpeciesSearch* search : searches)
+      pools.emplace_back(search->probe().grid, samples, search->profile().value());
+    const smc::SampleCounts counts = sample(
+        sim::Purpose::fit, samples, searches,
+        [&](std::size_t search, std::size_t sample, Observed seen) { pools[search].set(sample, std::move(seen)); });
+    if (counts.samples < samples) {
       // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.
-      for (std::size_t i = 0; i < jobs.size(); ++i)
-        jobs[i]->retreat(std::span(pools[i].lengths()).first(census.samples), census.first_failure);
+      for (std::size_t i = 0; i < searches.size(); ++i)
+        searches[i]->retreat(std::span(pools[i].lengths()).first(counts.samples), counts.first_failure);
       return {};
     }
     // Apart from the fitting, which may have to wait for the classifier to load.
-    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) { pools[i].seal(); });
+    tbb::parallel_for(std::size_t{0}, searches.size(), [&](std::size_t i) { pools[i].seal(); });
     announce("fitting");
-    std::vector<std::vector<Entry>> by_job(jobs.size());
-    tbb::parallel_for(std::size_t{0}, jobs.size(), [&](std::size_t i) {
-      Job& job = *jobs[i];
-      if (std::optional<Proposal> shape = job.propose(pools[i], budget_, census.first_failure))
-        by_job[i].push_back({std::move(*shape), &job});
-      if (job.measures() && !guarded_.contains(&job)) {
-        for (Proposal& guard : job.guards()) by_job[i].push_back({std::move(guard)});
+    std::vector<std::vector<Entry>> by_search(searches.size());
+    tbb::parallel_for(std::size_t{0}, searches.size(), [&](std::size_t i) {
+      SpeciesSearch& search = *searches[i];
+      if (std::optional<Proposal> shape = search.propose(pools[i], budget_, counts.first_failure))
+        by_search[i].push_back({std::move(*shape), &search});
+      if (search.measures() && !guarded_.contains(&search)) {
+        for (Proposal& guard : search.guards()) by_search[i].push_back({std::move(guard)});
       }
     });
     std::vector<Entry> entries;
-    for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (jobs[i]->measures()) guarded_.insert(jobs[i]);
-      std::ranges::move(by_job[i], std::back_inserter(entries));
+    for (std::size_t i = 0; i < searches.size(); ++i) {
+      if (searches[i]->measures()) guarded_.insert(searches[i]);
+      std::ranges::move(by_search[i], std::back_inserter(entries));
     }
     return entries;
   }
 
   /// Once, when no species still waits to be measured.
   void add_relations(std::vector<Entry>& entries, bool is_last_round) {
-    const bool some_wait = !only(jobs_, [](const Job& job) { return !job.measures(); }).empty();
+    const bool some_wait = !only(searches_, [](const SpeciesSearch& search) { return !search.measures(); }).empty();
     if ((some_wait && !is_last_round) || std::exchange(related_, true)) return;
     std::vector<const Measures*> measures;
-    for (const Job* job : jobs_) {
-      const std::optional<Measures>& own = job->measures();
-      measures.push_back(own && job->probe().start == 0 ? &*own : nullptr);
+    for (const SpeciesSearch* search : searches_) {
+      const std::optional<Measures>& own = search->measures();
+      measures.push_back(own && search->probe().start == 0 ? &*own : nullptr);
     }
     for (Proposal& relation : propose_relations(measures, options_)) entries.push_back({std::move(relation)});
   }
@@ -163,7 +167,7 @@ class Pipeline {
                         {proposal.grid.time, options_.grid.points},
                         shape_of != nullptr ? budget_.certification : budget_.guard_certification,
                         true});
-    const smc::Findings findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
+    const smc::TestResults findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       auto& [proposal, shape_of] = entries[i];
       const smc::Evidence& evidence = findings.evidence[i];
@@ -171,30 +175,30 @@ class Pipeline {
       if (evidence.verdict == smc::Verdict::holds)
         proposal.property.evidence = smc::weigh(claimed(), evidence.samples, evidence.satisfied);
       if (shape_of != nullptr) {
-        shape_of->hear(std::move(proposal), evidence);
+        shape_of->record_certification(std::move(proposal), evidence);
       } else if (proposal.property.evidence) {
         extras_.push_back(std::move(proposal));
       }
     }
-    return findings.census.samples;
+    return findings.counts.samples;
   }
 
   const sim::Engine& engine_;
-  const sim::Character character_ = engine_.character();
+  const sim::EngineTraits traits_ = engine_.traits();
   const Options& options_;
   Budget budget_;
-  Jobs jobs_;
+  Searches searches_;
   std::uint64_t first_unseen_ = 0;  ///< Of the certification samples: a second attempt must not reuse them.
-  smc::Census census_;
-  std::set<const Job*> guarded_;
+  smc::SampleCounts counts_;
+  std::set<const SpeciesSearch*> guarded_;
   bool related_ = false;
   std::vector<Proposal> extras_;
 };
 
 }  // namespace
 
-Yield run_pipeline(const sim::Engine& engine, const Options& options, std::span<Job> jobs) {
-  return Pipeline(engine, options, jobs).run();
+PipelineResult run_pipeline(const sim::Engine& engine, const Options& options, std::span<SpeciesSearch> searches) {
+  return Pipeline(engine, options, searches).run();
 }
 
 }  // namespace propsynth::synth

@@ -13,17 +13,17 @@ namespace propsynth::synth {
 namespace {
 
 /// The horizon of most species; of equals, the longest.
-double commonest_horizon(std::span<const Job> jobs) {
+double commonest_horizon(std::span<const SpeciesSearch> searches) {
   std::map<double, std::size_t, std::greater<>> users;
-  for (const Job& job : jobs) ++users[job.grid().time];
+  for (const SpeciesSearch& search : searches) ++users[search.grid().time];
   const auto most = std::ranges::max_element(users, {}, [](const auto& entry) { return entry.second; });
   return most == users.end() ? 1 : most->first;
 }
 
-void gather(std::span<const Job> jobs, const Yield& found, const std::string& condition, bool shapes_sought,
-            Synthesis& result) {
-  if (result.sketches.empty()) result.horizon.time = commonest_horizon(jobs);
-  result.census.merge(found.census);
+void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found, const std::string& condition,
+            bool shapes_sought, Synthesis& result) {
+  if (result.summaries.empty()) result.horizon.time = commonest_horizon(searches);
+  result.counts.merge(found.counts);
   const auto add = [&](const Proposal& proposal) {
     properties::Property& property = result.properties.emplace_back(proposal.property);
     property.condition = condition;
@@ -36,19 +36,20 @@ void gather(std::span<const Job> jobs, const Yield& found, const std::string& co
     if (extra.property.kind == "guard") guards[extra.property.species[0]].push_back(extra);
     mentioned.insert(extra.property.species.begin(), extra.property.species.end());
   }
-  for (const Job& job : jobs) {
-    const std::string& species = job.probe().column;
-    const std::optional<Proposal>& shape = job.shape();
+  for (const SpeciesSearch& search : searches) {
+    const std::string& species = search.probe().column;
+    const std::optional<Proposal>& shape = search.shape();
     std::vector<Proposal>& own = guards[species];
-    std::ranges::stable_partition(own, [&](const Proposal& guard) { return guard.grid == job.grid(); });
+    std::ranges::stable_partition(own, [&](const Proposal& guard) { return guard.grid == search.grid(); });
     if (shape) own.insert(own.begin(), *shape);
     drop_implied(own, shape ? 1 : 0);
     std::ranges::for_each(own, add);
-    result.sketches.emplace_back(job.sketch()).condition = condition;
-    if (result.failure.empty()) result.failure = job.failure();
+    result.summaries.emplace_back(search.summary()).condition = condition;
+    if (result.failure.empty()) result.failure = search.failure();
     if (!shape && (shapes_sought || !mentioned.contains(species))) {
       result.skipped.push_back(
-          {species, shapes_sought || !job.measures() ? job.obstacle() : "no template in use holds for it", condition});
+          {species, shapes_sought || !search.measures() ? search.obstacle() : "no template in use holds for it",
+           condition});
     }
   }
   for (const Proposal& extra : found.extras) {
@@ -75,28 +76,29 @@ void Options::adopt(const properties::Setup& setup) {
 
 Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   if (options.progress) options.progress("exploring", 0, options.species.size());
-  const Outlooks outlooks = look_ahead(arms, options.species, options.grid);
-  Synthesis result{.horizon = {.points = options.grid.points}, .failure = outlooks.failure};
+  const features::HorizonChoices choices = features::choose_horizons(arms, options.species, options.grid);
+  Synthesis result{.horizon = {.points = options.grid.points}, .failure = choices.failure};
   const bool guards_sought = std::ranges::contains(options.templates, "guard", &Template::kind);
   for (const sim::Arm& arm : arms) {
-    const sim::Character character = arm.engine->character();
-    std::vector<Job> jobs;
+    const sim::EngineTraits traits = arm.engine->traits();
+    std::vector<SpeciesSearch> searches;
     for (std::size_t i = 0; i < options.species.size(); ++i)
-      jobs.emplace_back(options.species[i], outlooks.columns[i], Job::Stage::main, options, character);
+      searches.emplace_back(options.species[i], choices.columns[i], SpeciesSearch::Stage::main, options, traits);
     for (std::size_t i = 0; i < options.species.size() && guards_sought; ++i) {
-      const Outlook& outlook = outlooks.columns[i];
-      if (!outlook.second) continue;
-      const Job::Stage stage = outlook.longest() > outlook.grid.time ? Job::Stage::late : Job::Stage::early;
-      jobs.emplace_back(options.species[i], outlook, stage, options, character);
+      const features::HorizonChoice& choice = choices.columns[i];
+      if (!choice.second) continue;
+      const SpeciesSearch::Stage stage =
+          choice.longest() > choice.grid.time ? SpeciesSearch::Stage::late : SpeciesSearch::Stage::early;
+      searches.emplace_back(options.species[i], choice, stage, options, traits);
     }
-    const Yield found = run_pipeline(*arm.engine, options, jobs);
-    const std::span<const Job> whole = std::span(jobs).first(options.species.size());
+    const PipelineResult found = run_pipeline(*arm.engine, options, searches);
+    const std::span<const SpeciesSearch> whole = std::span(searches).first(options.species.size());
     gather(whole, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
   }
   if (options.grid.time) return result;
-  const TimeBySpecies horizons = synthesized_horizons(result.properties, result.horizon.time);
+  const features::TimeBySpecies horizons = synthesized_horizons(result.properties, result.horizon.time);
   for (const sim::Arm& arm : arms)
-    result.unreached.merge(record_late_actions(*arm.engine, horizons, result.late_actions));
+    result.unreached.merge(features::record_late_actions(*arm.engine, horizons, result.late_actions));
   return result;
 }
 
@@ -108,8 +110,9 @@ void store(const Synthesis& synthesis, properties::Document& document) {
   document.setup.time = synthesis.horizon.time;
   document.setup.points = synthesis.horizon.points;
   document.setup.recipe.late_actions = synthesis.late_actions;
-  for (const Sketch& sketch : synthesis.sketches) {
-    if (sketch.condition == synthesis.sketches[0].condition) document.setup.recipe.analysed.push_back(sketch.species);
+  for (const features::EnsembleSummary& summary : synthesis.summaries) {
+    if (summary.condition == synthesis.summaries[0].condition)
+      document.setup.recipe.analysed.push_back(summary.species);
   }
   document.properties = synthesis.properties;
   document.skipped = synthesis.skipped;

@@ -15,7 +15,7 @@ synth::Synthesis example() {
           .properties = {{.species = {"A"}, .template_id = "transient", .description = "A rises"},
                          {.species = {"Slow"}, .template_id = "steady", .description = "Slow stays"}},
           .skipped = {{"B", "it failed"}},
-          .sketches = {{"A", grid, spike, true}, {"B", grid}, {"Slow", {.time = 900}, {1, 1.01}, false}}};
+          .summaries = {{"A", grid, spike, true}, {"B", grid}, {"Slow", {.time = 900}, {1, 1.01}, false}}};
 }
 
 TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
@@ -30,7 +30,7 @@ TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
 
 TEST(SynthesisSummary, SaysWhatBecameOfTheSamplesAndKeepsTextHarmless) {
   synth::Synthesis synthesis = example();
-  synthesis.census = {.samples = 1024, .failed = 3, .redrawn = 500, .first_failure = "\x1b[2J"};
+  synthesis.counts = {.samples = 1024, .failed = 3, .redrawn = 500, .first_failure = "\x1b[2J"};
   const std::string text = synthesis_summary(synthesis, {}, {.nothing_varied = true});
   EXPECT_THAT(text, HasSubstr("Nothing varied"));
   EXPECT_THAT(text, HasSubstr("3 of 1024 samples failed"));

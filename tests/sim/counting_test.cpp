@@ -38,7 +38,7 @@ TEST(Counting, EachSpeciesGoesByItsOwnUnit) {
   }
   const model::Model model = sbml.read();
   // The number that a properties file stores must lead to the same counts.
-  for (const auto molecules : {std::optional<double>(), jump_engine(model)->character().molecules}) {
+  for (const auto molecules : {std::optional<double>(), jump_engine(model)->traits().molecules}) {
     expect_moments(model, "A", 1, survivors(60, per_zeptomole), {.molecules = molecules});
     expect_moments(model, "B", 1, survivors(120, 10 * per_zeptomole), {.molecules = molecules});
     expect_moments(model, "C", 1, survivors(9, 1), {.molecules = molecules});

@@ -7,7 +7,7 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-std::vector<std::string> varied(const Sbml& sbml, const Setup& setup = {}) {
+std::vector<std::string> varied(const Sbml& sbml, const Protocol& setup = {}) {
   return OdeEngine(sbml.read(), setup).varied();
 }
 

@@ -132,7 +132,7 @@ TEST(Engine, ASaturatingLawStopsAtZeroHoweverSharply) {
   const std::vector<double> times = model::Grid{10, 41}.times();
   for (const char* law : {"x / (1e-9 + x)", "x^2 / (1e-18 + x^2)", "x / (1e-9 + x) + 1e-20"}) {
     const Sbml sbml = Sbml().species("x", 3).reaction({{"x", 1}}, {}, law);
-    for (const sim::Setup& setup : {sim::Setup{}, sim::Setup{.rtol = 1e-4}}) {
+    for (const sim::Protocol& setup : {sim::Protocol{}, sim::Protocol{.rtol = 1e-4}}) {
       const auto run = samples(sbml, 32, {"x"}, times, setup);
       for (std::size_t sample = 0; sample < 32; ++sample) {
         const auto x = run.curve(sample, 0);

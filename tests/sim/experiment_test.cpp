@@ -18,7 +18,7 @@ Sbml cascade() {
 
 TEST(Experiment, AClampHoldsAgainstReactionsRulesEventsAndSpread) {
   const Sbml sbml = cascade().event("time > 0.5", {{"A", "100"}, {"x", "100"}}).variable("x", 1, "1");
-  const sim::Setup setup{.clamp = {{"A", 3}, {"x", 7}}};
+  const sim::Protocol setup{.clamp = {{"A", 3}, {"x", 7}}};
   EXPECT_THAT(samples(sbml, 3, {"A"}, {0, 1}, setup).values, ::testing::Each(3));
   EXPECT_EQ(at(sbml, "x", 1, setup), 7);
   EXPECT_NEAR(at(sbml, "B", 1, setup), 3 * -std::expm1(-1), 1e-6);
@@ -71,7 +71,7 @@ TEST(Experiment, EachSampleRestsAtItsOwnTotal) {
 }
 
 TEST(Experiment, ImpossibleRequestsAreNamed) {
-  const auto refused = [](const Sbml& sbml, const sim::Setup& setup, const char* cause) {
+  const auto refused = [](const Sbml& sbml, const sim::Protocol& setup, const char* cause) {
     EXPECT_THAT([&] { set_up(sbml.read(), setup, {}); }, ThrowsMessage<std::runtime_error>(HasSubstr(cause)));
   };
   refused(Sbml().variable("x", 1, "y").variable("y", 0, "-x"), {.equilibrate = true},

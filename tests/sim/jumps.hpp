@@ -17,7 +17,7 @@ inline model::Model read_text(const std::string& text, const std::string& name =
   return io::read_model(support::Folder().write(name, text));
 }
 
-inline std::shared_ptr<const Engine> jump_engine(const model::Model& model, Setup setup = {}) {
+inline std::shared_ptr<const Engine> jump_engine(const model::Model& model, Protocol setup = {}) {
   setup.vary = 0;
   setup.stochastic = true;
   return set_up(model, setup, {}).front().engine;
@@ -25,7 +25,7 @@ inline std::shared_ptr<const Engine> jump_engine(const model::Model& model, Setu
 
 /// The mean must be within four standard errors, and the variance within about as many.
 inline void expect_moments(const model::Model& model, const std::string& column, double time, Moments expected,
-                           const Setup& setup = {}) {
+                           const Protocol& setup = {}) {
   constexpr std::uint64_t count = 4000;
   const std::vector<double> values =
       collect(*jump_engine(model, setup), {.count = count, .views = {{{time}, {column}}}}).values;

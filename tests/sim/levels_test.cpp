@@ -42,14 +42,14 @@ TEST(Levels, APlanIsNotReusedForAFinerLevel) {
   EXPECT_NEAR(collect(engine, {.views = {{{30}, {"a"}, {{"a", 1e-14}}}}}).values[0] / std::exp(-30), 1, 1e-3);
 }
 
-TEST(Plans, APlanIsNotReusedForAColumnOnAnotherHorizon) {
+TEST(TunedSettings, APlanIsNotReusedForAColumnOnAnotherHorizon) {
   const Sbml sbml = Sbml().parameter("k", 1).variable("x", 1, "v").variable("v", 0, "-x");
   const OdeEngine engine(sbml.read(), {.vary = 0});
   collect(engine, {.views = {{{0.1}, {"x"}}, {{300}, {"k"}}}});
   EXPECT_NEAR(collect(engine, {.views = {{{300}, {"x"}}}}).values[0], std::cos(300), 1e-4);
 }
 
-TEST(Plans, AnEarlyTransientIsAccurateOnALongHorizon) {
+TEST(TunedSettings, AnEarlyTransientIsAccurateOnALongHorizon) {
   // It rings for a hundred time units, and then rests at 1.
   const Sbml sbml = Sbml().variable("x", 2, "v - 0.05 * (x - 1)").variable("v", 0, "1 - x - 0.05 * v");
   const std::vector<double> times{5, 11, 20, 33, 50, 1e7};

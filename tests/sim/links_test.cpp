@@ -33,7 +33,7 @@ TEST(Links, ThatCannotBeFollowedAreRefused) {
   const std::pair<const char*, const char*> cases[] = {
       {"high", "itself depends on it"}, {"hihg", "does not have"}, {"blank", "has none"}};
   for (const auto& next : cases) {
-    const propsynth::sim::Setup setup{.follow = {{"low", next.first}}};
+    const propsynth::sim::Protocol setup{.follow = {{"low", next.first}}};
     EXPECT_THAT([&] { at(sbml, "A", 0, setup); }, ThrowsMessage<InputError>(HasSubstr(next.second)));
   }
 }

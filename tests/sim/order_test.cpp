@@ -1,10 +1,10 @@
 #include "rosenbrock4_reference.hpp"
 
 #include "runs.hpp"
-#include "sim/compiled_model.hpp"
-#include "sim/interpolation.hpp"
-#include "sim/population.hpp"
-#include "sim/rodas5p.hpp"
+#include "sim/compile/compiled_model.hpp"
+#include "sim/compile/dense_output.hpp"
+#include "sim/ode/steppers/rodas5p.hpp"
+#include "sim/population/population.hpp"
 
 #include <boost/numeric/odeint/integrate/integrate_n_steps.hpp>
 
@@ -34,8 +34,8 @@ Errors errors_of(const CompiledModel& compiled, const Stepper& stepper, int step
   for (int k = 0; k < steps; ++k) {
     memory[slot::time].fill(k * length);
     (*step)(1);
-    const Bends<double> bends{memory[x.bend(0)][0], memory[x.bend(1)][0], memory[x.bend(2)][0]};
-    const double inside = interpolate(memory[x.value][0], memory[x.end()][0], bends, 0.3);
+    const DenseOutput<double> dense{memory[x.dense(0)][0], memory[x.dense(1)][0], memory[x.dense(2)][0]};
+    const double inside = interpolate(memory[x.value][0], memory[x.end()][0], dense, 0.3);
     errors.between = std::max(errors.between, std::abs(inside - 2 - std::sin((k + 0.3) * length)));
     for (const State& state : compiled.system.states) memory[state.value] = memory[state.end()];
   }

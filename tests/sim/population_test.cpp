@@ -41,7 +41,7 @@ TEST(Population, VariesRateConstantsButNotSwitchesOrExponents) {
                         .parameter("unused", 1)
                         .species("A", 1)
                         .reaction({{"A", 1}}, {}, "piecewise(cell * k * j * A^n, on > 0, 0)", {{"j", 2}});
-  EXPECT_THAT(OdeEngine(sbml.read(), {.vary_parameters = 0.1}).character().varied_parameters, ElementsAre("k", "r1.j"));
+  EXPECT_THAT(OdeEngine(sbml.read(), {.vary_parameters = 0.1}).traits().varied_parameters, ElementsAre("k", "r1.j"));
 }
 
 TEST(Population, InitialAssignmentsFollowWhatIsVariedOrSet) {

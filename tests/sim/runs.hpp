@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "propsynth/error.hpp"
-#include "sim/ode_engine.hpp"
+#include "sim/ode/ode_engine.hpp"
 #include "support/sbml_text.hpp"
 
 namespace propsynth::sim {
@@ -15,18 +15,18 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 inline model::Trajectories nominal(const Sbml& sbml, const std::vector<std::string>& columns,
-                                   const std::vector<double>& times, const Setup& setup = {}) {
+                                   const std::vector<double>& times, const Protocol& setup = {}) {
   return collect(OdeEngine(sbml.read(), setup), {.purpose = Purpose::nominal, .views = {{times, columns}}});
 }
 
-inline double at(const Sbml& sbml, const std::string& column, double time, const Setup& setup = {}) {
+inline double at(const Sbml& sbml, const std::string& column, double time, const Protocol& setup = {}) {
   const model::Trajectories run = nominal(sbml, {column}, {time}, setup);
   EXPECT_EQ(run.failures[0], "");
   return run.values[0];
 }
 
 inline model::Trajectories samples(const Sbml& sbml, std::uint64_t count, const std::vector<std::string>& columns,
-                                   const std::vector<double>& times, const Setup& setup = {}) {
+                                   const std::vector<double>& times, const Protocol& setup = {}) {
   return collect(OdeEngine(sbml.read(), setup), {.count = count, .views = {{times, columns}}});
 }
 

@@ -1,8 +1,8 @@
 #include <numbers>
 
 #include "jumps.hpp"
-#include "sim/intervals.hpp"
 #include "sim/random.hpp"
+#include "sim/ssa/propensities/intervals.hpp"
 
 namespace propsynth::sim {
 namespace {

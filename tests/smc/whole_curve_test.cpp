@@ -218,7 +218,7 @@ TEST(WholeCurve, AJumpProcessFollowsARuleBetweenItsJumps) {
   const std::vector<Claim> claims{{logic::parse("G<=1000 (p < 0.5)"), {}, {.fixed_samples = 1}},
                                   {logic::parse("G[500.031,500.039] (p > 0.5)"), {}, {.fixed_samples = 1}}};
   const sim::Arms arms = sim::set_up(sbml.read(), {.vary = 0, .stochastic = true}, {});
-  const Findings findings = test_claims(*arms[0].engine, sim::Purpose::check, 0, claims);
+  const TestResults findings = test_claims(*arms[0].engine, sim::Purpose::check, 0, claims);
   EXPECT_EQ(findings.evidence[0].satisfied, 0U);
   EXPECT_EQ(findings.evidence[1].satisfied, 1U);
 }

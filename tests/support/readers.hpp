@@ -3,7 +3,7 @@
 
 #include <stdexcept>
 
-#include "io/net_model.hpp"
+#include "io/bionetgen/model.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/logic/print.hpp"

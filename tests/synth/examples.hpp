@@ -2,17 +2,19 @@
 
 #include <numbers>
 
-#include "population.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/synth/synthesize.hpp"
+#include "support/closed_form_population.hpp"
 #include "support/only_arm.hpp"
 
 namespace propsynth::synth {
 
+using support::ClosedFormPopulation;
+
 inline constexpr double pi = std::numbers::pi;
 
 /// On a horizon of 40.
-inline const std::map<std::string, Population::Form> shapes{
+inline const std::map<std::string, ClosedFormPopulation::Form> shapes{
     {"steady", [](double t, double a, double b) { return 7 * a + (b - 1) * -std::expm1(-t); }},
     {"sustained", [](double t, double a, double b) { return 100 * a * -std::expm1(-b * t / 4); }},
     {"ramp", [](double t, double a, double b) { return 3 * a + b * t; }},
@@ -45,9 +47,11 @@ inline Options options_for(std::vector<std::string> species, std::vector<std::st
 }
 
 /// On samples that synthesis never saw.
-inline double probability(const std::string& formula, const Population::Form& form, const model::Horizon& horizon) {
+inline double probability(const std::string& formula, const ClosedFormPopulation::Form& form,
+                          const model::Horizon& horizon) {
   const smc::Claim claim{logic::parse(formula), horizon, {.fixed_samples = 300}};
-  const smc::Findings findings = smc::test_claims(Population({{"x", form}}), sim::Purpose::check, 0, {&claim, 1});
+  const smc::TestResults findings =
+      smc::test_claims(ClosedFormPopulation({{"x", form}}), sim::Purpose::check, 0, {&claim, 1});
   return static_cast<double>(findings.evidence[0].satisfied) / 300;
 }
 

@@ -14,10 +14,10 @@ using testing::Not;
 Synthesis everything(const std::string& shape, double slack = 0) {
   Options options = options_for({"x"}, {shape}, {});
   options.slack = slack;
-  return synthesize(Population({{"x", shapes.at(shape)}}), options);
+  return synthesize(ClosedFormPopulation({{"x", shapes.at(shape)}}), options);
 }
 
-double least_probability(const Synthesis& synthesis, const Population::Form& form) {
+double least_probability(const Synthesis& synthesis, const ClosedFormPopulation::Form& form) {
   double least = 1;
   for (const properties::Property& property : synthesis.properties)
     least = std::min(least, probability(property.formula, form, synthesis.horizon));
@@ -30,7 +30,7 @@ std::vector<std::string> ids_of(const Synthesis& synthesis) {
   return ids;
 }
 
-Population::Form altered(const std::string& shape, double speed, double gain) {
+ClosedFormPopulation::Form altered(const std::string& shape, double speed, double gain) {
   return [=, &form = shapes.at(shape)](double t, double a, double b) {
     return std::lerp(form(0, a, b), form(speed * t, a, b), gain);
   };
@@ -77,7 +77,7 @@ TEST(Guards, OneThatTheShapeImpliesIsDropped) {
       {R"json({"id": "loose", "kind": "guard", "formula": "F<={horizon} ({x} >= 50)", "description": "-"})json",
        R"json({"id": "capped", "kind": "guard", "formula": "G<={horizon} ({x} <= {highest.high})", "description": "-"})json"})
     options.templates.push_back(parse_template(text, "mine.json"));
-  EXPECT_THAT(ids_of(synthesize(Population({{"x", shapes.at("sustained")}}), options)),
+  EXPECT_THAT(ids_of(synthesize(ClosedFormPopulation({{"x", shapes.at("sustained")}}), options)),
               testing::ElementsAre("x.sustained", "x.capped"));
 }
 
@@ -94,10 +94,10 @@ TEST(Guards, ATemplateThatNamesNoMeasurementIsRefused) {
   EXPECT_THAT(error("{x} < other"), HasSubstr("\"other\" is neither"));
 }
 
-Synthesis relations(const Population::Form& x, const Population::Form& y) {
+Synthesis relations(const ClosedFormPopulation::Form& x, const ClosedFormPopulation::Form& y) {
   Options options = options_for({"x", "y"}, {"ramp"}, {"relation"});
   options.pairs = {{0, 1}};
-  return synthesize(Population({{"x", x}, {"y", y}}), options);
+  return synthesize(ClosedFormPopulation({{"x", x}, {"y", y}}), options);
 }
 
 TEST(Relations, OrderPeaksAndResponses) {
@@ -110,7 +110,7 @@ TEST(Relations, OrderPeaksAndResponses) {
 }
 
 TEST(Relations, BracketAPhaseLag) {
-  const Population::Form& wave = shapes.at("oscillating");
+  const ClosedFormPopulation::Form& wave = shapes.at("oscillating");
   const Synthesis synthesis = relations(wave, [&](double t, double a, double b) { return wave(t - 3, a, b); });
   ASSERT_THAT(ids_of(synthesis), testing::ElementsAre("x.phase-lag.y"));
   const logic::Formula formula = logic::parse(synthesis.properties[0].formula);

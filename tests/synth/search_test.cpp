@@ -5,12 +5,12 @@
 #include "logic/observed.hpp"
 #include "logic/random_formula.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/features/rounding.hpp"
+#include "propsynth/features/sampling.hpp"
 #include "propsynth/logic/print.hpp"
-#include "synth/anneal.hpp"
 #include "synth/budget.hpp"
-#include "synth/pool_monitor.hpp"
-#include "synth/rounding.hpp"
-#include "synth/sampling.hpp"
+#include "synth/fit/anneal.hpp"
+#include "synth/fit/pool_monitor.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -65,8 +65,8 @@ TEST(Rounding, IsOutwardAndShort) {
   EXPECT_EQ(round_up(0.3, 0.1), 0.3);
   EXPECT_EQ(round_up(0.1 + 0.2, 0.01), 0.31);
   EXPECT_EQ(round_down(-452'817, 4000), -453'000);
-  EXPECT_EQ(round_time_up(2100), 2500);
-  EXPECT_EQ(round_time_down(0.00099), 0.0008);
+  EXPECT_EQ(features::round_time_up(2100), 2500);
+  EXPECT_EQ(features::round_time_down(0.00099), 0.0008);
   Random random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     const double value = (uniform(random) - 0.5) * std::pow(10, 200 * uniform(random) - 100);
@@ -98,10 +98,10 @@ TEST(Margins, GiveUpAPoolAsSoonAsItsFailuresAreClearlyTooMany) {
 }
 
 TEST(Chunks, BoundMemoryAndCoverEverySpecies) {
-  std::vector<Probe> probes(1400);
+  std::vector<features::Probe> probes(1400);
   for (std::size_t i = 0; i < probes.size(); i += 10) probes[i].grid = {.time = 5, .points = 2001};
   std::vector<std::size_t> seen;
-  for (const std::vector<std::size_t>& chunk : chunks(probes, 1024)) {
+  for (const std::vector<std::size_t>& chunk : features::chunks(probes, 1024)) {
     std::size_t points = 0;
     for (const std::size_t i : chunk) points += probes[i].grid.points;
     EXPECT_LT(points * 1024 * sizeof(float), 1.1e9);
@@ -110,7 +110,7 @@ TEST(Chunks, BoundMemoryAndCoverEverySpecies) {
   std::vector<std::size_t> all(probes.size());
   std::iota(all.begin(), all.end(), 0);
   EXPECT_TRUE(std::ranges::is_permutation(seen, all));
-  EXPECT_THROW(chunks(probes, 1'000'000), InputError);
+  EXPECT_THROW(features::chunks(probes, 1'000'000), InputError);
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-Synthesis synthesize_one(const Population::Form& form, const std::string& shape) {
-  return synthesize(Population({{"x", form}}), options_for({"x"}, {shape}));
+Synthesis synthesize_one(const ClosedFormPopulation::Form& form, const std::string& shape) {
+  return synthesize(ClosedFormPopulation({{"x", form}}), options_for({"x"}, {shape}));
 }
 
 void collect_bands(const logic::Formula& formula, std::vector<std::pair<double, double>>& bands) {
@@ -85,7 +85,7 @@ TEST(Synthesis, DescribesASpeciesThatIsAlwaysZero) {
 }
 
 TEST(Synthesis, PassesOverATemplateWhoseWordingWouldBeFalse) {
-  const Population population({{"x", shapes.at("oscillating")}});
+  const ClosedFormPopulation population({{"x", shapes.at("oscillating")}});
   const Synthesis synthesis = synthesize(population, options_for({"x"}, {"sustained", "steady", "oscillating"}));
   EXPECT_EQ(synthesis.properties.at(0).template_id, "oscillating");
   EXPECT_EQ(synthesis.properties.at(0).votes.at(0).shape, "sustained");
@@ -108,7 +108,7 @@ TEST(Synthesis, FitsAUsersOwnSkeleton) {
   options.templates = {options.templates.back()};
   options.forced = true;
   options.rank = nullptr;
-  const Synthesis synthesis = synthesize(Population({{"x", shapes.at("ramp")}}), options);
+  const Synthesis synthesis = synthesize(ClosedFormPopulation({{"x", shapes.at("ramp")}}), options);
   const properties::Property& property = synthesis.properties.at(0);
   // 3a + bt first reaches 20 at 16.05.
   EXPECT_NEAR(logic::parse(property.formula).operands.at(0).window.to, 16, 0.3) << property.formula;
@@ -116,7 +116,7 @@ TEST(Synthesis, FitsAUsersOwnSkeleton) {
 }
 
 TEST(Synthesis, CertifiesARefitOnNewSamplesAndWritesNothingUncertified) {
-  Population population({{"x", shapes.at("sustained")}});
+  ClosedFormPopulation population({{"x", shapes.at("sustained")}});
   population.misleading_samples = 64;
   Options options = options_for({"x"}, {"sustained", "ramp"});
   options.grid.points = 21;
@@ -130,12 +130,12 @@ TEST(Synthesis, CertifiesARefitOnNewSamplesAndWritesNothingUncertified) {
 }
 
 TEST(Synthesis, ShortensOnlyAChosenHorizonWhenSamplesFail) {
-  Population population({{"x", shapes.at("sustained")}});
+  ClosedFormPopulation population({{"x", shapes.at("sustained")}});
   population.fails_at = [](double a) { return a > 1.046 ? 20 : HUGE_VAL; };
   Options options = options_for({"x"}, {"sustained"});
   const Synthesis fixed = synthesize(population, options);
   EXPECT_THAT(fixed.skipped.at(0).reason, HasSubstr("from time 20 on: it blew up"));
-  EXPECT_THAT(fixed.census.failed, ::testing::AllOf(::testing::Gt(10), ::testing::Lt(20))) << "it gives up early";
+  EXPECT_THAT(fixed.counts.failed, ::testing::AllOf(::testing::Gt(10), ::testing::Lt(20))) << "it gives up early";
   options.grid = {};
   const Synthesis chosen = synthesize(population, options);
   EXPECT_EQ(chosen.properties.size(), 1);
@@ -143,8 +143,8 @@ TEST(Synthesis, ShortensOnlyAChosenHorizonWhenSamplesFail) {
 }
 
 TEST(Synthesis, GivesSlowSpeciesTheirOwnHorizonAndTheSameBytesOnAnyThreads) {
-  const Population::Form& fast = shapes.at("sustained");
-  const Population population(
+  const ClosedFormPopulation::Form& fast = shapes.at("sustained");
+  const ClosedFormPopulation population(
       {{"a", fast}, {"b", fast}, {"slow", [&](double t, double a, double b) { return fast(t / 1000, a, b); }}});
   Options options = options_for({"a", "slow", "b"}, {"sustained"});
   options.grid = {};
@@ -178,7 +178,7 @@ TEST(Synthesis, DoesNotCallOneDipAnOscillation) {
 }
 
 TEST(Synthesis, SaysOfNoiseOnlyThatItIsNearZero) {
-  Population population({{"x", [](double t, double a, double) { return 1e-200 * std::sin(1e4 * a * t); }}});
+  ClosedFormPopulation population({{"x", [](double t, double a, double) { return 1e-200 * std::sin(1e4 * a * t); }}});
   population.floor = 1e-20;
   const Synthesis synthesis = synthesize(population, options_for({"x"}, {"oscillating"}, {}));
   ASSERT_EQ(synthesis.properties.size(), 1);

@@ -7,8 +7,8 @@
 
 #include "propsynth/logic/print.hpp"
 #include "support/input_error.hpp"
-#include "synth/skeleton.hpp"
-#include "synth/wording.hpp"
+#include "synth/templates/skeleton.hpp"
+#include "synth/templates/wording.hpp"
 
 namespace propsynth::synth {
 namespace {

@@ -43,7 +43,7 @@ struct Check {
   properties::Setup setup;  ///< As used, so it has a time.
   bool horizon_chosen = false;
   std::vector<Result> results;
-  smc::Census census;
+  smc::SampleCounts counts;
   smc::Settings test;
   std::vector<std::string> warnings;
   std::set<std::string> outgrown;  ///< The species on which the model acts after their stored horizons.

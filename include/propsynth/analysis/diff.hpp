@@ -10,7 +10,7 @@
 namespace propsynth::analysis {
 
 struct Difference {
-  std::string trait;  ///< As in `synth::Traits`, with "peak" for the highest value.
+  std::string trait;  ///< As in `features::CurveFeatures`, with "peak" for the highest value.
   double before = 0;
   double after = 0;
   double size = 0;  ///< Relative to the species' largest value, or to the time itself.
@@ -29,8 +29,8 @@ struct Change {
   std::vector<Difference> differences;  ///< Largest first.
   double size = 0;
   std::string description;
-  synth::Sketch before;  ///< Times are in the new revision's unit.
-  synth::Sketch after;   ///< Only if it changed or was added.
+  features::EnsembleSummary before;  ///< Times are in the new revision's unit.
+  features::EnsembleSummary after;   ///< Only if it changed or was added.
 };
 
 struct Diff {

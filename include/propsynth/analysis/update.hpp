@@ -14,7 +14,7 @@ struct Update {
   std::vector<std::string> refitted;
   std::vector<std::string> added;
   std::vector<std::string> removed;
-  synth::TimeBySpecies unreached;  ///< As in `synth::Synthesis`.
+  features::TimeBySpecies unreached;  ///< As in `synth::Synthesis`.
 
   [[nodiscard]] bool empty() const { return refitted.empty() && added.empty() && removed.empty(); }
 };

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace propsynth::model {
 
@@ -26,5 +27,8 @@ struct TimeUnit {
 };
 
 std::optional<TimeUnit> find_time_unit(const std::string& name);
+
+/// A time in words, such as "4.5 min". `unit` is as `TimeUnit::name`, or empty if unknown.
+std::string duration(double time, std::string_view unit);
 
 }  // namespace propsynth::model

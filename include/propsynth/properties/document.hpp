@@ -48,7 +48,7 @@ struct Setup {
   std::string time_unit;              ///< Empty if the model does not say.
   double probability = 0.9;
   double threshold = 100;
-  sim::Setup population;
+  sim::Protocol population;
   std::vector<std::string> varied_parameters;  ///< A record of what `population` varied.
   Recipe recipe;
   std::vector<sim::Condition> conditions;

@@ -14,30 +14,30 @@ namespace propsynth::report {
 using ModelArguments = std::vector<std::string>;
 
 /// What was checked, for a report that draws it.
-struct Scene {
+struct CheckedModel {
   const model::Model* model = nullptr;
   sim::Arms arms;
   sim::Arms before;  ///< Of a calibration: with the values that the model had.
 };
 
 /// `changes` is empty for a plain check.
-struct Findings {
+struct CheckReport {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
   ModelArguments model;
   const analysis::Calibration* calibration = nullptr;
-  Scene scene;
+  CheckedModel checked;
 };
 
 /// The shell command that prints a result's counterexample. Empty if it has none, or a recorded one.
-std::string replay_command(const Findings& findings, const analysis::Result& result);
+std::string replay_command(const CheckReport& findings, const analysis::Result& result);
 
-std::string check_json(const Findings& findings);
-std::string check_junit(const Findings& findings);
+std::string check_json(const CheckReport& findings);
+std::string check_junit(const CheckReport& findings);
 /// For a pull request or a job summary.
-std::string check_markdown(const Findings& findings);
+std::string check_markdown(const CheckReport& findings);
 /// For the terminal: what changed or failed, and the totals.
-std::string check_summary(const Findings& findings, bool colour);
+std::string check_summary(const CheckReport& findings, bool colour);
 
 /// `is_restated` says that the file has new names, units or settings.
 std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated,

@@ -19,9 +19,9 @@ Sink under_condition(const std::string& condition, bool with_header, const Sink&
 void write_run(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
 
 /// `sample,time,A,B,...`, written as the samples arrive.
-smc::Census write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
+smc::SampleCounts write_samples(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
 
 /// `time,A-mean,A-sd,...`, with the sample standard deviation. Both are `nan` from where any sample failed.
-smc::Census write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
+smc::SampleCounts write_summary(const sim::Engine& engine, const sim::Request& request, const Sink& sink);
 
 }  // namespace propsynth::report

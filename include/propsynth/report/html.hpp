@@ -9,8 +9,8 @@ namespace propsynth::report {
 std::string synthesis_html(const synth::Synthesis& synthesis, const properties::Document& document,
                            const model::Model& model, bool is_scan);
 
-/// Of a check, a diff or a calibration. Simulates a few samples of `findings.scene` to draw them.
-std::string check_html(const Findings& findings);
+/// Of a check, a diff or a calibration. Simulates a few samples of `findings.checked` to draw them.
+std::string check_html(const CheckReport& findings);
 
 struct Index {
   struct Row {

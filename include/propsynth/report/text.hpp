@@ -28,6 +28,6 @@ std::string printable(std::string_view text);
 std::string progress_bar(std::size_t done, std::size_t total, double seconds_left);
 
 /// A line on failed samples and one on redrawn samples, where there were any.
-std::vector<std::string> census_warnings(const smc::Census& census);
+std::vector<std::string> sample_warnings(const smc::SampleCounts& counts);
 
 }  // namespace propsynth::report

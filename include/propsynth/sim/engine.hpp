@@ -99,13 +99,13 @@ class Tracker {
 class Trials {
  public:
   virtual ~Trials() = default;
-  /// `values` has one for each of `Setup::unknowns` and each candidate in turn. Every candidate gets the same samples,
-  /// and sample s of candidate c is sample `c * samples + s` of the result.
+  /// `values` has one for each of `Protocol::unknowns` and each candidate in turn. Every candidate gets the same
+  /// samples, and sample s of candidate c is sample `c * samples + s` of the result.
   virtual const Batch& run(std::span<const double> values, Purpose purpose, std::size_t samples) = 0;
 };
 
 /// What a source's samples are like.
-struct Character {
+struct EngineTraits {
   double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
   bool is_one_curve = false;
   bool may_be_noisy = false;
@@ -130,7 +130,7 @@ class Engine {
 
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
 
-  [[nodiscard]] virtual Character character() const { return {}; }
+  [[nodiscard]] virtual EngineTraits traits() const { return {}; }
 
   /// Null unless samples are a jump process.
   [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const { return nullptr; }

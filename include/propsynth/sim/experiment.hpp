@@ -11,10 +11,10 @@ namespace propsynth::sim {
 /// An arm for each condition, or a single one if there are none. All share one compiled model and the same draws.
 /// Throws InputError for interventions that do not fit the model or each other, and AnalysisError for equations with no
 /// solution or, if the setup asks for one, no steady state.
-Arms set_up(const model::Model& model, const Setup& setup, std::span<const Condition> conditions);
+Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Condition> conditions);
 
 /// A line for each value that is set and that an event will replace.
-std::vector<std::string> overwritten_values(const model::Model& model, const Setup& setup,
+std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
                                             std::span<const Condition> conditions);
 
 }  // namespace propsynth::sim

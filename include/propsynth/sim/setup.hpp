@@ -39,7 +39,7 @@ struct Condition {
 };
 
 /// With the model, all that decides what a sample does.
-struct Setup {
+struct Protocol {
   std::uint64_t seed = 1;
   double vary = 0.05;          ///< Spread of initial values.
   double vary_parameters = 0;  ///< Spread of the constants in rate laws.
@@ -59,8 +59,8 @@ struct Setup {
   Links follow;                       ///< From a condition. It takes effect with `set`.
 
   /// A condition's values replace those for the same ids.
-  [[nodiscard]] Setup under(const Condition& condition) const {
-    Setup result = *this;
+  [[nodiscard]] Protocol under(const Condition& condition) const {
+    Protocol result = *this;
     std::erase_if(result.follow, [&](const auto& link) { return condition.gives_value(link.first); });
     for (const auto& [id, source] : condition.follow) {
       result.set.erase(id);

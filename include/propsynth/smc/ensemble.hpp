@@ -11,7 +11,7 @@
 namespace propsynth::smc {
 
 /// What became of the samples of a run.
-struct Census {
+struct SampleCounts {
   std::uint64_t samples = 0;
   std::uint64_t failed = 0;
   std::uint64_t redrawn = 0;
@@ -19,12 +19,12 @@ struct Census {
   std::string first_failure;
 
   void add(const model::Trajectories& batch);
-  void merge(const Census& later);
+  void merge(const SampleCounts& later);
 };
 
-struct Findings {
+struct TestResults {
   std::vector<Evidence> evidence;  ///< By claim.
-  Census census;                   ///< Of whole batches, so the samples from `first + census.samples` are unseen.
+  SampleCounts counts;             ///< Of whole batches, so the samples from `first + counts.samples` are unseen.
 };
 
 /// How many of the first samples a witness is sure to see.
@@ -39,7 +39,7 @@ using Witness = std::function<void(std::size_t claim, std::uint64_t sample, bool
 /// Tests all claims on one ensemble, from sample `first` until every test is done. One integration serves all of them,
 /// and goes as far as any formula looks. Memory does not grow with the number of samples. Recorded samples are read at
 /// their own times. Of a jump process's whole curves, `witness` sees only the first samples and the first that fails.
-Findings test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                     std::span<const Claim> claims, const Witness& witness = {});
+TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
+                        std::span<const Claim> claims, const Witness& witness = {});
 
 }  // namespace propsynth::smc

@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "propsynth/classify/classifier.hpp"
+#include "propsynth/features/horizon.hpp"
+#include "propsynth/features/late_actions.hpp"
+#include "propsynth/features/summary.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/document.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/smc/ensemble.hpp"
-#include "propsynth/synth/horizon.hpp"
-#include "propsynth/synth/late_actions.hpp"
-#include "propsynth/synth/sketch.hpp"
 #include "propsynth/synth/template.hpp"
 
 // Property synthesis after Zhou, Ramanathan, Wong and Thiagarajan (CMSB 2017): classify a species' curves, anneal the
@@ -40,7 +40,7 @@ struct Pair {
 struct Options {
   std::vector<std::string> species;  ///< Columns.
   std::vector<Pair> pairs;
-  GridOptions grid;
+  features::GridOptions grid;
   double probability = 0.9;
   double threshold = 100;
   double slack = 0;        ///< The share by which bands and times are widened.
@@ -62,11 +62,11 @@ struct Synthesis {
   model::Horizon horizon;  ///< For the file's setup. A property with another horizon carries its own `time`.
   std::vector<properties::Property> properties;  ///< Certified: each species' shape and guards, then relations.
   std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
-  std::vector<Sketch> sketches;                  ///< For each arm, one for each species.
-  smc::Census census;                            ///< Of the samples that bounds were fitted to.
-  std::string failure;                           ///< When and why samples stop integrating, if soon after a horizon.
+  std::vector<features::EnsembleSummary> summaries;  ///< For each arm, one for each species.
+  smc::SampleCounts counts;                          ///< Of the samples that bounds were fitted to.
+  std::string failure;  ///< When and why samples stop integrating, if soon after a horizon.
   properties::LateActions late_actions;
-  TimeBySpecies unreached;  ///< The first set time at which the model acts on a species after its horizon.
+  features::TimeBySpecies unreached;  ///< The first set time at which the model acts on a species after its horizon.
 
   /// Under any condition.
   [[nodiscard]] std::size_t species_skipped() const;

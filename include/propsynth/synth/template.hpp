@@ -8,15 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "propsynth/features/profile.hpp"
 #include "propsynth/io/files.hpp"
 #include "propsynth/logic/formula.hpp"
 
 // A template is a formula with holes, and what is needed to fill them. docs/templates.md describes the file.
 namespace propsynth::synth {
 
-/// A point that can be found on each curve of a population.
-enum class Landmark : std::uint8_t { start, end, highest, lowest, extreme, turn1, turn2, turn3, turn4 };
-inline constexpr std::size_t landmark_count = 9;
+using features::Landmark;
 
 /// Two levels, the holes `{NAME.low}` and `{NAME.high}`. A skeleton may use only one of them.
 struct BandHole {
@@ -54,6 +53,8 @@ struct Conditions {
   std::optional<bool> lasting;  ///< The swings do not shrink to nothing by themselves, even past the horizon.
   std::size_t least_turns = 0;
   std::optional<std::size_t> most_turns;
+
+  [[nodiscard]] bool are_met_by(const features::Profile& profile) const;
 };
 
 /// Holes are either searched for, or else name measurements, and then there is no skeleton.

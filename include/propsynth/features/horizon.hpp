@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "propsynth/model/trajectories.hpp"
+#include "propsynth/sim/engine.hpp"
+
+// SBML carries no horizon, so one is read off the dynamics: until a curve settles, or for a few of its periods, and
+// past whatever the model does by the clock.
+namespace propsynth::features {
+
+/// What is fixed. The rest is chosen.
+struct GridOptions {
+  std::optional<double> time;
+  std::optional<std::size_t> points;          ///< Claims are then about these observations, and not the whole curve.
+  std::map<std::string, double> least_times;  ///< By column: a horizon to keep unless the curve needs a longer one.
+  bool may_shorten = true;                    ///< Even those, if samples cannot be integrated that far.
+};
+
+/// How one column is best looked at.
+struct HorizonChoice {
+  model::Grid grid;  ///< For its shape and guards.
+  /// For more guards, where one grid cannot show everything. It is shorter if `grid` squeezes a first stage into a few
+  /// points, and longer if `grid` is kept short to resolve a spike.
+  std::optional<model::Grid> second;
+  bool is_needed = false;         ///< The curve has a time scale, so that not just any horizon would do.
+  double furthest = HUGE_VAL;     ///< Past this, samples fail or take too much work.
+  std::optional<bool> dies_down;  ///< Its swings shrink to nothing by themselves. Unknown for noise and for traces.
+
+  [[nodiscard]] double longest() const { return std::max(grid.time, second.value_or(grid).time); }
+};
+
+struct HorizonChoices {
+  std::vector<HorizonChoice> columns;
+  std::string failure;  ///< When and why the model stops integrating, if that is soon after the longest horizon.
+};
+
+/// The same in all arms. Columns share a few round horizons, and a grid has more than 201 points only where a peak
+/// would fall between them. With `time` given, all grids are the same. Throws AnalysisError if a horizon has to be
+/// chosen and the model fails to integrate from the start.
+HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::string> columns,
+                               const GridOptions& given = {});
+
+/// One grid for all columns: the horizon that most of them would get, with points for the sharpest of those.
+model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given = {});
+
+}  // namespace propsynth::features

@@ -1,0 +1,44 @@
+// Bounds are searched for on a grid, and have to hold on the whole curve. This is what the grid misses.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "propsynth/features/curve.hpp"
+#include "propsynth/model/spline.hpp"
+
+namespace propsynth::features {
+
+/// An extreme between two points that goes beyond both.
+struct Overshoot {
+  std::size_t step;  ///< Of the point that it is taken with, which at first is the one before it.
+  double value;
+  /// How far it stays for a 20,000th of the horizon, which is all that a claim asks a spike to reach. A fine recording
+  /// of the same curve then satisfies the claim too.
+  double held = value;
+};
+
+/// One sample of one species.
+struct Observed {
+  std::vector<double> values;
+  std::vector<Overshoot> overshoots;
+  /// From the whole curve, if that was looked at for a sketch.
+  std::optional<double> half_time;
+  std::optional<double> peak_time;
+
+  [[nodiscard]] Interval whole_hull() const;
+  /// How far the overshoots go below their two points, as a negative number, and above them.
+  [[nodiscard]] Interval excess() const;
+  /// Takes each overshoot with the one of its two points that comes closer to it.
+  void join_to_nearest();
+  /// Takes each overshoot with the point after it, and moves that to where it is held, so that the values alone show
+  /// every spike. The point's own value becomes an overshoot.
+  void reveal();
+  /// Raises or lowers the nearest point to each overshoot, for a picture. The first point stays.
+  void show_extremes();
+};
+
+/// In order of time. Those under a thousandth of the curve's range are left out, since every band has room for them.
+std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times, Curve values);
+
+}  // namespace propsynth::features

@@ -1,0 +1,226 @@
+#include "propsynth/analysis/calibrate.hpp"
+
+#include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "propsynth/error.hpp"
+#include "propsynth/model/digits.hpp"
+#include "propsynth/sim/experiment.hpp"
+#include "search.hpp"
+
+namespace propsynth::analysis {
+namespace {
+
+// Starts run side by side, in waves of a fixed size so that the result does not depend on the number of threads.
+constexpr std::size_t wave_size = 8;
+constexpr std::size_t finalists = 2;
+constexpr std::size_t most_waves = 12;
+
+void require_free(const std::vector<model::Unknown>& unknowns, const properties::Setup& setup) {
+  if (setup.population.stochastic) throw InputError("calibration needs --engine ode");
+  for (const model::Unknown& unknown : unknowns) {
+    const auto gives_value = [&](const auto& owner) {
+      return owner.set.contains(unknown.id) || owner.clamp.contains(unknown.id);
+    };
+    const auto spread = setup.population.spreads.find(unknown.id);
+    const bool is_drawn =
+        spread != setup.population.spreads.end() && std::holds_alternative<sim::Range>(spread->second);
+    if (gives_value(setup.population) || std::ranges::any_of(setup.conditions, gives_value) ||
+        setup.population.before.contains(unknown.id) || is_drawn)
+      throw InputError(
+          fmt::format("{} cannot be an unknown, because the setup or a condition gives it a value", unknown.id));
+    if (std::ranges::count(unknowns, unknown.id, &model::Unknown::id) > 1)
+      throw InputError(fmt::format("{} is given two ranges", unknown.id));
+  }
+}
+
+class Calibrator {
+ public:
+  Calibrator(const model::Model& model, const properties::Document& document, const CalibrationOptions& options)
+      : model_(model),
+        document_(document),
+        options_(options),
+        dimensions_(static_cast<Eigen::Index>(options.unknowns.size())) {
+    sim::Protocol setup = document.setup.population;
+    for (const model::Unknown& unknown : options.unknowns) setup.unknowns.push_back(unknown.id);
+    // Off the centre, where a range around zero would leave an initial value unvaried.
+    arms_ = sim::set_up(with_values(model, values_at(Eigen::VectorXd::Constant(dimensions_, 0.5001))), setup,
+                        document.setup.conditions);
+    plan_ = plan_check(arms_, document, options.check);
+    document_.setup = plan_.setup;
+  }
+
+  Calibration run() {
+    for (std::size_t wave = 0; wave < most_waves && !verdict_ && (wave == 0 || !is_over()); ++wave) {
+      judge(run_wave(wave));
+      report();
+    }
+    const Eigen::VectorXd winner = verdict_ ? accepted_.front() : best_.point;
+    if (verdict_) probe_around(winner);
+    const bool was_stopped = options_.must_stop();
+    return {findings(winner), options_.fixed, effort_, was_stopped, verdict_ ? std::move(*verdict_) : certify(winner)};
+  }
+
+ private:
+  [[nodiscard]] double probability() const { return document_.setup.probability; }
+
+  [[nodiscard]] std::uint64_t evaluations_left() const {
+    const std::uint64_t most = options_.most_evaluations.value_or(UINT64_MAX);
+    return most - std::min(most, effort_.evaluations);
+  }
+  [[nodiscard]] bool is_over() const { return evaluations_left() == 0 || options_.must_stop(); }
+
+  /// Rounded, since they are what is certified and written.
+  [[nodiscard]] sim::Values values_at(const Eigen::VectorXd& point) const {
+    sim::Values values;
+    for (Eigen::Index i = 0; i < dimensions_; ++i) {
+      const model::Unknown& unknown = options_.unknowns[i];
+      values[unknown.id] = std::clamp(model::to_digits(unknown.at(point[i]), 7), unknown.low, unknown.high);
+    }
+    return values;
+  }
+
+  void report() {
+    effort_.accepted = accepted_.size();
+    if (options_.progress) options_.progress(effort_);
+  }
+
+  /// Best first. Later waves evolve for longer.
+  std::vector<Attempt> run_wave(std::size_t wave) {
+    std::vector<Attempt> attempts(wave_size);
+    const Allowance allowance{std::max<std::uint64_t>(evaluations_left() / wave_size, 1), options_.must_stop};
+    std::mutex reporting;
+    tbb::parallel_for(
+        std::size_t{0}, wave_size,
+        [&](std::size_t i) {
+          const std::uint64_t seed = (document_.setup.population.seed * most_waves + wave) * wave_size + i;
+          attempts[i] = search(objectives_.local(), options_.unknowns.size(), seed, 10 + 5 * wave, allowance);
+          const std::lock_guard lock(reporting);
+          effort_.evaluations += attempts[i].evaluations;
+          ++effort_.starts;
+          report();
+        },
+        tbb::simple_partitioner());
+    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
+    const Allowance rest{evaluations_left() / finalists, options_.must_stop};
+    tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
+      attempts[i] = fine_tune(objectives_.local(), attempts[i], probability(), rest);
+    });
+    for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
+    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
+    return attempts;
+  }
+
+  void judge(const std::vector<Attempt>& attempts) {
+    bool has_new_best = false;
+    for (const Attempt& attempt : attempts) {
+      if (best_.point.size() == 0 || std::pair(attempt.share, -attempt.loss) > std::pair(best_.share, -best_.loss)) {
+        best_ = attempt;
+        has_new_best = true;
+      }
+      if (attempt.share >= wanted_share(probability())) consider(attempt.point);
+    }
+    // The least of many shares runs low, so a new best gets a check even if it falls somewhat short.
+    const bool is_near = best_.share >= 2 * probability() - 1 && best_.share < wanted_share(probability());
+    if (!verdict_ && has_new_best && is_near) consider(best_.point);
+  }
+
+  /// Tells whether it is accepted.
+  bool consider(const Eigen::VectorXd& point) {
+    Check result = certify(point);
+    if (!result.all_hold()) return false;
+    accepted_.push_back(point);
+    if (!verdict_) verdict_ = std::move(result);
+    return true;
+  }
+
+  [[nodiscard]] std::vector<Finding> findings(const Eigen::VectorXd& winner) const {
+    std::vector<Finding> result;
+    const sim::Values values = values_at(winner);
+    for (const model::Unknown& unknown : options_.unknowns) result.push_back({unknown, values.at(unknown.id)});
+    for (const Eigen::VectorXd& point : accepted_) {
+      const sim::Values others = values_at(point);
+      for (Finding& finding : result) {
+        const double value = others.at(finding.unknown.id);
+        const sim::Range so_far = finding.range.value_or(sim::Range{value, value});
+        finding.range = {std::min(so_far.low, value), std::max(so_far.high, value)};
+      }
+    }
+    return result;
+  }
+
+  /// On samples of its own, since trying many candidates on the same ones would fit the candidates to those.
+  [[nodiscard]] Check certify(const Eigen::VectorXd& point) {
+    const properties::Setup& setup = document_.setup;
+    CheckOptions options = options_.check;
+    options.first_sample = first_unseen_;
+    Check result = check(sim::set_up(with_values(model_, values_at(point)), setup.population, setup.conditions),
+                         document_, options);
+    first_unseen_ += result.counts.samples;
+    return result;
+  }
+
+  /// Moves each unknown alone as far as the properties allow, so that one they leave open shows as open.
+  void probe_around(const Eigen::VectorXd& winner) {
+    constexpr int tries = 8;
+    std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
+    if (evaluations_left() < tries * furthest.size()) return;
+    // A neighbour need not do better than the winner.
+    const double enough =
+        std::min(objectives_.local().least_share(winner, judging_samples), wanted_share(probability()));
+    tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
+      const auto unknown = static_cast<Eigen::Index>(probe / 2);
+      double refused = probe % 2 == 0 ? 0 : 1;
+      Eigen::VectorXd point = winner;
+      for (int n = 0; n < tries && !options_.must_stop() && furthest[probe][unknown] != refused; ++n) {
+        point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, 0.3);
+        if (objectives_.local().least_share(point, judging_samples) >= enough) {
+          furthest[probe] = point;
+        } else {
+          refused = point[unknown];
+        }
+      }
+    });
+    // That was a guess, on few samples. A range ends only where the real check passes.
+    for (Eigen::VectorXd& point : furthest) {
+      for (int n = 0; n < 3 && point != winner && !options_.must_stop(); ++n) {
+        if (consider(point)) break;
+        point = (point + winner) / 2;
+      }
+    }
+  }
+
+  const model::Model& model_;
+  properties::Document document_;
+  const CalibrationOptions& options_;
+  Eigen::Index dimensions_;
+  sim::Arms arms_;
+  Check plan_;
+  tbb::enumerable_thread_specific<RobustnessObjective> objectives_{
+      [this] { return RobustnessObjective(arms_, plan_.results, options_.unknowns); }};
+  std::uint64_t first_unseen_ = 0;
+  Attempt best_;
+  std::optional<Check> verdict_;  ///< Of the first that was accepted.
+  std::vector<Eigen::VectorXd> accepted_;
+  CalibrationProgress effort_;
+};
+
+}  // namespace
+
+sim::Values Calibration::values() const {
+  sim::Values values = fixed;
+  for (const Finding& finding : findings) values[finding.unknown.id] = finding.value;
+  return values;
+}
+
+Calibration calibrate(const model::Model& model, const properties::Document& document,
+                      const CalibrationOptions& options) {
+  require_free(options.unknowns, document.setup);
+  return Calibrator(with_values(model, options.fixed), document, options).run();
+}
+
+}  // namespace propsynth::analysis

@@ -1,0 +1,167 @@
+#include "propsynth/analysis/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "outgrown.hpp"
+#include "propsynth/error_context.hpp"
+#include "propsynth/features/horizon.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "shares.hpp"
+#include "verdicts.hpp"
+
+namespace propsynth::analysis {
+namespace {
+
+/// A formula about the whole curve needs only its own windows. One about observations depends on their spacing, so
+/// dynamics that are over sooner get a shorter horizon, and with it a finer spacing.
+double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
+  std::set<std::string> columns;
+  double reach = 0;
+  for (const smc::Claim& claim : claims) {
+    for (std::string& column : logic::columns(claim.formula)) columns.insert(std::move(column));
+    reach = std::max(reach, logic::reach(claim.formula));
+  }
+  if (!points || columns.empty() || reach == 0) return reach > 0 ? reach : 1;
+  return std::min(reach,
+                  features::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points}).time);
+}
+
+std::string absence_in(const logic::Formula& formula, const CheckOptions& options) {
+  for (const std::string& column : options.absence ? logic::columns(formula) : std::vector<std::string>()) {
+    if (std::string why = options.absence(column); !why.empty()) return why;
+  }
+  return "";
+}
+
+/// Gives the setup a time, and then each claim its horizon.
+void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
+                     std::span<Result* const> results, Check& check) {
+  properties::Setup& setup = check.setup;
+  if (options.time) setup.time = options.time;
+  if (options.points) setup.points = options.points;
+  check.horizon_chosen = !setup.time && setup.points;
+  if (!setup.time) setup.time = choose_time(arms, claims, setup.points);
+  for (Result& result : check.results) {
+    const properties::Property& property = result.property;
+    result.horizon = {options.time.value_or(property.time.value_or(*setup.time)),
+                      property.points && !options.points ? property.points : setup.points};
+  }
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const std::string& id = results[i]->id;
+    const model::Horizon& horizon = claims[i].horizon = results[i]->horizon;
+    if (!std::isfinite(logic::reach(claims[i].formula)))
+      throw InputError(id + ": its windows add up to an infinite time");
+    if (!horizon.points || arms.front().engine->traits().samples) continue;
+    in_context(id, [&] { observation_times(claims[i].formula, horizon.grid()); });
+    const double spacing = horizon.grid().spacing();
+    if (falls_between_observations(claims[i].formula, spacing)) {
+      check.warnings.push_back(fmt::format(
+          "{}: a window falls between observations, which are {:g} apart; use more points or a shorter horizon", id,
+          spacing));
+    }
+  }
+}
+
+/// Recorded samples are all used, and weighed once.
+void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std::span<Result* const> results,
+                    Check& check) {
+  const sim::EngineTraits traits = engine.traits();
+  if (!traits.samples) return;
+  if (check.test.fixed_samples > traits.samples)
+    throw InputError(fmt::format("--samples: there are only {} traces", *traits.samples));
+  check.test.least_samples = 1;
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    const double reach = logic::reach(claims[i].formula);
+    if (reach > traits.duration * (1 + 1e-9))
+      throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
+                                   results[i]->id, reach, traits.duration));
+    claims[i].test = check.test;
+    claims[i].test.fixed_samples = check.test.fixed_samples.value_or(*traits.samples);
+  }
+  const std::uint64_t needed = smc::samples_needed(check.test);
+  if (check.test.method == smc::Method::bayes && needed > *traits.samples && *traits.samples > 1) {
+    check.warnings.push_back(fmt::format(
+        "{} traces cannot show a probability of {}, which takes {}; if all satisfy a formula, they support {}",
+        *traits.samples, check.test.probability, needed, smc::probability_supported(check.test, *traits.samples)));
+  }
+}
+
+/// A property that is tested under several conditions has a result under each.
+std::string unique_id(const properties::Property& property, std::set<std::string>& taken) {
+  const std::string suffix = property.condition.empty() ? "" : '@' + property.condition;
+  const std::string plain = property.id + (property.id.ends_with(suffix) ? "" : suffix);
+  std::string id = plain;
+  for (std::size_t n = 2; !taken.insert(id).second; ++n) id = fmt::format("{}#{}", plain, n);
+  return id;
+}
+
+struct CheckPlan {
+  Check check;
+  std::vector<smc::Claim> claims;
+  std::vector<Result*> tested;  ///< By claim.
+};
+
+CheckPlan make_plan(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  CheckPlan plan{{.model = document.model, .setup = document.setup}};
+  auto& [check, claims, tested] = plan;
+  smc::Settings& test = check.test = options.test;
+  test.probability = check.setup.probability;
+  test.threshold = check.setup.threshold;
+  std::set<std::string> ids;
+  for (const sim::Arm& arm : arms) {
+    for (const properties::Property& property : document.properties) {
+      if (!property.applies_under(arm.condition)) continue;
+      Result result{.property = property, .evidence = {.verdict = properties::Verdict::violated}};
+      result.property.condition = arm.condition;
+      result.id = unique_id(result.property, ids);
+      check.results.push_back(std::move(result));
+    }
+  }
+  if (check.results.empty()) throw InputError("there are no properties to check");
+
+  for (Result& result : check.results) {
+    logic::Formula formula = logic::parse(result.property.formula);
+    result.message = absence_in(formula, options);
+    if (!result.message.empty()) continue;
+    claims.push_back({.formula = std::move(formula), .test = test, .is_fitted = is_generated(result.property)});
+    tested.push_back(&result);
+  }
+  settle_horizons(arms, options, claims, tested, check);
+  return plan;
+}
+
+}  // namespace
+
+std::size_t Check::count(properties::Verdict verdict) const {
+  return static_cast<std::size_t>(
+      std::ranges::count(results, verdict, [](const Result& result) { return result.evidence.verdict; }));
+}
+
+Check plan_check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  return make_plan(arms, document, options).check;
+}
+
+Check check(const sim::Arms& arms, const properties::Document& document, const CheckOptions& options) {
+  auto [check, claims, tested] = make_plan(arms, document, options);
+  std::size_t first = 0;
+  for (const sim::Arm& arm : arms) {
+    std::size_t count = 0;
+    while (first + count < tested.size() && tested[first + count]->property.condition == arm.condition) ++count;
+    const std::span own_claims = std::span(claims).subspan(first, count);
+    const std::span results = std::span(tested).subspan(first, count);
+    fit_to_records(*arm.engine, own_claims, results, check);
+    check.counts.merge(reach_verdicts(*arm.engine, own_claims, results, options.first_sample, check.setup.time_unit));
+    check_shares(*arm.engine, own_claims, results, options.first_sample);
+    first += count;
+  }
+  for (const sim::Arm& arm : arms) {
+    if (!options.time) notice_outgrown_horizons(arm, document, check);
+  }
+  return std::move(check);
+}
+
+}  // namespace propsynth::analysis

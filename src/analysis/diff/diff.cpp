@@ -1,0 +1,169 @@
+#include "propsynth/analysis/diff.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "differences.hpp"
+#include "propsynth/analysis/scope.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/model/select.hpp"
+
+namespace propsynth::analysis {
+namespace {
+
+using properties::Property;
+using Status = Change::Status;
+
+/// Text by species and condition.
+using BySubject = std::map<std::pair<std::string, std::string>, std::string>;
+
+BySubject shapes_of(std::span<const Property> properties) {
+  BySubject shapes;
+  for (const Property& property : properties) {
+    if (property.kind == "shape") shapes[{property.species[0], property.condition}] = property.template_id;
+  }
+  return shapes;
+}
+
+void scale_time(features::EnsembleSummary& summary, double factor) {
+  summary.grid.time *= factor;
+  for (std::optional<double>* time :
+       {&summary.features.peak_time, &summary.features.half_time, &summary.features.period}) {
+    if (*time) **time *= factor;
+  }
+}
+
+/// A change for each species of either revision, with what the old revision and the check say of it.
+std::vector<Change> list_changes(std::vector<features::EnsembleSummary> summaries, const properties::Document& stored,
+                                 const Check& check, const Revision& before, const Revision& after) {
+  BySubject failures;
+  std::set<BySubject::key_type> compared;
+  for (const Result& result : check.results) {
+    const Property& property = result.property;
+    if (property.species.size() != 1) continue;
+    compared.emplace(property.species[0], property.condition);
+    if (!result.holds()) failures.emplace(std::pair(property.species[0], property.condition), result.message);
+  }
+  BySubject reasons = failures;
+  for (const properties::Skipped& skipped : stored.skipped) {
+    if (!compared.contains({skipped.species, skipped.condition}))
+      reasons[{skipped.species, skipped.condition}] = "in the old model, " + skipped.reason;
+  }
+  BySubject shapes = shapes_of(stored.properties);
+  std::vector<Change> changes;
+  std::set<std::string> known;
+  for (features::EnsembleSummary& summary : summaries) {
+    const std::pair subject(summary.species, summary.condition);
+    const bool kept = find_observable(after.model, summary.species).has_value();
+    known.insert(summary.species);
+    changes.push_back({.species = subject.first,
+                       .condition = subject.second,
+                       .name = display_name(kept ? after.model : before.model, subject.first),
+                       .status = !kept                        ? Status::removed
+                                 : failures.contains(subject) ? Status::changed
+                                 : compared.contains(subject) ? Status::unchanged
+                                                              : Status::uncompared,
+                       .shape_before = shapes[subject],
+                       .description = !kept ? "the new model does not have it" : reasons[subject],
+                       .before = std::move(summary)});
+  }
+  for (const std::string& species : select_available(after.model, stored.setup.recipe.species)) {
+    if (known.contains(species)) continue;
+    for (const sim::Arm& arm : after.arms)
+      changes.push_back({species, arm.condition, display_name(after.model, species), Status::added});
+  }
+  return changes;
+}
+
+/// Finds the new shapes of what changed or was added, to the old horizons, and compares.
+void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Options options, double time_factor) {
+  options.species.clear();
+  options.pairs.clear();
+  options.grid.least_times.clear();
+  options.time_unit = after.document.setup.time_unit;
+  if (options.grid.time) *options.grid.time *= time_factor;
+  std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
+  std::set<std::string> wanted;
+  for (Change& change : changes) {
+    if (change.status == Status::unchanged) change.shape_after = change.shape_before;
+    if (change.status == Status::changed || change.status == Status::added) wanted.insert(change.species);
+  }
+  std::map<std::pair<std::string, std::string>, Change*> present;
+  for (Change& change : changes) {
+    if (!wanted.contains(change.species)) continue;
+    present[{change.species, change.condition}] = &change;
+    if (change.condition == after.arms[0].condition) options.species.push_back(change.species);
+    if (change.status != Status::added) options.grid.least_times[change.species] = change.before.grid.time;
+  }
+  if (present.empty()) return;
+  synth::Synthesis synthesis = synthesize(after.arms, options);
+  BySubject shapes = shapes_of(synthesis.properties);
+  for (features::EnsembleSummary& summary : synthesis.summaries) {
+    Change& change = *present.at({summary.species, summary.condition});
+    if (change.status >= Status::uncompared) continue;
+    change.after = std::move(summary);
+    change.shape_after = shapes[{change.species, change.condition}];
+    if (change.status == Status::added) change.description = change.shape_after;
+    if (change.status != Status::changed || change.after.curve.empty() ||
+        !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
+      continue;
+    change.differences = differences(change.before.features, change.after.features);
+    change.size = change.differences.empty() ? 0 : change.differences[0].size;
+    if (std::string words = describe(change, options.time_unit); !words.empty()) change.description = std::move(words);
+  }
+}
+
+/// What the new revision needs of each species' horizon, in the old one's time unit.
+std::map<std::string, double> horizons_of_new(const Revision& before, const Revision& after,
+                                              const synth::Options& options, const Renames& renames) {
+  std::vector<std::string> old_names;
+  std::vector<std::string> new_names;
+  for (const std::string& species : options.species) {
+    if (!find_observable(after.model, renamed(species, renames))) continue;
+    old_names.push_back(species);
+    new_names.push_back(renamed(species, renames));
+  }
+  properties::Document units = before.document;
+  const double factor = adopt_time_unit(units, after.model).factor;
+  std::map<std::string, double> horizons;
+  try {
+    const features::HorizonChoices choices = choose_horizons(after.arms, new_names, options.grid);
+    for (std::size_t i = 0; i < old_names.size(); ++i) {
+      if (choices.columns[i].is_needed) horizons[old_names[i]] = choices.columns[i].longest() / factor;
+    }
+  } catch (const AnalysisError&) {
+    return {};  // It cannot be integrated, which its failing properties will say.
+  }
+  return horizons;
+}
+
+}  // namespace
+
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames) {
+  if (!options.grid.time) options.grid.least_times = horizons_of_new(before, after, options, renames);
+  synth::Synthesis synthesis = synthesize(before.arms, options);
+  properties::Document stored = before.document;
+  store(synthesis, stored);
+  rename(stored, renames, after.model);
+  const TimeChange time = adopt_time_unit(stored, after.model);
+  for (features::EnsembleSummary& summary : synthesis.summaries) {
+    summary.species = renamed(summary.species, renames);
+    scale_time(summary, time.factor);
+  }
+  stored.model = after.document.model;
+  stored.setup.population = after.document.setup.population;
+  stored.setup.conditions = after.document.setup.conditions;
+
+  Diff result{.check = check(after.arms, stored, {.absence = absence_from(after.model)})};
+  if (!time.warning.empty()) result.check.warnings.push_back(time.warning);
+  result.changes = list_changes(std::move(synthesis.summaries), stored, result.check, before, after);
+  look_at_new(result.changes, after, options, time.factor);
+  std::ranges::stable_sort(result.changes, {},
+                           [](const Change& change) { return std::pair(change.status, -change.size); });
+  return result;
+}
+
+}  // namespace propsynth::analysis

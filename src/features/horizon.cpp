@@ -1,0 +1,308 @@
+#include "propsynth/features/horizon.hpp"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "propsynth/error.hpp"
+#include "propsynth/features/rounding.hpp"
+#include "time_scale.hpp"
+
+namespace propsynth::features {
+namespace {
+
+using Kind = TimeScale::Kind;
+using Paths = std::vector<sim::Path>;
+
+constexpr std::size_t most_steps = 25'000;
+/// In instructions for one sample: what may be spent on getting to a horizon. Synthesis then takes a minute or two.
+constexpr std::size_t most_work = 250'000'000;
+/// However large a model is, it gets steps enough to settle in.
+constexpr std::size_t least_steps = 600;
+constexpr std::size_t paths_per_arm = 3;
+/// A failure within this many horizons is worth knowing of.
+constexpr double soon = 10;
+
+/// In each arm the nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
+Paths explore(const sim::Arms& arms, std::span<const std::string> columns, double horizon, std::size_t steps) {
+  Paths paths(paths_per_arm * arms.size());
+  tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t i) {
+    const std::size_t nth = i % paths_per_arm;
+    paths[i] =
+        arms[i / paths_per_arm].engine->explore({.purpose = nth == 0 ? sim::Purpose::nominal : sim::Purpose::pilot,
+                                                 .sample = nth == 0 ? 0 : nth - 1,
+                                                 .horizon = horizon,
+                                                 .most_steps = steps,
+                                                 .columns = {columns.begin(), columns.end()}});
+  });
+  return paths;
+}
+
+bool started(const sim::Path& path) { return !path.times.empty() && path.times.back() > 0; }
+
+/// How far every path got, with room to spare before a failure.
+double safe_horizon(const Paths& paths) {
+  if (std::ranges::none_of(paths, started)) {
+    throw AnalysisError(fmt::format("the model cannot be integrated: {}",
+                                    paths[0].failure.empty() ? "time does not advance" : paths[0].failure));
+  }
+  double horizon = farthest;
+  for (const sim::Path& path : paths) {
+    if (!started(path) || path.end == sim::Path::End::horizon) continue;
+    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? 0.8 : 1));
+  }
+  return round_time_down(horizon);
+}
+
+/// The times at which a column may be acted on. Of actions that were still recurring when the path ended, a few will
+/// do.
+std::vector<double> actions_on(const sim::Path& path, std::size_t column) {
+  constexpr std::size_t few = 4;
+  const bool never_ends = std::ranges::any_of(path.actions, [&](const sim::Path::Action& action) {
+    return action.reaches[column] && !action.is_fixed && action.time > 0.5 * path.times.back();
+  });
+  std::vector<double> times;
+  std::size_t recurring = 0;
+  for (const auto& [time, is_fixed, reaches] : path.actions) {
+    if (reaches[column] && (is_fixed || !never_ends || ++recurring <= few)) times.push_back(time);
+  }
+  return times;
+}
+
+/// Those that have most say, quickest first.
+std::vector<TimeScale> leading(std::vector<TimeScale> scales) {
+  const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
+  std::erase_if(scales, [&](const TimeScale& scale) { return scale.kind > std::max(kind, Kind::endless); });
+  std::ranges::sort(scales, {}, &TimeScale::ideal);
+  return scales;
+}
+
+TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, double faint_range) {
+  std::vector<TimeScale> scales;
+  for (const sim::Path& path : paths) {
+    // A sample that only returns to the nominal value moves by as much as it was perturbed.
+    const double faint_share = &path == paths.data() ? 0.04 : 0.25;
+    if (started(path))
+      scales.push_back(time_scale(path.times, path.curves[column], actions_on(path, column), faint_share, faint_range));
+  }
+  if (scales.empty()) return {};
+  scales = leading(std::move(scales));
+  return scales[scales.size() / 2];
+}
+
+/// For each column, the slowest of the arms, unless that would squeeze most of the others.
+std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns, double negligible) {
+  std::vector<TimeScale> result(columns);
+  tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
+    std::vector<TimeScale> scales;
+    for (std::size_t first = 0; first < paths.size(); first += paths_per_arm)
+      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, 10 * negligible));
+    scales = leading(std::move(scales));
+    const double longest = 5 * scales[scales.size() / 2].ideal;
+    result[column] = *std::prev(std::ranges::upper_bound(scales, longest, {}, &TimeScale::ideal));
+  });
+  return result;
+}
+
+/// The horizons in use, and how many columns use each.
+class SharedHorizons {
+ public:
+  explicit SharedHorizons(double limit) : limit_(limit) {}
+
+  /// A horizon in use if one suits, and else a new one.
+  double join(const TimeScale& scale) {
+    const bool any = scale.kind >= Kind::faint;
+    std::optional<double> best;
+    for (const auto& [horizon, users] : users_) {
+      if (!any && (horizon < std::min(scale.shortest, limit_) || horizon > round_time_up(scale.longest))) continue;
+      // Curves with a time scale take the closest fit; the others go with the crowd.
+      if (!best || (scale.kind != Kind::definite && users >= users_.at(*best))) best = horizon;
+    }
+    const double horizon =
+        best.value_or(std::min(scale.kind == Kind::flat ? default_horizon : round_time_up(scale.ideal), limit_));
+    ++users_[horizon];
+    return horizon;
+  }
+
+ private:
+  double limit_;
+  std::map<double, std::size_t> users_;
+};
+
+std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double limit) {
+  std::vector<std::size_t> order(scales.size());
+  std::iota(order.begin(), order.end(), 0);
+  // Slowest first: a faster curve can often live with a longer horizon, but never the reverse.
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::pair(scales[i].kind, -scales[i].ideal); });
+  SharedHorizons shared(limit);
+  std::vector<double> horizons(scales.size());
+  for (const std::size_t i : order) horizons[i] = shared.join(scales[i]);
+  return horizons;
+}
+
+model::Grid refined(const Paths& paths, std::size_t column, double horizon, const GridOptions& given,
+                    double negligible) {
+  model::Grid grid{.time = horizon, .points = given.points.value_or(model::Grid{}.points)};
+  for (const sim::Path& path : paths) {
+    if (!given.points && started(path) && hull(path.curves[column]).magnitude() > 10 * negligible)
+      grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
+  }
+  return grid;
+}
+
+/// As far ahead as a fair number of steps goes.
+struct Lookahead {
+  Lookahead(const sim::Arms& arms, std::span<const std::string> columns)
+      : negligible(arms[0].engine->traits().negligible),
+        paths(explore(arms, columns, farthest, usual_steps)),
+        scales(time_scales(paths, columns.size(), negligible)) {
+    const auto misses_action = [](const sim::Path& path) {
+      return path.end == sim::Path::End::step_limit && std::ranges::any_of(path.actions, [&](const auto& action) {
+               return action.is_fixed && action.time > 0.5 * path.times.back() && action.time < farthest;
+             });
+    };
+    const bool is_unclear =
+        paths[0].end == sim::Path::End::step_limit && !std::ranges::contains(scales, Kind::definite, &TimeScale::kind);
+    const std::size_t affordable = std::max(most_work / std::max<std::size_t>(paths[0].step_cost, 1), least_steps);
+    if (is_unclear || (std::ranges::any_of(paths, misses_action) && affordable > usual_steps)) {
+      paths = explore(arms, columns, farthest, is_unclear ? most_steps : std::min(most_steps, affordable));
+      scales = time_scales(paths, columns.size(), negligible);
+    }
+    for (const sim::Path& path : paths) {
+      if (path.times.size() > affordable + 1) affordable_time = std::min(affordable_time, path.times[affordable]);
+    }
+    if (affordable_time < farthest) keep_first_stages(affordable_time);
+  }
+
+  /// Gives up the drifts and actions that lie past a time.
+  void keep_first_stages(double limit) {
+    for (TimeScale& scale : scales) {
+      if (scale.shortest <= limit || scale.first_stage >= scale.shortest) continue;
+      scale.ideal = scale.first_stage;
+      scale.shortest = 0.8 * scale.ideal;
+      scale.longest = std::max(scale.ideal, std::min(3 * scale.ideal, limit));
+    }
+  }
+
+  [[nodiscard]] std::string failure_soon_after(double horizon) const {
+    for (const sim::Path& path : paths) {
+      if (path.end == sim::Path::End::failure && started(path) && path.times.back() <= soon * horizon)
+        return path.failure;
+    }
+    return "";
+  }
+
+  /// That of most paths. A spike may come only from the samples' being out of balance at first.
+  [[nodiscard]] double spike_stage(std::size_t column, double horizon) const {
+    std::vector<double> stages;
+    for (const sim::Path& path : paths) {
+      const bool is_clear = started(path) && hull(path.curves[column]).magnitude() > 10 * negligible;
+      stages.push_back(is_clear ? features::spike_stage(TimeCourse(path.times, path.curves[column]), horizon)
+                                : HUGE_VAL);
+    }
+    return median(std::move(stages));
+  }
+
+  /// The shortest in any arm's nominal run, or infinity.
+  [[nodiscard]] double squeezed_stage(std::size_t column, double horizon) const {
+    double shortest = HUGE_VAL;
+    for (std::size_t i = 0; i < paths.size(); i += paths_per_arm) {
+      if (!started(paths[i])) continue;
+      const TimeCourse course(paths[i].times, paths[i].curves[column]);
+      shortest = std::min(shortest, features::squeezed_stage(course, actions_on(paths[i], column), horizon));
+    }
+    return shortest;
+  }
+
+  double negligible;
+  Paths paths;
+  std::vector<TimeScale> scales;
+  double affordable_time = farthest;
+};
+
+std::vector<model::Grid> grids_at_given_time(const sim::Arms& arms, std::span<const std::string> columns,
+                                             const GridOptions& given) {
+  const double time = given.time.value();
+  const Paths paths = given.points ? Paths{} : explore(arms, columns, time, most_steps);
+  std::vector<model::Grid> grids;
+  for (std::size_t column = 0; column < columns.size(); ++column)
+    grids.push_back(refined(paths, column, time, given, arms[0].engine->traits().negligible));
+  return grids;
+}
+
+std::vector<HorizonChoice> chosen_horizons(const Lookahead& survey, std::span<const std::string> columns,
+                                           const GridOptions& given) {
+  const double limit = std::min(safe_horizon(survey.paths), round_time_down(survey.affordable_time));
+  const std::vector<double> horizons = share_horizons(survey.scales, limit);
+  SharedHorizons early(limit);
+  std::vector<HorizonChoice> choices;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const TimeScale& scale = survey.scales[column];
+    double horizon = horizons[column];
+    if (const auto least = given.least_times.find(columns[column]); least != given.least_times.end()) {
+      const double kept = given.may_shorten ? std::min(least->second, limit) : least->second;
+      if (scale.kind >= Kind::faint || kept >= std::min(scale.shortest, horizon)) horizon = kept;
+    }
+    HorizonChoice& choice =
+        choices.emplace_back(HorizonChoice{refined(survey.paths, column, horizon, given, survey.negligible)});
+    choice.furthest = limit;
+    choice.is_needed = scale.kind == Kind::definite;
+    const double spike = std::min(survey.spike_stage(column, horizon), horizon);
+    const bool hides_spike = spike < horizon / 2;
+    const double stage = hides_spike ? std::min(spike, scale.first_stage) : survey.squeezed_stage(column, horizon);
+    if ((scale.kind >= Kind::faint && !hides_spike) || stage > horizon) continue;
+    const double shorter = early.join({Kind::definite, 0.8 * stage, stage, (hides_spike ? 1.5 : 3) * stage});
+    choice.second = refined(survey.paths, column, shorter, given, survey.negligible);
+    if (hides_spike) std::swap(choice.grid, *choice.second);
+  }
+  return choices;
+}
+
+model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& given) {
+  model::Grid best{.time = given.time.value_or(default_horizon), .points = given.points.value_or(model::Grid{}.points)};
+  std::map<double, std::pair<std::size_t, std::size_t>> users_and_points;
+  for (const model::Grid& grid : grids) {
+    auto& [users, points] = users_and_points[grid.time];
+    ++users;
+    points = std::max(points, grid.points);
+  }
+  std::size_t most_users = 0;
+  for (const auto& [time, entry] : users_and_points) {
+    if (entry.first >= most_users) best = {.time = time, .points = entry.second};
+    most_users = std::max(most_users, entry.first);
+  }
+  return best;
+}
+
+}  // namespace
+
+HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
+  const sim::EngineTraits traits = arms[0].engine->traits();
+  HorizonChoices result;
+  if (given.time) result.columns.assign(columns.size(), {choose_grid(arms, columns, given)});
+  if (traits.samples) return result;
+  const Lookahead survey(arms, columns);
+  if (!given.time) result.columns = chosen_horizons(survey, columns, given);
+  double longest = 0;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    // Noise can keep up an oscillation that the equations let die.
+    if (!traits.may_be_noisy) result.columns[column].dies_down = survey.scales[column].dies_down;
+    longest = std::max(longest, result.columns[column].longest());
+  }
+  if (!traits.may_be_noisy) result.failure = survey.failure_soon_after(longest);
+  return result;
+}
+
+model::Grid choose_grid(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
+  if (given.time) return commonest(grids_at_given_time(arms, columns, given), given);
+  std::vector<model::Grid> grids;
+  for (const HorizonChoice& choice : chosen_horizons(Lookahead(arms, columns), columns, given))
+    grids.push_back(choice.grid);
+  return commonest(grids, given);
+}
+
+}  // namespace propsynth::features

@@ -1,0 +1,106 @@
+#include "propsynth/features/sampling.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::features {
+namespace {
+
+constexpr std::size_t most_pool_bytes = std::size_t{1} << 30U;
+constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
+
+void add_times(Observed& observed, const model::Spline& curve, logic::Stretch stretch) {
+  const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
+  if (has_nan) return;
+  const double start = curve.at(stretch.first);
+  const bool rises = highest.value - start >= start - lowest.value;
+  const double half = std::midpoint(start, rises ? highest.value : lowest.value);
+  const logic::Signal signal{.curve = [&](const std::string&) -> const model::Spline& { return curve; }};
+  observed.half_time =
+      timeline(logic::band(rises ? half : lowest.value, "", rises ? highest.value : half), signal, stretch).first(true);
+  observed.peak_time = highest.time;
+}
+
+}  // namespace
+
+smc::SampleCounts observe(const sim::Engine& engine, sim::Purpose purpose, std::size_t count,
+                          std::span<const Probe> probes, const Receiver& receive,
+                          const std::function<bool(const smc::SampleCounts&)>& go_on) {
+  sim::Request request{.purpose = purpose, .count = count};
+  std::vector<std::vector<std::size_t>> probes_of_view;
+  for (std::size_t number = 0; number < probes.size(); ++number) {
+    const Probe& probe = probes[number];
+    const auto known = std::ranges::find_if(probes_of_view, [&](const std::vector<std::size_t>& others) {
+      const Probe& other = probes[others[0]];
+      return other.grid == probe.grid && other.is_whole == probe.is_whole && other.start == probe.start;
+    });
+    const auto view = static_cast<std::size_t>(known - probes_of_view.begin());
+    if (view == probes_of_view.size()) {
+      request.views.push_back({.times = probe.grid.times(), .is_whole = probe.is_whole});
+      for (double& time : request.views.back().times) time += probe.start;
+      probes_of_view.emplace_back();
+    }
+    request.views[view].columns.push_back(probe.column);
+    probes_of_view[view].push_back(number);
+  }
+
+  smc::SampleCounts counts;
+  engine.run(request, [&](const sim::Batch& batch) -> sim::InOrder {
+    for (std::size_t view = 0; view < batch.size(); ++view) {
+      const model::Trajectories& seen = batch[view];
+      for (std::size_t column = 0; column < seen.columns; ++column) {
+        for (std::size_t sample = 0; sample < seen.samples; ++sample) {
+          const Curve values = seen.curve(sample, column);
+          Observed observed{{values.begin(), values.end()}};
+          if (request.views[view].is_whole)
+            observed.overshoots = find_overshoots(seen.spline(sample, column), request.views[view].times, values);
+          if (request.views[view].is_whole && purpose == sim::Purpose::pilot)
+            add_times(observed, seen.spline(sample, column),
+                      {request.views[view].times.front(), request.views[view].times.back()});
+          receive(probes_of_view[view][column], seen.first + sample, std::move(observed));
+        }
+      }
+    }
+    return [&] {
+      counts.add(batch.front());
+      return !go_on || go_on(counts);
+    };
+  });
+  return counts;
+}
+
+std::size_t samples_that_fit(std::span<const Probe> probes) {
+  std::size_t points = 1;
+  for (const Probe& probe : probes) points = std::max(points, probe.grid.points);
+  return most_bytes_of_one_pool / (points * sizeof(float));
+}
+
+std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std::size_t samples) {
+  std::vector<std::size_t> order(probes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t i) { return std::pair(probes[i].grid.time, probes[i].grid.points); });
+
+  std::vector<std::vector<std::size_t>> result;
+  std::size_t pooled_points = 0;
+
+  for (const std::size_t i : order) {
+    const model::Grid& grid = probes[i].grid;
+    if (samples > samples_that_fit(probes.subspan(i, 1))) {
+      throw InputError(fmt::format("{} samples of {} points are too many to fit to; lower --points or --probability",
+                                   samples, grid.points));
+    }
+    pooled_points += grid.points;
+    if (result.empty() || pooled_points * samples * sizeof(float) > most_pool_bytes) {
+      result.emplace_back();
+      pooled_points = grid.points;
+    }
+    result.back().push_back(i);
+  }
+  return result;
+}
+
+}  // namespace propsynth::features

@@ -1,0 +1,19 @@
+// From the values that a pool showed to the edges that a formula states.
+#pragma once
+
+#include "synth/features.hpp"
+
+namespace propsynth::synth {
+
+/// Of the range, on each side of a band: fifty times the solver's error.
+inline constexpr double band_margin = 0.005;
+
+/// For initial values, which are no result of integration and need no margin.
+Interval round_initial(Interval band);
+
+Interval round_with_margin(Interval band, double range);
+
+/// Each edge moves out by this share of itself, or of a quarter of the range where it is near zero.
+Interval loosened(Interval band, double slack, double range);
+
+}  // namespace propsynth::synth
