@@ -21,10 +21,14 @@ double quantile(std::vector<double> values, double share) {
 }
 
 bool survives_thinning(Curve curve, std::size_t stride) {
+  // As shares of the range, these bound the jump between two kept points and the movement hidden between them.
+  constexpr double largest_jump = 0.5;
+  constexpr double largest_hidden_move = 0.002;
   const double range = hull(curve).width();
   for (std::size_t k = 0; k + stride < curve.size(); k += stride) {
     const double step = std::abs(curve[k + stride] - curve[k]);
-    if (step > 0.5 * range || hull(curve.subspan(k, stride + 1)).width() > step + 0.002 * range) return false;
+    if (step > largest_jump * range || hull(curve.subspan(k, stride + 1)).width() > step + largest_hidden_move * range)
+      return false;
   }
   return true;
 }

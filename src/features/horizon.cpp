@@ -18,16 +18,21 @@ namespace {
 using Kind = TimeScale::Kind;
 using Paths = std::vector<sim::Path>;
 
+/// An exploration takes up to this many steps if `usual_steps` show no time scale or stop short of a timed event.
 constexpr std::size_t most_steps = 25'000;
-/// In instructions for one sample: what may be spent on getting to a horizon. Synthesis then takes a minute or two.
+/// One sample may spend this many instructions on getting to a horizon. Synthesis then takes a minute or two.
 constexpr std::size_t most_work = 250'000'000;
 /// However large a model is, it gets steps enough to settle in.
 constexpr std::size_t least_steps = 600;
 constexpr std::size_t paths_per_arm = 3;
 /// A failure within this many horizons is worth knowing of.
-constexpr double soon = 10;
+constexpr double failure_warning_horizons = 10;
+/// A curve within this many times the engine's negligible value is solver noise.
+constexpr double noise_factor = 10;
+/// An action after this share of an explored path suggests that more follow its end.
+constexpr double late_share = 0.5;
 
-/// In each arm the nominal model, then two samples: these can move while the nominal model sits at an equilibrium.
+/// Runs the nominal model and two samples in each arm, since samples can move while it sits at an equilibrium.
 Paths explore(const sim::Arms& arms, std::span<const std::string> columns, double horizon, std::size_t steps) {
   Paths paths(paths_per_arm * arms.size());
   tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t i) {
@@ -46,6 +51,7 @@ bool started(const sim::Path& path) { return !path.times.empty() && path.times.b
 
 /// How far every path got, with room to spare before a failure.
 double safe_horizon(const Paths& paths) {
+  constexpr double share_before_failure = 0.8;  // Other samples may fail sooner.
   if (std::ranges::none_of(paths, started)) {
     throw AnalysisError(fmt::format("the model cannot be integrated: {}",
                                     paths[0].failure.empty() ? "time does not advance" : paths[0].failure));
@@ -53,28 +59,27 @@ double safe_horizon(const Paths& paths) {
   double horizon = farthest;
   for (const sim::Path& path : paths) {
     if (!started(path) || path.end == sim::Path::End::horizon) continue;
-    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? 0.8 : 1));
+    horizon = std::min(horizon, path.times.back() * (path.end == sim::Path::End::failure ? share_before_failure : 1));
   }
   return round_time_down(horizon);
 }
 
-/// The times at which a column may be acted on. Of actions that were still recurring when the path ended, a few will
-/// do.
+/// The times at which a column may be acted on. If actions still recur when the path ends, only the first few count.
 std::vector<double> actions_on(const sim::Path& path, std::size_t column) {
-  constexpr std::size_t few = 4;
+  constexpr std::size_t most_recurring = 4;
   const bool never_ends = std::ranges::any_of(path.actions, [&](const sim::Path::Action& action) {
-    return action.reaches[column] && !action.is_fixed && action.time > 0.5 * path.times.back();
+    return action.reaches[column] && !action.is_fixed && action.time > late_share * path.times.back();
   });
   std::vector<double> times;
   std::size_t recurring = 0;
   for (const auto& [time, is_fixed, reaches] : path.actions) {
-    if (reaches[column] && (is_fixed || !never_ends || ++recurring <= few)) times.push_back(time);
+    if (reaches[column] && (is_fixed || !never_ends || ++recurring <= most_recurring)) times.push_back(time);
   }
   return times;
 }
 
-/// Those that have most say, quickest first.
-std::vector<TimeScale> leading(std::vector<TimeScale> scales) {
+/// Keeps the definite and endless scales, or failing those the best kind there is, and sorts them by ideal horizon.
+std::vector<TimeScale> most_informative(std::vector<TimeScale> scales) {
   const Kind kind = std::ranges::min(scales, {}, &TimeScale::kind).kind;
   std::erase_if(scales, [&](const TimeScale& scale) { return scale.kind > std::max(kind, Kind::endless); });
   std::ranges::sort(scales, {}, &TimeScale::ideal);
@@ -82,27 +87,31 @@ std::vector<TimeScale> leading(std::vector<TimeScale> scales) {
 }
 
 TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, double faint_range) {
+  // A curve is faint if it moves by less than these shares of its size. A sample needs more, since it moves by as much
+  // as it was perturbed even if it only returns to the nominal value.
+  constexpr double nominal_faint_share = 0.04;
+  constexpr double sample_faint_share = 0.25;
   std::vector<TimeScale> scales;
   for (const sim::Path& path : paths) {
-    // A sample that only returns to the nominal value moves by as much as it was perturbed.
-    const double faint_share = &path == paths.data() ? 0.04 : 0.25;
+    const double faint_share = &path == paths.data() ? nominal_faint_share : sample_faint_share;
     if (started(path))
       scales.push_back(time_scale(path.times, path.curves[column], actions_on(path, column), faint_share, faint_range));
   }
   if (scales.empty()) return {};
-  scales = leading(std::move(scales));
+  scales = most_informative(std::move(scales));
   return scales[scales.size() / 2];
 }
 
-/// For each column, the slowest of the arms, unless that would squeeze most of the others.
+/// Each column takes the time scale of its slowest arm, unless that would squeeze most of the others.
 std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns, double negligible) {
+  constexpr double most_times_median = 5;
   std::vector<TimeScale> result(columns);
   tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
     std::vector<TimeScale> scales;
     for (std::size_t first = 0; first < paths.size(); first += paths_per_arm)
-      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, 10 * negligible));
-    scales = leading(std::move(scales));
-    const double longest = 5 * scales[scales.size() / 2].ideal;
+      scales.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, noise_factor * negligible));
+    scales = most_informative(std::move(scales));
+    const double longest = most_times_median * scales[scales.size() / 2].ideal;
     result[column] = *std::prev(std::ranges::upper_bound(scales, longest, {}, &TimeScale::ideal));
   });
   return result;
@@ -113,13 +122,13 @@ class SharedHorizons {
  public:
   explicit SharedHorizons(double limit) : limit_(limit) {}
 
-  /// A horizon in use if one suits, and else a new one.
+  /// Returns a horizon that is in use if one suits, and else a new one.
   double join(const TimeScale& scale) {
     const bool any = scale.kind >= Kind::faint;
     std::optional<double> best;
     for (const auto& [horizon, users] : users_) {
       if (!any && (horizon < std::min(scale.shortest, limit_) || horizon > round_time_up(scale.longest))) continue;
-      // Curves with a time scale take the closest fit; the others go with the crowd.
+      // Curves with a time scale take the closest fit; the others take the most used horizon.
       if (!best || (scale.kind != Kind::definite && users >= users_.at(*best))) best = horizon;
     }
     const double horizon =
@@ -136,7 +145,7 @@ class SharedHorizons {
 std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double limit) {
   std::vector<std::size_t> order(scales.size());
   std::iota(order.begin(), order.end(), 0);
-  // Slowest first: a faster curve can often live with a longer horizon, but never the reverse.
+  // The slowest choose first, since a longer horizon can suit a faster curve, but never the reverse.
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::pair(scales[i].kind, -scales[i].ideal); });
   SharedHorizons shared(limit);
   std::vector<double> horizons(scales.size());
@@ -144,17 +153,17 @@ std::vector<double> share_horizons(const std::vector<TimeScale>& scales, double 
   return horizons;
 }
 
-model::Grid refined(const Paths& paths, std::size_t column, double horizon, const GridOptions& given,
-                    double negligible) {
+model::Grid resolving_grid(const Paths& paths, std::size_t column, double horizon, const GridOptions& given,
+                           double negligible) {
   model::Grid grid{.time = horizon, .points = given.points.value_or(model::Grid{}.points)};
   for (const sim::Path& path : paths) {
-    if (!given.points && started(path) && hull(path.curves[column]).magnitude() > 10 * negligible)
+    if (!given.points && started(path) && hull(path.curves[column]).magnitude() > noise_factor * negligible)
       grid.points = std::max(grid.points, points_needed(path.times, path.curves[column], grid.time));
   }
   return grid;
 }
 
-/// As far ahead as a fair number of steps goes.
+/// Explores the model as far as the step limit allows, and finds each column's time scale.
 struct Lookahead {
   Lookahead(const sim::Arms& arms, std::span<const std::string> columns)
       : negligible(arms[0].engine->traits().negligible),
@@ -162,7 +171,7 @@ struct Lookahead {
         scales(time_scales(paths, columns.size(), negligible)) {
     const auto misses_action = [](const sim::Path& path) {
       return path.end == sim::Path::End::step_limit && std::ranges::any_of(path.actions, [&](const auto& action) {
-               return action.is_fixed && action.time > 0.5 * path.times.back() && action.time < farthest;
+               return action.is_fixed && action.time > late_share * path.times.back() && action.time < farthest;
              });
     };
     const bool is_unclear =
@@ -183,31 +192,32 @@ struct Lookahead {
     for (TimeScale& scale : scales) {
       if (scale.shortest <= limit || scale.first_stage >= scale.shortest) continue;
       scale.ideal = scale.first_stage;
-      scale.shortest = 0.8 * scale.ideal;
-      scale.longest = std::max(scale.ideal, std::min(3 * scale.ideal, limit));
+      scale.shortest = shortest_share * scale.ideal;
+      scale.longest = std::max(scale.ideal, std::min(longest_factor * scale.ideal, limit));
     }
   }
 
   [[nodiscard]] std::string failure_soon_after(double horizon) const {
     for (const sim::Path& path : paths) {
-      if (path.end == sim::Path::End::failure && started(path) && path.times.back() <= soon * horizon)
+      if (path.end == sim::Path::End::failure && started(path) &&
+          path.times.back() <= failure_warning_horizons * horizon)
         return path.failure;
     }
     return "";
   }
 
-  /// That of most paths. A spike may come only from the samples' being out of balance at first.
+  /// Takes the median over the paths, since a spike may come only from the samples' being out of balance at first.
   [[nodiscard]] double spike_stage(std::size_t column, double horizon) const {
     std::vector<double> stages;
     for (const sim::Path& path : paths) {
-      const bool is_clear = started(path) && hull(path.curves[column]).magnitude() > 10 * negligible;
+      const bool is_clear = started(path) && hull(path.curves[column]).magnitude() > noise_factor * negligible;
       stages.push_back(is_clear ? features::spike_stage(TimeCourse(path.times, path.curves[column]), horizon)
                                 : HUGE_VAL);
     }
     return median(std::move(stages));
   }
 
-  /// The shortest in any arm's nominal run, or infinity.
+  /// Returns the shortest squeezed stage in any arm's nominal run, or infinity.
   [[nodiscard]] double squeezed_stage(std::size_t column, double horizon) const {
     double shortest = HUGE_VAL;
     for (std::size_t i = 0; i < paths.size(); i += paths_per_arm) {
@@ -230,33 +240,36 @@ std::vector<model::Grid> grids_at_given_time(const sim::Arms& arms, std::span<co
   const Paths paths = given.points ? Paths{} : explore(arms, columns, time, most_steps);
   std::vector<model::Grid> grids;
   for (std::size_t column = 0; column < columns.size(); ++column)
-    grids.push_back(refined(paths, column, time, given, arms[0].engine->traits().negligible));
+    grids.push_back(resolving_grid(paths, column, time, given, arms[0].engine->traits().negligible));
   return grids;
 }
 
-std::vector<HorizonChoice> chosen_horizons(const Lookahead& survey, std::span<const std::string> columns,
+std::vector<HorizonChoice> chosen_horizons(const Lookahead& lookahead, std::span<const std::string> columns,
                                            const GridOptions& given) {
-  const double limit = std::min(safe_horizon(survey.paths), round_time_down(survey.affordable_time));
-  const std::vector<double> horizons = share_horizons(survey.scales, limit);
+  // A spike's horizon stretches less than others, or the grid would miss it.
+  constexpr double longest_spike_factor = 1.5;
+  const double limit = std::min(safe_horizon(lookahead.paths), round_time_down(lookahead.affordable_time));
+  const std::vector<double> horizons = share_horizons(lookahead.scales, limit);
   SharedHorizons early(limit);
   std::vector<HorizonChoice> choices;
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    const TimeScale& scale = survey.scales[column];
+    const TimeScale& scale = lookahead.scales[column];
     double horizon = horizons[column];
     if (const auto least = given.least_times.find(columns[column]); least != given.least_times.end()) {
       const double kept = given.may_shorten ? std::min(least->second, limit) : least->second;
       if (scale.kind >= Kind::faint || kept >= std::min(scale.shortest, horizon)) horizon = kept;
     }
-    HorizonChoice& choice =
-        choices.emplace_back(HorizonChoice{refined(survey.paths, column, horizon, given, survey.negligible)});
+    HorizonChoice& choice = choices.emplace_back(
+        HorizonChoice{resolving_grid(lookahead.paths, column, horizon, given, lookahead.negligible)});
     choice.furthest = limit;
     choice.is_needed = scale.kind == Kind::definite;
-    const double spike = std::min(survey.spike_stage(column, horizon), horizon);
+    const double spike = std::min(lookahead.spike_stage(column, horizon), horizon);
     const bool hides_spike = spike < horizon / 2;
-    const double stage = hides_spike ? std::min(spike, scale.first_stage) : survey.squeezed_stage(column, horizon);
+    const double stage = hides_spike ? std::min(spike, scale.first_stage) : lookahead.squeezed_stage(column, horizon);
     if ((scale.kind >= Kind::faint && !hides_spike) || stage > horizon) continue;
-    const double shorter = early.join({Kind::definite, 0.8 * stage, stage, (hides_spike ? 1.5 : 3) * stage});
-    choice.second = refined(survey.paths, column, shorter, given, survey.negligible);
+    const double shorter = early.join(
+        {Kind::definite, shortest_share * stage, stage, (hides_spike ? longest_spike_factor : longest_factor) * stage});
+    choice.second = resolving_grid(lookahead.paths, column, shorter, given, lookahead.negligible);
     if (hides_spike) std::swap(choice.grid, *choice.second);
   }
   return choices;
@@ -285,15 +298,15 @@ HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::strin
   HorizonChoices result;
   if (given.time) result.columns.assign(columns.size(), {choose_grid(arms, columns, given)});
   if (traits.samples) return result;
-  const Lookahead survey(arms, columns);
-  if (!given.time) result.columns = chosen_horizons(survey, columns, given);
+  const Lookahead lookahead(arms, columns);
+  if (!given.time) result.columns = chosen_horizons(lookahead, columns, given);
   double longest = 0;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     // Noise can keep up an oscillation that the equations let die.
-    if (!traits.may_be_noisy) result.columns[column].dies_down = survey.scales[column].dies_down;
+    if (!traits.may_be_noisy) result.columns[column].dies_down = lookahead.scales[column].dies_down;
     longest = std::max(longest, result.columns[column].longest());
   }
-  if (!traits.may_be_noisy) result.failure = survey.failure_soon_after(longest);
+  if (!traits.may_be_noisy) result.failure = lookahead.failure_soon_after(longest);
   return result;
 }
 

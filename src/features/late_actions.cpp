@@ -9,6 +9,11 @@ namespace {
 
 /// Times this close are the same one, as after a change of unit.
 constexpr double rounding = 1e-6;
+/// Recording looks further and takes smaller responses than noticing, so that a borderline action cannot seem new.
+constexpr std::size_t recording_sensitivity = 2;
+constexpr std::size_t noticing_sensitivity = 1;
+/// At a sensitivity of 1, a curve within this many times the engine's negligible value is solver noise.
+constexpr double noise_factor = 20;
 
 struct LateAction {
   std::string species;
@@ -16,7 +21,7 @@ struct LateAction {
   bool is_fixed;
 };
 
-/// For each species, in order of time.
+/// Lists the actions by species, and then in order of time.
 std::vector<LateAction> find_late_actions(const sim::Engine& engine, const TimeBySpecies& horizons,
                                           std::size_t sensitivity) {
   const sim::Exploration exploration{.horizon = farthest,
@@ -31,7 +36,7 @@ std::vector<LateAction> find_late_actions(const sim::Engine& engine, const TimeB
     const TimeCourse course(path.times, path.curves[column]);
     if (course.size() < 2) continue;
     const double horizon = horizons.at(species) * (1 - factor * rounding);
-    const bool is_noise = factor * hull(course.values()).magnitude() <= 20 * negligible;
+    const bool is_noise = factor * hull(course.values()).magnitude() <= noise_factor * negligible;
     bool has_recurred = false;
     for (const auto& [time, is_fixed, reaches] : path.actions) {
       if (time < horizon || time > farthest || !reaches[column] || (has_recurred && !is_fixed)) continue;
@@ -51,9 +56,9 @@ std::vector<LateAction> find_late_actions(const sim::Engine& engine, const TimeB
 TimeBySpecies record_late_actions(const sim::Engine& engine, const TimeBySpecies& horizons,
                                   properties::LateActions& record) {
   if (horizons.empty()) return {};
-  std::vector<LateAction> actions = find_late_actions(engine, horizons, 2);
+  std::vector<LateAction> actions = find_late_actions(engine, horizons, recording_sensitivity);
   // A shorter run has to assume effects that a longer one rules out.
-  if (engine.traits().is_timed) actions.append_range(find_late_actions(engine, horizons, 1));
+  if (engine.traits().is_timed) actions.append_range(find_late_actions(engine, horizons, noticing_sensitivity));
   TimeBySpecies fixed;
   for (const auto& [species, time, is_fixed] : actions) {
     record.species.insert(species);
@@ -68,7 +73,7 @@ TimeBySpecies notice_late_actions(const sim::Engine& engine, const TimeBySpecies
                                   const properties::LateActions& record) {
   if (horizons.empty() || !engine.traits().is_timed) return {};
   TimeBySpecies noticed;
-  for (const auto& [species, time, is_fixed] : find_late_actions(engine, horizons, 1)) {
+  for (const auto& [species, time, is_fixed] : find_late_actions(engine, horizons, noticing_sensitivity)) {
     const auto known = record.times.lower_bound(time * (1 - rounding));
     const bool is_new_time = is_fixed && (known == record.times.end() || *known > time * (1 + rounding));
     if (is_new_time || !record.species.contains(species)) noticed.emplace(species, time);

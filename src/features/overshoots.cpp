@@ -9,7 +9,7 @@
 namespace propsynth::features {
 namespace {
 
-/// See `Overshoot::held`. One that is all but gone within that time is taken at its full height.
+/// See `Overshoot::held`. A spike that holds under `least_share` of its height for that long is taken in full.
 double held_value(const model::Spline& spline, Curve times, Curve values, const Overshoot& overshoot) {
   constexpr double holds_in_horizon = 20'000;
   constexpr double least_share = 0.1;
@@ -17,10 +17,10 @@ double held_value(const model::Spline& spline, Curve times, Curve values, const 
   const double base = std::max(sign * values[overshoot.step], sign * values[overshoot.step + 1]);
   const double half = (times.back() - times.front()) / holds_in_horizon / 2;
   const double from = times[overshoot.step];
-  const auto looks = static_cast<int>((times[overshoot.step + 1] - from) / half) + 1;
+  const auto sample_count = static_cast<int>((times[overshoot.step + 1] - from) / half) + 1;
   double held = base;
   std::array<double, 3> latest{base, base, base};
-  for (int k = 0; k <= looks; ++k) {
+  for (int k = 0; k <= sample_count; ++k) {
     latest = {latest[1], latest[2], sign * spline.at(from + k * half)};
     held = std::max(held, std::ranges::min(latest));
   }
@@ -68,8 +68,9 @@ void Observed::show_extremes() {
 }
 
 std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times, Curve values) {
-  constexpr double least_share = 1e-3;
-  constexpr double solver_noise = 1e-6;
+  constexpr double least_share = 1e-3;   // Every band has room for this share of the range.
+  constexpr double solver_noise = 1e-6;  // This share of the size may be the solver's error.
+  constexpr double range_parts = 4;      // A large spike passes the grid's values by a quarter of their range.
   const Interval levels = hull(values);
   const double least = std::max(least_share * levels.width(), solver_noise * levels.magnitude());
   const logic::Clock clock(times);
@@ -106,7 +107,7 @@ std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times,
   });
   for (Overshoot& overshoot : found) {
     const bool is_large =
-        std::abs(overshoot.value - std::clamp(overshoot.value, levels.low, levels.high)) > levels.width() / 4;
+        std::abs(overshoot.value - std::clamp(overshoot.value, levels.low, levels.high)) > levels.width() / range_parts;
     overshoot.held = is_large ? held_value(spline, times, values, overshoot) : overshoot.value;
   }
   return found;

@@ -9,9 +9,24 @@
 namespace propsynth::features {
 namespace {
 
+/// A reversal by these shares of a curve's range is a turn, or a large turn.
 constexpr double least_prominence = 0.05;
 constexpr double large_prominence = 0.3;
-constexpr double least_movement = 1e-3;  // Of the size: ten times the solver's error.
+/// Turns are counted only this far, since more would not change the shape.
+constexpr std::size_t most_turns = 100;
+/// A curve must move by this share of its size, which is ten times the solver's error.
+constexpr double least_movement = 1e-3;
+/// The median curve must move by this share of the widest interquartile range.
+constexpr double least_share_of_spread = 0.75;
+/// The range is at least these shares of the size, so that the bands of a nearly constant curve keep some width.
+constexpr double least_moving_range = 0.02;
+constexpr double least_steady_range = 0.1;
+/// A population within `noise_factor` times the engine's negligible value is solver noise. It is given a range on which
+/// a band's margin takes in all of that noise.
+constexpr double noise_factor = 10;
+constexpr double noise_range_factor = 1e4;
+/// Fresh samples are taken to spread further than n recorded ones by the share `scarcity_factor / n`.
+constexpr double scarcity_factor = 8.0;
 
 template <typename Measure>
 std::vector<double> measure_each(std::span<const Curve> curves, const Measure& measure) {
@@ -21,7 +36,9 @@ std::vector<double> measure_each(std::span<const Curve> curves, const Measure& m
   return result;
 }
 
-Turns turns_of(Curve curve, double prominence) { return find_turns(curve, prominence * hull(curve).width(), 100); }
+Turns turns_of(Curve curve, double prominence) {
+  return find_turns(curve, prominence * hull(curve).width(), most_turns);
+}
 
 std::size_t count_turns(std::span<const Curve> curves, double prominence, double share) {
   const auto count = [&](Curve curve) { return turns_of(curve, prominence).at.size(); };
@@ -46,36 +63,44 @@ double disagreement(std::span<const Curve> curves, const Profile& profile, std::
   return sum;
 }
 
-/// A threshold near the size of some wiggle would count it in some samples and not in others. So take the one on
-/// which the curves agree best, and a higher one where there is little in it.
+/// A threshold near the size of some wiggle would count it in some samples and not in others. This takes the
+/// threshold on which the curves agree best, and the higher of two that are about as good.
 void choose_turns(std::span<const Curve> curves, Profile& profile) {
-  const std::size_t wanted = std::min<std::size_t>(profile.turns, 3);
+  constexpr std::array prominences{0.3, 0.15, 0.07, 0.03, 0.01};
+  constexpr std::size_t most_compared_turns = 3;
+  constexpr double penalty_step = 0.1;         // Each lower threshold must reduce the disagreement by this much.
+  constexpr double share_lacking_turns = 0.1;  // A high threshold may miss turns in this share of the curves.
+  const std::size_t wanted = std::min<std::size_t>(profile.turns, most_compared_turns);
   Profile trial = profile;
   double least = std::numeric_limits<double>::infinity();
-  double handicap = 0;
-  for (const double prominence : {0.3, 0.15, 0.07, 0.03, 0.01}) {
-    handicap += 0.1;
-    if (prominence > least_prominence && count_turns(curves, prominence, 0.1) < wanted) continue;
+  double penalty = 0;
+  for (const double prominence : prominences) {
+    penalty += penalty_step;
+    if (prominence > least_prominence && count_turns(curves, prominence, share_lacking_turns) < wanted) continue;
     trial.prominence = prominence;
     trial.first_turn_is_peak =
         median(measure_each(curves, [&](Curve curve) { return turns_of(curve, prominence).first_is_peak; })) > 0;
-    const double cost = disagreement(curves, trial, wanted) + handicap;
+    const double cost = disagreement(curves, trial, wanted) + penalty;
     if (cost >= least) continue;
     least = cost;
     profile.prominence = prominence;
     profile.first_turn_is_peak = trial.first_turn_is_peak;
-    if (cost < handicap + 0.1) break;
+    if (cost < penalty + penalty_step) break;
   }
 }
 
 /// How far nearly all curves get from their start, if in one direction and by similar amounts. The middle curve shows
 /// nothing of spikes that come at a different time in each sample.
 double common_excursion(std::span<const Curve> curves) {
+  // The amounts are similar if the low quantile is over `least_ratio` of the high one.
+  constexpr double low_quantile = 0.15;
+  constexpr double high_quantile = 0.85;
+  constexpr double least_ratio = 0.4;
   double largest = 0;
   for (const auto& excursions : {measure_each(curves, [](Curve curve) { return hull(curve).high - curve.front(); }),
                                  measure_each(curves, [](Curve curve) { return curve.front() - hull(curve).low; })}) {
-    const double small = quantile(excursions, 0.15);
-    if (small > 0.4 * quantile(excursions, 0.85)) largest = std::max(largest, small);
+    const double small = quantile(excursions, low_quantile);
+    if (small > least_ratio * quantile(excursions, high_quantile)) largest = std::max(largest, small);
   }
   return largest;
 }
@@ -90,7 +115,14 @@ Landmark choose_extreme(std::span<const Curve> curves, double range) {
 }
 
 /// Noise makes turns and movement of its own, so those are read off the mean curve, against its standard error.
-void see_through_noise(std::span<const Curve> curves, Profile& profile) {
+void profile_from_mean(std::span<const Curve> curves, Profile& profile) {
+  // Curves are noisy if on average they reverse at this share of their points, or this many times.
+  constexpr double noisy_reversal_share = 0.1;
+  constexpr double noisy_reversals = 8.0;
+  // Chance may move the mean by this many standard errors, so a turn or a movement has to be larger.
+  constexpr double standard_errors = 4.5;
+  // To stand out from the population's spread, the mean also has to move by this many standard deviations.
+  constexpr double least_deviations = 1.5;
   const std::size_t points = curves[0].size();
   const auto count = static_cast<double>(curves.size());
   std::vector<double> mean(points);
@@ -106,22 +138,23 @@ void see_through_noise(std::span<const Curve> curves, Profile& profile) {
       const double step = curve[k] - curve[k - 1];
       squares += std::pow(curve[k] - mean[k], 2) / count;
       steps += std::pow(step - (mean[k] - mean[k - 1]), 2) / count;
-      // A count also shows itself by standing still between steps.
+      // A move after a standstill counts too, since that is how a small molecule count fluctuates.
       if (k > 1 && step != 0 && step * (curve[k - 1] - curve[k - 2]) <= 0) ++reversals;
     }
     variance = std::max(variance, squares);
     jitter += steps / static_cast<double>(points - 1);
   }
-  if (reversals < std::min(0.1 * static_cast<double>(points), 8.0) * count || jitter == 0) return;
+  if (reversals < std::min(noisy_reversal_share * static_cast<double>(points), noisy_reversals) * count || jitter == 0)
+    return;
 
   const double deviation = std::sqrt(variance);
-  const double error = 4.5 * deviation / std::sqrt(count);
+  const double error = standard_errors * deviation / std::sqrt(count);
   const Interval levels = hull(mean);
-  const Turns turns = find_turns(mean, std::max(least_prominence * levels.width(), error), 100);
+  const Turns turns = find_turns(mean, std::max(least_prominence * levels.width(), error), most_turns);
   profile.noise = std::sqrt(jitter);
-  profile.moves = levels.width() > std::max(1.5 * deviation, error);
+  profile.moves = levels.width() > std::max(least_deviations * deviation, error);
   profile.turns = turns.at.size();
-  profile.large_turns = find_turns(mean, std::max(large_prominence * levels.width(), error), 100).at.size();
+  profile.large_turns = find_turns(mean, std::max(large_prominence * levels.width(), error), most_turns).at.size();
   profile.first_turn_is_peak = turns.first_is_peak;
   profile.prominence = large_prominence;
   profile.extreme = choose_extreme(std::vector<Curve>{mean}, levels.width());
@@ -156,21 +189,22 @@ Profile make_profile(std::span<const Curve> curves, const sim::EngineTraits& tra
                   .middle = middle,
                   .envelope = std::move(envelope),
                   .size = all.magnitude()};
-  if (profile.size > 0 && profile.size < 10 * negligible) {
-    // On this range, a band's margin takes in all the noise.
-    profile.range = profile.size = 1e4 * negligible;
+  if (profile.size > 0 && profile.size < noise_factor * negligible) {
+    profile.range = profile.size = noise_range_factor * negligible;
     return profile;
   }
   const double typical_size = hull(typical).magnitude();
-  const double blur = std::max(initial_spread, least_movement * typical_size);
-  profile.moves = hull(middle).width() > std::max(blur, 0.75 * widest_spread) || common_excursion(curves) > blur;
-  profile.range = profile.moves ? std::max(amplitude, 0.02 * typical_size) : std::max(all.width(), 0.1 * profile.size);
+  const double least_visible = std::max(initial_spread, least_movement * typical_size);
+  profile.moves = hull(middle).width() > std::max(least_visible, least_share_of_spread * widest_spread) ||
+                  common_excursion(curves) > least_visible;
+  profile.range = profile.moves ? std::max(amplitude, least_moving_range * typical_size)
+                                : std::max(all.width(), least_steady_range * profile.size);
   profile.turns = count_turns(curves, least_prominence, 0.5);
   profile.large_turns = count_turns(curves, large_prominence, 0.5);
   profile.extreme = choose_extreme(curves, amplitude);
-  if (traits.samples) profile.scarcity = 8.0 / static_cast<double>(sim::fitting_share(*traits.samples));
+  if (traits.samples) profile.scarcity = scarcity_factor / static_cast<double>(sim::fitting_share(*traits.samples));
   profile.gap = traits.uneven_gap;
-  if (traits.may_be_noisy) see_through_noise(curves, profile);
+  if (traits.may_be_noisy) profile_from_mean(curves, profile);
   profile.is_irregular = !profile.moves && std::ranges::any_of(curves, [&](Curve curve) {
     return moves_severalfold(hull(curve), profile.size);
   });

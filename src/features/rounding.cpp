@@ -12,16 +12,22 @@ namespace {
 
 constexpr std::array round_times{0.8, 1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0};
 
+/// Digits past these are taken for rounding error.
+constexpr int significant_digits = 12;
+/// A rounding step is at least this share of the value, so that `tidy` keeps it, and is never subnormal.
+constexpr double least_relative_step = 1e-9;
+constexpr double least_step = 1e3 * std::numeric_limits<double>::min();
+
 double decade(double value) { return std::pow(10.0, std::floor(std::log10(value))); }
 
 }  // namespace
 
 double tidy(double value) {
-  return model::to_digits(value, 12) + 0.0;  // Never -0.
+  return model::to_digits(value, significant_digits) + 0.0;  // Never -0.
 }
 
 double round_down(double value, double resolution) {
-  const double step = decade(std::max({resolution, 1e-9 * std::abs(value), 1e3 * std::numeric_limits<double>::min()}));
+  const double step = decade(std::max({resolution, least_relative_step * std::abs(value), least_step}));
   const double steps = std::round(value / step);
   const double nearest = tidy(steps * step);
   return nearest <= value ? nearest : tidy((steps - 1) * step);

@@ -8,7 +8,14 @@
 namespace propsynth::features {
 namespace {
 
-/// In steps, and between them.
+/// A curve that moves by no more than this share of its size has no times worth reporting.
+constexpr double least_movement = 1e-3;
+/// A turn or a peak must stand out by this share of the range.
+constexpr double least_prominence = 0.05;
+/// A period needs two peaks and two troughs.
+constexpr std::size_t least_oscillation_turns = 4;
+
+/// When the curve is half of the way to its furthest point, in fractional steps.
 double half_way(Curve curve, Interval levels) {
   const double furthest = levels.high - curve[0] >= curve[0] - levels.low ? levels.high : levels.low;
   const auto progress = [&](std::size_t k) { return (curve[k] - curve[0]) / (furthest - curve[0]); };
@@ -21,28 +28,29 @@ CurveFeatures features_of(const Observed& sample, double start, double spacing) 
   const Curve curve = sample.values;
   const Interval levels = hull(curve);
   CurveFeatures features{.initial = curve.front(), .final = curve.back(), .highest = levels.high, .lowest = levels.low};
-  if (levels.width() <= 1e-3 * levels.magnitude()) return features;
+  if (levels.width() <= least_movement * levels.magnitude()) return features;
   features.half_time = sample.half_time.value_or(start + half_way(curve, levels) * spacing);
 
-  const std::vector<std::size_t> turns = find_turns(curve, 0.05 * levels.width(), curve.size()).at;
-  if (turns.size() >= 4 && curve.size() - turns.back() < 2 * (turns.back() - turns[turns.size() - 3])) {
+  const std::vector<std::size_t> turns = find_turns(curve, least_prominence * levels.width(), curve.size()).at;
+  if (turns.size() >= least_oscillation_turns &&
+      curve.size() - turns.back() < 2 * (turns.back() - turns[turns.size() - 3])) {
     const std::size_t cycles = (turns.size() - 2) / 2;
     features.period = static_cast<double>(turns.back() - turns[turns.size() - 1 - 2 * cycles]) * spacing /
                       static_cast<double>(cycles);
     features.amplitude = std::abs(curve[turns.back()] - curve[turns[turns.size() - 2]]);
-  } else if (levels.high - std::max(curve.front(), curve.back()) > 0.05 * levels.width()) {
+  } else if (levels.high - std::max(curve.front(), curve.back()) > least_prominence * levels.width()) {
     features.peak_time = sample.peak_time.value_or(
         start + static_cast<double>(std::ranges::find(curve, levels.high) - curve.begin()) * spacing);
   }
   return features;
 }
 
-/// Missing unless most samples have it.
+/// The median of a feature, which is missing unless most samples have it.
 template <typename Value>
-std::optional<double> middle_of(const std::vector<CurveFeatures>& all, Value CurveFeatures::*trait) {
+std::optional<double> median_of(const std::vector<CurveFeatures>& all, Value CurveFeatures::*feature) {
   std::vector<double> values;
   for (const CurveFeatures& features : all) {
-    if (const std::optional<double> value = features.*trait) values.push_back(*value);
+    if (const std::optional<double> value = features.*feature) values.push_back(*value);
   }
   return 2 * values.size() > all.size() ? std::optional(median(std::move(values))) : std::nullopt;
 }
@@ -59,8 +67,9 @@ std::size_t points_without_value(std::span<const Observed> samples) {
   std::size_t count = 0;
   for (const Curve curve : curves_of(samples)) {
     const std::size_t first = std::ranges::find_if(curve, [](double x) { return std::isfinite(x); }) - curve.begin();
-    // Too little would be left of one that comes later still.
-    if (first < curve.size() * 9 / 10) count = std::max(count, first);
+    // Too little would be left of a curve that starts any later.
+    constexpr std::size_t latest_start_tenths = 9;
+    if (first < curve.size() * latest_start_tenths / 10) count = std::max(count, first);
   }
   return count;
 }
@@ -94,10 +103,10 @@ EnsembleSummary summarize(const Probe& probe, std::vector<Observed> samples, con
   for (const Observed& sample : samples) all.push_back(features_of(sample, probe.start, spacing));
   for (const auto level :
        {&CurveFeatures::initial, &CurveFeatures::final, &CurveFeatures::highest, &CurveFeatures::lowest})
-    summary.features.*level = middle_of(all, level).value_or(0);
-  for (const auto trait :
+    summary.features.*level = median_of(all, level).value_or(0);
+  for (const auto feature :
        {&CurveFeatures::peak_time, &CurveFeatures::half_time, &CurveFeatures::period, &CurveFeatures::amplitude})
-    summary.features.*trait = profile.moves ? middle_of(all, trait) : std::nullopt;
+    summary.features.*feature = profile.moves ? median_of(all, feature) : std::nullopt;
   return summary;
 }
 

@@ -8,7 +8,7 @@
 
 namespace propsynth::features {
 
-/// An event at `time > 0` comes before this.
+/// Times up to this count as time 0. An event that is triggered by `time > 0` fires within it.
 inline constexpr double instant = 1e-25;
 
 /// A curve on uneven times.
@@ -44,7 +44,7 @@ class TimeCourse {
   [[nodiscard]] double time_to_cover(double range) const {
     return time(std::min<std::size_t>(std::ranges::upper_bound(covered_, range) - covered_.begin(), size() - 1));
   }
-  /// Of the values from one time to another.
+  /// The hull of the values from one time to another.
   [[nodiscard]] Interval between(double from, double to) const {
     return hull(values_.subspan(index(from), index(to) - index(from) + 1));
   }

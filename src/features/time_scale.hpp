@@ -6,12 +6,12 @@
 
 #include "time_course.hpp"
 
-// What one curve, seen at the solver's own steps, asks of a grid.
+// These find the horizon and the number of points that one curve needs, from its values at the solver's own steps.
 namespace propsynth::features {
 
 /// The horizons that would show a curve well.
 struct TimeScale {
-  /// In falling order of their say in the horizon.
+  /// An earlier kind takes precedence over a later one when a horizon is chosen.
   enum class Kind : std::uint8_t {
     definite,  ///< It settles or oscillates.
     endless,   ///< It was still going when last seen.
@@ -33,11 +33,15 @@ struct TimeScale {
 inline constexpr double farthest = 1e10;
 inline constexpr std::size_t usual_steps = 4'000;
 
+/// A horizon may usually be this much shorter or longer than the ideal, so that curves can share one.
+inline constexpr double shortest_share = 0.8;
+inline constexpr double longest_factor = 3;
+
 /// The horizon of a model whose curves suggest none.
 inline constexpr double default_horizon = 100;
 
 /// Whether a curve moves after an action, by some share of its range or of its level then. A greater `sensitivity`
-/// makes do with less.
+/// accepts a smaller move.
 bool responds(const TimeCourse& course, double action, double sensitivity);
 
 /// When a curve first moves, after a time, far faster than a plain exponential could.
@@ -46,7 +50,7 @@ std::optional<double> sudden_move_after(const TimeCourse& course, double time, d
 /// The horizon for a first stage that a longer one squeezes into its first few points, or infinity if there is none.
 double squeezed_stage(const TimeCourse& course, std::span<const double> actions, double horizon);
 
-/// Reaches past the last of the actions that the curve responds to. A curve is faint if it moves by less than
+/// The horizons reach past the last action that the curve responds to. A curve is faint if it moves by less than
 /// `faint_share` of its size, and flat if by less than `faint_range`.
 TimeScale time_scale(Curve times, Curve values, std::span<const double> actions, double faint_share,
                      double faint_range);
@@ -55,8 +59,7 @@ TimeScale time_scale(Curve times, Curve values, std::span<const double> actions,
 /// else infinity.
 double spike_stage(const TimeCourse& course, double horizon);
 
-/// The fewest of 201, 401, 1,001 and 2,001 points up to `horizon` that cannot step over the highest peak or the
-/// deepest trough.
+/// The least of `point_counts` whose grid up to `horizon` cannot step over the highest peak or the deepest trough.
 std::size_t points_needed(Curve times, Curve values, double horizon);
 
 }  // namespace propsynth::features

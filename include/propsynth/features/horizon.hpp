@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -15,15 +16,18 @@
 // past whatever the model does by the clock.
 namespace propsynth::features {
 
-/// What is fixed. The rest is chosen.
+/// The sizes that a chosen grid may have, from coarsest to finest.
+inline constexpr std::array<std::size_t, 4> point_counts{201, 401, 1001, 2001};
+
+/// The parts of a grid that the caller fixes. The rest is chosen.
 struct GridOptions {
   std::optional<double> time;
   std::optional<std::size_t> points;          ///< Claims are then about these observations, and not the whole curve.
   std::map<std::string, double> least_times;  ///< By column: a horizon to keep unless the curve needs a longer one.
-  bool may_shorten = true;                    ///< Even those, if samples cannot be integrated that far.
+  bool may_shorten = true;                    ///< Even `least_times` are cut if samples fail before them.
 };
 
-/// How one column is best looked at.
+/// The grids that show one column best.
 struct HorizonChoice {
   model::Grid grid;  ///< For its shape and guards.
   /// For more guards, where one grid cannot show everything. It is shorter if `grid` squeezes a first stage into a few
@@ -41,9 +45,9 @@ struct HorizonChoices {
   std::string failure;  ///< When and why the model stops integrating, if that is soon after the longest horizon.
 };
 
-/// The same in all arms. Columns share a few round horizons, and a grid has more than 201 points only where a peak
-/// would fall between them. With `time` given, all grids are the same. Throws AnalysisError if a horizon has to be
-/// chosen and the model fails to integrate from the start.
+/// A column gets the same grids in all arms. Columns share a few round horizons, and a grid has more than 201 points
+/// only where a peak would fall between them. With `time` given, all grids are the same. Throws AnalysisError if a
+/// horizon has to be chosen and the model fails to integrate from the start.
 HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::string> columns,
                                const GridOptions& given = {});
 

@@ -1,4 +1,4 @@
-// A horizon covers what a model did when it was chosen, as far as a fair number of steps goes. A revision may do
+// A horizon covers what a model did, within the step limit, when the horizon was chosen. A revision of the model may do
 // something new after it.
 #pragma once
 
@@ -17,8 +17,8 @@ using TimeBySpecies = std::map<std::string, double>;
 TimeBySpecies record_late_actions(const sim::Engine& engine, const TimeBySpecies& horizons,
                                   properties::LateActions& record);
 
-/// When a model that reads the time first does something after a species' horizon that is not on record. It takes more
-/// to be noticed than to be recorded, so that a borderline action cannot seem new.
+/// For a model that reads the time, finds the first action after each species' horizon that is not on record. Noticing
+/// is less sensitive than recording, so that a borderline action cannot seem new.
 TimeBySpecies notice_late_actions(const sim::Engine& engine, const TimeBySpecies& horizons,
                                   const properties::LateActions& record);
 

@@ -13,8 +13,8 @@ namespace propsynth::features {
 struct Overshoot {
   std::size_t step;  ///< Of the point that it is taken with, which at first is the one before it.
   double value;
-  /// How far it stays for a 20,000th of the horizon, which is all that a claim asks a spike to reach. A fine recording
-  /// of the same curve then satisfies the claim too.
+  /// The level that the extreme holds for a 20,000th of the horizon. A claim asks a spike to reach no more than this,
+  /// so that a finely sampled trace of the same curve satisfies it too.
   double held = value;
 };
 
@@ -22,7 +22,7 @@ struct Overshoot {
 struct Observed {
   std::vector<double> values;
   std::vector<Overshoot> overshoots;
-  /// From the whole curve, if that was looked at for a sketch.
+  /// These come from the whole curve, if that was observed for an `EnsembleSummary`.
   std::optional<double> half_time;
   std::optional<double> peak_time;
 
@@ -38,7 +38,7 @@ struct Observed {
   void show_extremes();
 };
 
-/// In order of time. Those under a thousandth of the curve's range are left out, since every band has room for them.
+/// Returns them in order of time, without those under a thousandth of the curve's range, for which every band has room.
 std::vector<Overshoot> find_overshoots(const model::Spline& spline, Curve times, Curve values);
 
 }  // namespace propsynth::features

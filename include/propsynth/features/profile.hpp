@@ -23,7 +23,7 @@ struct Profile {
   double range = 0;  ///< The scale that band widths are measured on; 0 only if every value is 0.
 
   bool moves = false;             ///< By more than the population spreads.
-  bool is_irregular = false;      ///< It does not, though samples move severalfold; or no shape fits them all.
+  bool is_irregular = false;      ///< Samples move severalfold but not together, or no shape fits them all.
   std::optional<bool> dies_down;  ///< As in `HorizonChoice`.
   std::size_t turns = 0;          ///< Reversals by over 5% of a curve's range.
   std::size_t large_turns = 0;    ///< By over 30%.
@@ -47,16 +47,20 @@ struct Profile {
     const double low = levels.low - room + excess.low;
     return {never_negative() ? std::max(low, std::min(levels.low, 0.0)) : low, levels.high + room + excess.high};
   }
-  /// But for the hair by which a solver undershoots zero.
-  [[nodiscard]] bool never_negative() const { return hull(typical).low > -1e-3 * range; }
+  [[nodiscard]] bool never_negative() const {
+    constexpr double undershoot = 1e-3;  // A solver may go below zero by this share of the range.
+    return hull(typical).low > -undershoot * range;
+  }
 };
 
 /// Whether a curve moves by half of its own size, and by enough of the population's for a band to show it.
 inline bool moves_severalfold(Interval levels, double size) {
-  return levels.width() > std::max(0.5 * levels.magnitude(), 0.02 * size);
+  constexpr double own_share = 0.5;
+  constexpr double population_share = 0.02;
+  return levels.width() > std::max(own_share * levels.magnitude(), population_share * size);
 }
 
-/// Of one or more finite curves of one length.
+/// There must be one or more curves, all finite and of one length.
 Profile make_profile(std::span<const Curve> curves, const sim::EngineTraits& traits = {});
 
 }  // namespace propsynth::features

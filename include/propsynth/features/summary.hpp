@@ -10,7 +10,7 @@
 
 namespace propsynth::features {
 
-/// How many samples a sketch is made of.
+/// How many samples an `EnsembleSummary` is made of.
 inline constexpr std::size_t pilot_samples = 32;
 
 /// The numbers that a modeller would read off a curve. Each is the median over some samples.
@@ -46,7 +46,7 @@ struct Probe {
   double start = 0;       ///< The time at which the grid begins.
 };
 
-/// From a few samples, which are the same for every seed.
+/// Summarizes each probe from a few samples, which are the same for every seed.
 std::vector<EnsembleSummary> survey(const sim::Engine& engine, std::span<const Probe> probes);
 
 }  // namespace propsynth::features
