@@ -19,7 +19,7 @@ struct Proposal {
 Proposal make_proposal(const Template& from, std::vector<std::string> species, logic::Formula formula,
                        const model::Grid& grid, std::string description);
 
-/// Drops each proposal but the first `kept` that follows from those that remain.
+/// Drops each proposal that the remaining ones imply. The first `kept` always stay.
 void drop_implied(std::vector<Proposal>& proposals, std::size_t kept);
 
 }  // namespace propsynth::synth

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "features.hpp"
+#include "propsynth/features/horizon.hpp"
 #include "propsynth/features/summarize.hpp"
 #include "propsynth/logic/print.hpp"
 #include "propsynth/model/time_unit.hpp"
@@ -15,10 +16,20 @@
 namespace propsynth::synth {
 namespace {
 
+/// The classifier votes on this many of the pilot's curves.
 constexpr std::size_t classified_curves = 20;
-constexpr double slight_excess = 0.02;  // Of the range.
+/// If curves pass their grid values by no more than this share of the range, wider bands make up for it.
+constexpr double slight_excess = 0.02;
+/// One pilot sample in this many may fail. So few cannot tell whether a rare failure is too common, but the pool will.
+constexpr std::size_t pilot_samples_per_failure = 16;
+/// Noisy curves with this many turns may oscillate, so they are not averaged.
+constexpr std::size_t least_oscillation_turns = 3;
+/// A template is given up after it has failed certification this many times.
+constexpr std::ptrdiff_t most_attempts = 2;
+/// After each failed certification, the bands of a noisy species get this many times the room for noise.
+constexpr double noise_growth = 1.5;
 
-/// A stream of its own for each species and template, so that no result depends on the order of the work.
+/// Each species and template has its own stream, so that no result depends on the order of the work.
 Random random_for(std::uint64_t seed, const std::string& species, const std::string& template_id) {
   const std::string key = fmt::format("{} {} {}", seed, species, template_id);
   std::seed_seq sequence(key.begin(), key.end());
@@ -38,9 +49,11 @@ std::vector<std::vector<double>> running_means(const std::vector<std::vector<dou
   return means;
 }
 
+/// Whether the grid misses over half of the range of a curve that is not nearly constant.
 bool is_mostly_hidden(const Observed& sample) {
+  constexpr double least_range = 0.01;  // A range under this share of the size is too small to matter.
   const Interval whole = sample.whole_hull();
-  return whole.width() > std::max(2 * hull(sample.values).width(), 0.01 * whole.magnitude());
+  return whole.width() > std::max(2 * hull(sample.values).width(), least_range * whole.magnitude());
 }
 
 }  // namespace
@@ -61,12 +74,17 @@ SpeciesSearch::SpeciesSearch(const std::string& species, const features::Horizon
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
 bool SpeciesSearch::keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures,
                                const std::string& failure) {
+  // The new horizon leaves room for fresh samples that fail sooner. It is a share of the time by which a quarter of
+  // `most_failures` have failed, or of a tenth of a step if they fail in the first.
+  constexpr double share_before_failure = 0.6;
+  constexpr std::size_t failure_parts = 4;
+  constexpr double step_parts = 10;
   std::vector<std::size_t> failed;
   std::ranges::copy_if(lengths, std::back_inserter(failed),
                        [&](std::size_t length) { return length < probe_.grid.points; });
   if (failed.size() <= most_failures) return true;
   std::ranges::sort(failed);
-  const std::size_t length = failed[most_failures / 4];
+  const std::size_t length = failed[most_failures / failure_parts];
   obstacle_ =
       fmt::format("it has no finite value in {} of {} samples, from time {:.3g} on{}{}", failed.size(), lengths.size(),
                   probe_.start + probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
@@ -74,8 +92,8 @@ bool SpeciesSearch::keeps_grid(std::span<const std::size_t> lengths, std::size_t
   const features::GridOptions& given = options_->grid;
   finished_ = length == 0 || given.time || (!given.may_shorten && given.least_times.contains(probe_.column));
   if (finished_) return false;
-  grid_.time =
-      features::round_time_down(0.6 * std::max(probe_.start + probe_.grid.at(length - 1), probe_.grid.spacing() / 10));
+  grid_.time = features::round_time_down(
+      share_before_failure * std::max(probe_.start + probe_.grid.at(length - 1), probe_.grid.spacing() / step_parts));
   furthest_ = grid_.time;
   start_again();
   return false;
@@ -92,9 +110,11 @@ void SpeciesSearch::retreat(std::span<const std::size_t> lengths, const std::str
   if (keeps_grid(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
 }
 
+/// Moves the probe to the coarsest grid on which every pilot curve keeps its shape.
 void SpeciesSearch::thin(std::vector<Observed>& pilot) {
   const std::size_t steps = points_ - 1;
-  for (const std::size_t fewer : {200, 400, 1000, 2000}) {
+  for (const std::size_t points : features::point_counts) {
+    const std::size_t fewer = points - 1;
     const auto survives = [&](const Observed& sample) {
       return features::survives_thinning(sample.values, steps / fewer);
     };
@@ -103,12 +123,12 @@ void SpeciesSearch::thin(std::vector<Observed>& pilot) {
       sample.values = features::thinned(sample.values, steps / fewer);
       for (Overshoot& overshoot : sample.overshoots) overshoot.step /= steps / fewer;
     }
-    probe_.grid.points = fewer + 1;
+    probe_.grid.points = points;
     return;
   }
 }
 
-void SpeciesSearch::start_late(std::vector<Observed>& pilot) {
+void SpeciesSearch::skip_undefined_start(std::vector<Observed>& pilot) {
   const std::size_t missing = points_without_value(pilot);
   if (missing == 0) return;
   drop_first(pilot, missing);
@@ -118,12 +138,11 @@ void SpeciesSearch::start_late(std::vector<Observed>& pilot) {
 }
 
 void SpeciesSearch::study(std::vector<Observed> pilot, const std::string& failure, const sim::EngineTraits& traits) {
-  start_late(pilot);
+  skip_undefined_start(pilot);
   std::vector<std::size_t> lengths;
   lengths.reserve(pilot.size());
   for (const Observed& sample : pilot) lengths.push_back(features::finite_length(sample.values));
-  // So few cannot tell whether a rare failure is too common. The pool will.
-  if (!keeps_grid(lengths, pilot.size() / 16, failure)) return;
+  if (!keeps_grid(lengths, pilot.size() / pilot_samples_per_failure, failure)) return;
   std::erase_if(pilot,
                 [](const Observed& sample) { return features::finite_length(sample.values) < sample.values.size(); });
   thin(pilot);
@@ -146,11 +165,11 @@ void SpeciesSearch::study(std::vector<Observed> pilot, const std::string& failur
 
   unranked_.clear();
   for (Observed& sample : pilot) unranked_.push_back(std::move(sample.values));
-  if (profile.noise > 0 && profile.turns < 3) unranked_ = running_means(unranked_);
+  if (profile.noise > 0 && profile.turns < least_oscillation_turns) unranked_ = running_means(unranked_);
   unranked_.resize(std::min(unranked_.size(), classified_curves));
 }
 
-Proposal SpeciesSearch::placed(Proposal proposal) const {
+Proposal SpeciesSearch::in_model_time(Proposal proposal) const {
   properties::Property& property = proposal.property;
   if (stage_ != Stage::main) property.id += stage_ == Stage::early ? ".early" : ".late";
   proposal.grid = grid_;
@@ -165,7 +184,7 @@ Proposal SpeciesSearch::placed(Proposal proposal) const {
 
 std::vector<Proposal> SpeciesSearch::guards() const {
   std::vector<Proposal> proposals = propose_guards(measures_.value(), *options_);
-  for (Proposal& proposal : proposals) proposal = placed(std::move(proposal));
+  for (Proposal& proposal : proposals) proposal = in_model_time(std::move(proposal));
   return proposals;
 }
 
@@ -187,7 +206,7 @@ void SpeciesSearch::rank_templates() {
 
 /// Samples that start near the border between two outcomes take longest, so the horizon is doubled for them. If they
 /// still have not arrived, as in endless growth, the first horizon shows more and is put back.
-bool SpeciesSearch::waits_for_split() {
+bool SpeciesSearch::adjust_horizon_for_split() {
   constexpr int most_extensions = 2;
   if (!measures_.value().is_splitting || !is_about_whole_curve_ || options_->grid.time) return false;
   const double longer = features::round_time_up(2 * grid_.time);
@@ -203,14 +222,14 @@ bool SpeciesSearch::waits_for_split() {
   return true;
 }
 
-/// A measured shape applies only where the population shows just what it is about.
+/// A measured shape is read off the pool without fitting, and applies only if the pool has what its holes need.
 std::optional<Proposal> SpeciesSearch::propose_measured() {
   for (const Template& candidate : options_->templates) {
-    if (!candidate.is_shape() || !candidate.measured || std::ranges::contains(refused_, &candidate)) continue;
+    if (!candidate.is_shape() || !candidate.measured || std::ranges::contains(failed_templates_, &candidate)) continue;
     if (!options_->forced && !candidate.when.are_met_by(profile_.value())) continue;
     proposed_ = &candidate;
     if (std::optional<Proposal> proposal = propose_shape(candidate, measures_.value(), *options_))
-      return placed(std::move(*proposal));
+      return in_model_time(std::move(*proposal));
   }
   return std::nullopt;
 }
@@ -219,16 +238,16 @@ std::optional<Proposal> SpeciesSearch::propose(const Pool& pool, const Budget& b
   if (!keeps_grid(pool.lengths(), budget.forgiven, failure)) return std::nullopt;
   if (!measures_) measures_ = measure(probe_.column, {probe_.grid.time, points_}, pool, budget);
   finished_ = stage_ != Stage::main;
-  if (finished_ || waits_for_split()) return std::nullopt;
+  if (finished_ || adjust_horizon_for_split()) return std::nullopt;
   Profile& profile = profile_.value();
   profile.is_irregular |= !profile.moves && measures_.value().severalfold > budget.forgiven;
   if (!unranked_.empty()) rank_templates();
   if (std::optional<Proposal> proposal = propose_measured()) return proposal;
 
-  // The first template whose bands keep their order; failing that, the first that fits at all.
+  // The best template is the first whose bands keep their order, or else the first that fits at all.
   std::optional<Fit> best;
   for (const Template* candidate : candidates_) {
-    if (candidate->measured || std::ranges::count(refused_, candidate) >= 2) continue;
+    if (candidate->measured || std::ranges::count(failed_templates_, candidate) >= most_attempts) continue;
     Random random = random_for(options_->seed, probe_.column, candidate->id);
     std::optional<Fit> next = fit(*candidate, pool, budget.forgiven, options_->slack, random);
     if (!next || (best && !next->ordered) || (next->is_empty && !options_->forced)) continue;
@@ -241,7 +260,7 @@ std::optional<Proposal> SpeciesSearch::propose(const Pool& pool, const Budget& b
   }
   if (!best) {
     finished_ = true;
-    if (!refused_.empty()) return std::nullopt;
+    if (!failed_templates_.empty()) return std::nullopt;
     std::vector<std::string_view> ids;
     for (const Template* candidate : candidates_) {
       if (!candidate->measured) ids.emplace_back(candidate->id);
@@ -259,7 +278,7 @@ std::optional<Proposal> SpeciesSearch::propose(const Pool& pool, const Budget& b
       make_proposal(*proposed_, {probe_.column}, fill(*proposed_, best->bounds, probe_.column, probe_.grid), grid(),
                     describe(*proposed_, best->bounds, subject));
   proposal.property.votes = votes_;
-  return placed(std::move(proposal));
+  return in_model_time(std::move(proposal));
 }
 
 void SpeciesSearch::record_certification(Proposal proposal, const smc::Evidence& evidence) {
@@ -268,9 +287,9 @@ void SpeciesSearch::record_certification(Proposal proposal, const smc::Evidence&
     finished_ = true;
     return;
   }
-  refused_.push_back(proposed_);
+  failed_templates_.push_back(proposed_);
   probe_.is_whole = is_about_whole_curve_;
-  if (profile_) profile_->noise *= 1.5;
+  if (profile_) profile_->noise *= noise_growth;
   obstacle_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples", proposed_->id,
                           evidence.satisfied, evidence.samples);
 }

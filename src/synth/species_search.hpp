@@ -13,10 +13,10 @@
 
 namespace propsynth::synth {
 
-/// The search for one species' shape. Each round it is shown a pool, proposes a claim, and hears the verdict.
+/// The search for one species' shape. Each round it proposes a claim from a pool and records the certification.
 class SpeciesSearch {
  public:
-  /// A job on an outlook's second grid has only guards.
+  /// An early or late search runs on `HorizonChoice::second`, and proposes only guards.
   enum class Stage : std::uint8_t { main, early, late };
 
   SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, Stage stage, const Options& options,
@@ -29,25 +29,25 @@ class SpeciesSearch {
   [[nodiscard]] model::Grid grid() const { return grid_; }
   [[nodiscard]] Stage stage() const { return stage_; }
   [[nodiscard]] bool finished() const { return finished_; }
-  /// Missing until a pilot has been studied on the current grid.
+  /// It is missing until a pilot has been studied on the current grid.
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
   void study(std::vector<Observed> pilot, const std::string& failure, const sim::EngineTraits& traits);
-  /// Hears how far the samples got of a pool that was given up.
+  /// Shortens the horizon, or gives up, from how far the samples of an abandoned pool got.
   void retreat(std::span<const std::size_t> lengths, const std::string& failure);
 
-  /// Fits the best template that is still in the running. Gives nothing if it has finished or changed its grid.
+  /// Fits the best template that is left. Gives nothing if the search has finished or changed its grid.
   std::optional<Proposal> propose(const Pool& pool, const Budget& budget, const std::string& failure);
 
-  /// Once the pool has been measured.
+  /// The pool must have been measured.
   [[nodiscard]] std::vector<Proposal> guards() const;
 
-  /// What certification made of the proposal, which has evidence only if it passed.
+  /// The proposal has evidence only if it passed.
   void record_certification(Proposal proposal, const smc::Evidence& evidence);
 
   [[nodiscard]] const features::EnsembleSummary& summary() const { return summary_; }
-  /// Of the first pool in which enough samples were complete.
+  /// They come from the first pool in which enough samples were complete.
   [[nodiscard]] const std::optional<Measures>& measures() const { return measures_; }
   [[nodiscard]] const std::optional<Proposal>& shape() const { return certified_; }
   /// Why there is no shape.
@@ -59,11 +59,11 @@ class SpeciesSearch {
   bool keeps_grid(std::span<const std::size_t> lengths, std::size_t most_failures, const std::string& failure);
   void thin(std::vector<Observed>& pilot);
   void start_again();
-  bool waits_for_split();
+  bool adjust_horizon_for_split();
   [[nodiscard]] std::optional<Proposal> propose_measured();
-  void start_late(std::vector<Observed>& pilot);
+  void skip_undefined_start(std::vector<Observed>& pilot);
   /// Makes a proposal about the probe's own times into one about the model's.
-  [[nodiscard]] Proposal placed(Proposal proposal) const;
+  [[nodiscard]] Proposal in_model_time(Proposal proposal) const;
   void rank_templates();
 
   model::Grid grid_;
@@ -71,7 +71,7 @@ class SpeciesSearch {
   std::size_t points_;  ///< Of the probe, before any thinning.
   Stage stage_;
   std::optional<bool> dies_down_;
-  double furthest_;  ///< For the horizon.
+  double furthest_;  ///< The horizon may not go past this.
   int extensions_ = 0;
   double unextended_time_ = HUGE_VAL;
   bool is_about_whole_curve_;
@@ -79,8 +79,8 @@ class SpeciesSearch {
   std::optional<Profile> profile_;
   std::vector<std::vector<double>> unranked_;  ///< Curves that wait for the classifier.
   std::vector<properties::Vote> votes_;
-  std::vector<const Template*> candidates_;  ///< Best first.
-  std::vector<const Template*> refused_;     ///< Once for each failed certification.
+  std::vector<const Template*> candidates_;        ///< Best first.
+  std::vector<const Template*> failed_templates_;  ///< Once for each failed certification.
   features::EnsembleSummary summary_;
   std::optional<Measures> measures_;
   const Template* proposed_ = nullptr;

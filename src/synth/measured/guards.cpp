@@ -9,8 +9,13 @@
 namespace propsynth::synth {
 namespace {
 
+/// A guard bounds the level in at most this many windows of time.
 constexpr std::size_t most_windows = 10;
-constexpr double flat_enough = 0.03;  // Of the range: how much wider a band may get as its window grows.
+/// As its window grows, a band may widen by this factor, plus this share of the range.
+constexpr double most_widening = 1.1;
+constexpr double flat_enough = 0.03;
+/// A band that is wider than this share of the overall one adds little to it, and is left out.
+constexpr double widest_useful_share = 0.85;
 /// A band is at most this many times as wide as any step of its window needs. A step that holds a spike or a front
 /// would otherwise take in the plateaus beside it.
 constexpr double loosest = 3;
@@ -20,8 +25,9 @@ struct Level {
   Interval band;
 };
 
-/// Steps that share out time and movement, so that both a brief burst and a long plateau are looked at.
-std::vector<std::size_t> telling_steps(const std::vector<Interval>& envelope) {
+/// Picks steps evenly in time and movement together, so that both a brief burst and a long plateau are looked at.
+std::vector<std::size_t> representative_steps(const std::vector<Interval>& envelope) {
+  constexpr double almost_one = 0.999;  // Rounding must not lose the last step.
   std::vector<double> travelled{0};
   for (std::size_t k = 1; k < envelope.size(); ++k)
     travelled.push_back(travelled.back() + std::abs(envelope[k].centre() - envelope[k - 1].centre()));
@@ -30,7 +36,7 @@ std::vector<std::size_t> telling_steps(const std::vector<Interval>& envelope) {
   for (std::size_t k = 1; k < envelope.size(); ++k) {
     const double elapsed = static_cast<double>(k) / last;
     const double share = travelled.back() > 0 ? (elapsed + travelled[k] / travelled.back()) / 2 : elapsed;
-    while (share * most_windows >= static_cast<double>(steps.size()) + 0.999) steps.push_back(k);
+    while (share * most_windows >= static_cast<double>(steps.size()) + almost_one) steps.push_back(k);
   }
   return steps;
 }
@@ -45,12 +51,12 @@ std::vector<Level> find_levels(const Measures& measures, double slack) {
   const std::vector<Interval>& envelope = measures.envelope;
   const Interval overall = widen_levels(hull_between(envelope, 0, envelope.size()), *measures.profile, slack);
   std::vector<Level> levels;
-  std::size_t free = 0;
-  for (const std::size_t step : telling_steps(envelope)) {
-    if (step < free) continue;
+  std::size_t first_unused = 0;
+  for (const std::size_t step : representative_steps(envelope)) {
+    if (step < first_unused) continue;
     Interval band = envelope[step];
     const double room = flat_enough * measures.profile->range;
-    const double widest = 1.1 * band.width() + room;
+    const double widest = most_widening * band.width() + room;
     const auto absorbs = [&](std::size_t k) {
       Interval wider = band;
       wider.add(envelope[k]);
@@ -61,18 +67,18 @@ std::vector<Level> find_levels(const Measures& measures, double slack) {
     std::size_t first = step;
     std::size_t last = step;
     while (last + 1 < envelope.size() && absorbs(last + 1)) ++last;
-    while (first > free && absorbs(first - 1)) --first;
+    while (first > first_unused && absorbs(first - 1)) --first;
     // A window between two observations would say nothing.
     last = std::max(last, first + static_cast<std::size_t>(std::ceil(measures.profile->gap / measures.spacing)));
     if (last >= envelope.size()) break;
-    free = last + 1;
+    first_unused = last + 1;
     // Slack in time lets the levels of earlier and later steps into the window.
     const auto shifted = [](std::size_t k, double factor) {
       return static_cast<std::size_t>(std::lround(static_cast<double>(k) * factor));
     };
     band = widen_levels(hull_between(envelope, shifted(first, 1 - slack), shifted(last, 1 + slack)), *measures.profile,
                         slack);
-    if (band.width() > 0.85 * overall.width()) continue;
+    if (band.width() > widest_useful_share * overall.width()) continue;
     levels.push_back(
         {{static_cast<double>(first) * measures.spacing, static_cast<double>(last) * measures.spacing}, band});
   }
@@ -161,8 +167,9 @@ std::optional<Proposal> propose_shape(const Template& from, const Measures& meas
   std::optional<Proposal> proposal = fill(from, holes_of(measures, options), measures);
   if (!proposal || !measures.grid.covers(logic::reach(proposal->formula))) return std::nullopt;
   if (measures.split && from.formula.find("{apart}") != std::string::npos) {
+    constexpr double share_scale = 1000;  // Shares are written to three decimals.
     for (const double share : {measures.split->lower_share, measures.split->upper_share})
-      proposal->property.shares.push_back(std::round(share * 1000) / 1000);
+      proposal->property.shares.push_back(std::round(share * share_scale) / share_scale);
     proposal->property.share_samples = measures.split->samples;
   }
   return proposal;

@@ -9,7 +9,15 @@
 namespace propsynth::synth {
 namespace {
 
-constexpr double fresh_samples = 0.05;  // Of a pool's spread: about how much further out other samples lie.
+/// Fresh samples lie further out than the pool's by about this share of its spread.
+constexpr double fresh_samples = 0.05;
+/// The threshold of an onset or recovery, or of cycles, needs a gap of this share of the range for samples to cross.
+constexpr double least_passage_gap = 0.2;
+constexpr double least_cycle_gap = 0.05;
+/// A period needs two peaks and two troughs.
+constexpr std::size_t least_oscillation_turns = 4;
+/// A population is still splitting if it has a gap but for this many times the samples that are forgiven.
+constexpr std::size_t splitting_tolerance = 6;
 
 Interval hull_of(const Pool& pool, Landmark landmark) {
   Interval all;
@@ -22,7 +30,10 @@ Interval hull_of(const Pool& pool, Landmark landmark) {
 /// A round level near the middle of a gap, if the gap is over this share of the range.
 std::optional<double> level_between(double low, double high, double share, const Pool& pool) {
   if (!(high - low > share * pool.profile().range)) return std::nullopt;
-  return round_down(low + 0.55 * (high - low), (high - low) / 10);
+  // The level starts a little above the middle, since it is rounded down by up to a tenth of the gap.
+  constexpr double position = 0.55;
+  constexpr double gap_parts = 10;
+  return round_down(low + position * (high - low), (high - low) / gap_parts);
 }
 
 template <typename Visit>
@@ -67,16 +78,16 @@ void measure_passages(const Pool& pool, Measures& measures) {
                                               : level_between(measures.lowest.high, from.low, share, pool);
     return level ? passage(pool, {*level, rises}, first, measures.forgiven) : std::nullopt;
   };
-  measures.onset = half_way(start, 0.2, true);
+  measures.onset = half_way(start, least_passage_gap, true);
   if (profile.turns == 0 || profile.large_turns > 1) return;
-  measures.recovery = half_way(end, 0.2, false);
+  measures.recovery = half_way(end, least_passage_gap, false);
   if (!rises || !measures.onset || !measures.recovery) return;
   measures.peak = passage(pool, {widen_levels(measures.highest, profile, 0).low, true}, true, measures.forgiven);
   for (std::size_t sample = 0; sample < pool.samples(); ++sample)
     measures.peak_times.push_back(static_cast<float>(pool.grid().at(pool.landmarks(sample)[Landmark::highest].step)));
 }
 
-/// Of one sample from a step on, without its overshoots and with them.
+/// The hulls of one sample from a step on, without its overshoots and with them.
 std::pair<Interval, Interval> hulls_from(const Pool& pool, std::size_t sample, std::size_t first) {
   Interval seen;
   for (std::size_t step = first; step < pool.grid().points; ++step) seen.add(pool.value(sample, step));
@@ -101,12 +112,15 @@ std::pair<Interval, Interval> extremes_from(const Pool& pool, std::size_t first)
 }
 
 std::optional<Cycles> measure_cycles(const Pool& pool, std::size_t forgiven) {
+  constexpr std::size_t transient_parts = 8;  // The first of this many parts of the horizon is left out as a transient.
+  constexpr double most_period_ratio = 1.5;   // Cycles are irregular if their periods differ by more than this factor.
+  constexpr double late_periods = 1.1;  // The last window is a little over a period, so that it holds a full cycle.
   const model::Grid& grid = pool.grid();
   const auto [highest, lowest] = extremes_from(pool, grid.points / 2);
-  const std::optional<double> level = level_between(lowest.high, highest.low, 0.05, pool);
+  const std::optional<double> level = level_between(lowest.high, highest.low, least_cycle_gap, pool);
   if (!level) return std::nullopt;
 
-  const std::size_t first = grid.points / 8;
+  const std::size_t first = grid.points / transient_parts;
   Cycles cycles{.level = *level, .rises = std::vector<std::vector<float>>(pool.samples()), .start = grid.at(first)};
   for (std::size_t block = 0; block < pool.blocks(); ++block) {
     const std::vector<Word> words = beyond(pool, block, {*level, true});
@@ -120,9 +134,10 @@ std::optional<Cycles> measure_cycles(const Pool& pool, std::size_t forgiven) {
     for (std::size_t i = 1; i < rises.size(); ++i) cycles.period.add(rises[i] - rises[i - 1]);
     irregular += rises.size() < 2 ? 1 : 0;
   }
-  if (irregular > forgiven || cycles.period.high > 1.5 * cycles.period.low + grid.spacing()) return std::nullopt;
+  if (irregular > forgiven || cycles.period.high > most_period_ratio * cycles.period.low + grid.spacing())
+    return std::nullopt;
 
-  const auto steps = static_cast<std::size_t>(std::ceil(1.1 * cycles.period.high / grid.spacing())) + 1;
+  const auto steps = static_cast<std::size_t>(std::ceil(late_periods * cycles.period.high / grid.spacing())) + 1;
   const std::size_t late = grid.points - 1 - std::min(steps, grid.points - 1);
   cycles.late = {grid.at(late), grid.time};
   std::tie(cycles.crest, cycles.valley) = extremes_from(pool, late);
@@ -143,22 +158,29 @@ Interval widest_gap(const Pool& pool, std::size_t few) {
   return widest;
 }
 
-/// One that is wide enough to make two outcomes of the final levels.
+/// Finds a gap that is wide enough to make two outcomes of the final levels.
 std::optional<Interval> dividing_gap(const Pool& pool, Interval ends, std::size_t few) {
-  const double least_gap = std::max(0.4 * ends.width(), 0.2 * std::max(pool.profile().range, ends.magnitude()));
+  // The gap must be a large part both of the spread of the final levels and of the species' scale.
+  constexpr double least_share_of_spread = 0.4;
+  constexpr double least_share_of_scale = 0.2;
+  const double least_gap = std::max(least_share_of_spread * ends.width(),
+                                    least_share_of_scale * std::max(pool.profile().range, ends.magnitude()));
   if (ends.width() <= least_gap) return std::nullopt;
   const Interval gap = widest_gap(pool, few);
   return gap.width() > least_gap ? std::optional(gap) : std::nullopt;
 }
 
 std::optional<Split> measure_split(const Pool& pool, Interval gap, std::size_t forgiven, std::size_t distinct) {
-  const std::size_t first = (pool.grid().points - 1) * 9 / 10;
+  // A sample has an outcome if it stays within a quarter of the gap of that side for the last tenth of the horizon.
+  constexpr std::size_t start_tenths = 9;
+  constexpr double gap_parts = 4;
+  const std::size_t first = (pool.grid().points - 1) * start_tenths / 10;
   Split split{.apart = {pool.grid().at(first), pool.grid().time}, .samples = distinct};
   std::size_t strays = 0;
   for (std::size_t sample = 0; sample < distinct; ++sample) {
     const Interval seen = hulls_from(pool, sample, first).second;
-    const bool is_low = seen.high < gap.low + gap.width() / 4;
-    if (pool.complete(sample) && (is_low || seen.low > gap.high - gap.width() / 4)) {
+    const bool is_low = seen.high < gap.low + gap.width() / gap_parts;
+    if (pool.complete(sample) && (is_low || seen.low > gap.high - gap.width() / gap_parts)) {
       (is_low ? split.lower : split.upper).add(seen);
       (is_low ? split.lower_share : split.upper_share) += 1 / static_cast<double>(distinct);
     } else {
@@ -183,7 +205,7 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
   const std::optional<Interval> gap = dividing_gap(pool, measures.envelope.back(), measures.forgiven);
   if (gap) measures.split = measure_split(pool, *gap, measures.forgiven, budget.distinct);
   measures.is_splitting =
-      !measures.split && (gap || dividing_gap(pool, measures.envelope.back(), 6 * measures.forgiven));
+      !measures.split && (gap || dividing_gap(pool, measures.envelope.back(), splitting_tolerance * measures.forgiven));
   for (std::size_t sample = 0; sample < pool.samples(); ++sample) {
     const Landmarks& landmarks = pool.landmarks(sample);
     const Interval levels{landmarks[Landmark::lowest].values.low, landmarks[Landmark::highest].values.high};
@@ -191,13 +213,14 @@ Measures measure(const std::string& species, const model::Grid& grid, const Pool
   }
   if (!pool.profile().moves) return measures;
   measure_passages(pool, measures);
-  if (pool.profile().turns >= 4) measures.cycles = measure_cycles(pool, measures.forgiven);
+  if (pool.profile().turns >= least_oscillation_turns) measures.cycles = measure_cycles(pool, measures.forgiven);
   return measures;
 }
 
 Interval widen_times(Interval times, double spacing, const Profile& profile, double slack, const model::Grid& grid) {
+  constexpr double time_margin = 0.01;  // A window keeps this share of its time as room even if all samples agree.
   const auto room = [&](double time) {
-    return spacing + profile.gap + (fresh_samples + profile.scarcity) * times.width() + (0.01 + slack) * time;
+    return spacing + profile.gap + (fresh_samples + profile.scarcity) * times.width() + (time_margin + slack) * time;
   };
   const auto point = [&](double time) {
     return grid.at(static_cast<std::size_t>(

@@ -35,13 +35,13 @@ struct Split {
   Interval upper;
   double lower_share = 0;
   double upper_share = 0;
-  std::size_t samples = 0;  ///< That the shares are of.
+  std::size_t samples = 0;  ///< How many samples the shares were counted on.
 };
 
-/// What guards and relations need to know of a pool, so that the pool itself can go.
+/// What guards and relations need to know of a pool, so that the pool itself can be freed.
 struct Measures {
   std::string species;
-  model::Grid grid;    ///< That claims are certified on.
+  model::Grid grid;    ///< Claims are certified on this grid.
   double spacing = 0;  ///< Of the pool, whose grid may be coarser.
   const Profile* profile = nullptr;
   std::size_t forgiven = 0;  ///< How many samples may lack a measurement.

@@ -5,7 +5,7 @@
 namespace propsynth::synth {
 
 std::vector<Pair> related_pairs(const model::Model& model, std::span<const std::string> species, bool named) {
-  constexpr std::size_t most_named = 16;
+  constexpr std::size_t most_named = 16;  // Pairs grow as the square, so of more species only neighbours are paired.
   std::vector<Pair> pairs;
   const auto add = [&](std::size_t first, std::size_t second) {
     const model::Observable x = model::observable(model, species[first]);

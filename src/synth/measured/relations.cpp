@@ -7,10 +7,19 @@
 namespace propsynth::synth {
 namespace {
 
+/// These keep the list of relations short and varied.
 constexpr std::size_t most_relations = 20;
 constexpr std::size_t most_of_one_template = 8;
 constexpr std::size_t most_of_one_species = 4;
+/// Species whose horizons differ by more than this factor move on different time scales, and are not related.
 constexpr double most_horizon_ratio = 10;
+/// One species is above another only if it is clear of it by this share of the larger range.
+constexpr double least_clearance = 0.02;
+/// A lag that varies by more than this share of the period is no fixed phase.
+constexpr double most_lag_spread = 0.3;
+/// These weigh the strengths by which relations are ranked. A lag that may be zero does not say which species leads.
+constexpr double delay_weight = 0.8;
+constexpr double zero_lag_weight = 0.3;
 
 /// What can be said of how `y` follows `x`. A hole is added only where the pool bears it out.
 class PairHoles {
@@ -31,10 +40,10 @@ class PairHoles {
     if (x.peak && y.peak) add_peaks(*x.peak, *y.peak);
   }
 
-  /// Left out where the two never share a level, since their ranges then say as much.
+  /// The order is left out where the two never share a level, since their ranges then say as much.
   void add_order() {
     if (x_.grid != y_.grid || x_.envelope.size() != y_.envelope.size()) return;
-    const double clearance = 0.02 * std::max(x_.profile->range, y_.profile->range);
+    const double clearance = least_clearance * std::max(x_.profile->range, y_.profile->range);
     std::size_t first = x_.envelope.size();
     Interval upper;
     Interval lower;
@@ -69,7 +78,7 @@ class PairHoles {
     holes_.add_condition("x.moved", x_.species, cause.threshold);
     holes_.add_condition("y.moved", y_.species, effect.threshold);
     holes_.add_time("x.moved_by", widen(cause.span).high);
-    holes_.add_window("delay", delay, 0.8 * delay.low / delay.high);
+    holes_.add_window("delay", delay, delay_weight * delay.low / delay.high);
   }
 
   void add_peaks(const Passage& first, const Passage& second) {
@@ -95,14 +104,15 @@ class PairHoles {
     }
     // A lag of over half a period is stated the other way round.
     const double period = leader.period.low;
-    if (lags.width() < 0 || lags.width() > 0.3 * period || lags.centre() > leader.period.centre() / 2) return;
+    if (lags.width() < 0 || lags.width() > most_lag_spread * period || lags.centre() > leader.period.centre() / 2)
+      return;
     const Interval lag = widen(lags);
     const Interval cycling{leader.start, grid_.time - lag.high - 2 * spacing_};
     if (cycling.width() < widen(leader.period).high) return;
     holes_.add_rise("x.cycle", x_.species, leader.level, grid_.spacing());
     holes_.add_rise("y.cycle", y_.species, follower.level, grid_.spacing());
     holes_.add_window("cycling", cycling);
-    holes_.add_window("lag", lag, std::max(0.0, 1 - lag.width() / period) * (lag.low > 0 ? 1 : 0.3));
+    holes_.add_window("lag", lag, std::max(0.0, 1 - lag.width() / period) * (lag.low > 0 ? 1 : zero_lag_weight));
   }
 
   const Measures& x_;
@@ -135,7 +145,7 @@ void add_candidates(const Measures& x, const Measures& y, bool same_unit, const 
   }
 }
 
-/// The strongest, with no species or template crowding out the others.
+/// Keeps the strongest candidates, with no species or template crowding out the others.
 std::vector<Proposal> shortlist(std::vector<Candidate> candidates) {
   std::ranges::sort(candidates, {}, [](const Candidate& next) {
     return std::pair<double, std::string_view>(-next.strength, next.proposal.property.id);

@@ -7,10 +7,10 @@
 
 namespace propsynth::synth {
 
-/// The most telling few, among `options.pairs`. `measures` is by species, and null for one that has none.
+/// Proposes the strongest few among `options.pairs`. `measures` is by species, and null for one that has none.
 std::vector<Proposal> propose_relations(std::span<const Measures* const> measures, const Options& options);
 
-/// With made-up values, to check a template against.
+/// The holes have made-up values, to check a template against.
 Holes all_relation_holes();
 
 }  // namespace propsynth::synth
