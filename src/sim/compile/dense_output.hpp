@@ -8,13 +8,13 @@ namespace propsynth::sim {
 template <class Value>
 using DenseOutput = std::array<Value, 3>;
 
-/// The value a `fraction` of the way through a step. Exact at 0.
+/// The value a `fraction` of the way through a step, which is exact at 0.
 template <class Value>
 Value interpolate(const Value& start, const Value& end, const DenseOutput<Value>& dense, const Value& fraction) {
   return start + fraction * (end - start + (1 - fraction) * (dense[0] + fraction * (dense[1] + fraction * dense[2])));
 }
 
-/// Its derivative with respect to `fraction`.
+/// The derivative of `interpolate` with respect to `fraction`.
 inline double slope(double start, double end, const DenseOutput<double>& dense, double fraction) {
   return end - start + (1 - 2 * fraction) * (dense[0] + fraction * (dense[1] + fraction * dense[2])) +
          fraction * (1 - fraction) * (dense[1] + 2 * fraction * dense[2]);

@@ -11,11 +11,16 @@
 namespace propsynth::sim {
 namespace {
 
+/// A stoichiometry is followed through at most this many definitions, so that a circular one ends.
+constexpr int deepest_definition = 20;
+/// A smaller weight in the basis is the rounding error of a zero.
+constexpr double least_weight = 1e-9;
+
 double stoichiometry_at_start(const model::Model& model, const model::Roles& roles, const expr::Expr& stoichiometry,
                               const model::Reaction& reaction, int depth = 0) {
   const auto value_of = [&](std::size_t q) {
     const model::Quantity& quantity = model.quantities[q];
-    if ((roles.of[q] > model::Role::discrete && !quantity.rule) || depth > 20) {
+    if ((roles.of[q] > model::Role::discrete && !quantity.rule) || depth > deepest_definition) {
       throw AnalysisError(fmt::format("{}: the fast reaction {} has a stoichiometry that changes continuously",
                                       model.file, model.quantities[reaction.quantity].id));
     }
@@ -45,7 +50,7 @@ std::vector<FastExtent> fast_extents(const model::Model& model, const model::Rol
   for (const auto& [column, weights] : column_basis(stoichiometry)) {
     FastExtent& extent = independent.emplace_back(all[column]);
     for (std::size_t other = 0; other < weights.size(); ++other) {
-      if (std::abs(weights[other]) > 1e-9) extent.fluxes[all[other].reaction] = weights[other];
+      if (std::abs(weights[other]) > least_weight) extent.fluxes[all[other].reaction] = weights[other];
     }
   }
   return independent;

@@ -21,14 +21,14 @@ class KernelBuilder {
   /// Copies the system's expressions as they read at a time and state.
   expr::Rewriter reader(const Expr& time, std::vector<Expr> state);
   expr::Rewriter reader() { return reader(at(slot::time), current_state()); }
-  /// The same, but trading the last bits of divisions and powers for speed.
+  /// Does the same, but trades the last bits of divisions and powers for speed.
   expr::Rewriter fast_reader(const Expr& time, std::vector<Expr> state);
 
   void store(Slot slot, const Expr& value) { stores_.push_back({slot, value}); }
 
-  /// For the inner loop: hoists what is invariant, so its frames need `prepare`.
+  /// This kernel is for the inner loop. It hoists what is invariant, so its frames need `prepare`.
   [[nodiscard]] expr::Kernel fast_kernel() const;
-  /// For decisions: an expression has the same value in every such kernel.
+  /// This kernel is for decisions: an expression has the same value in every such kernel.
   [[nodiscard]] expr::Kernel exact_kernel() const;
 
  private:

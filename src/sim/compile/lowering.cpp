@@ -20,8 +20,11 @@ using model::Kind;
 using model::Quantity;
 using model::Role;
 
+/// Definitions and delays are lowered recursively, so their depth is limited to protect the stack.
 constexpr std::size_t longest_chain = 1'000;
 constexpr std::size_t deepest_delay = 50;
+/// A lag that has run out may undershoot zero by this much.
+constexpr double lag_undershoot = 1e-9;
 
 bool has_delays(const expr::Graph& graph) {
   for (expr::NodeId id = 0; id < graph.size(); ++id) {
@@ -91,8 +94,8 @@ class Lowering {
 
  private:
   /// Values at a time that is not after 0, when initial assignments hold.
-  struct Before {
-    Before(Lowering& owner, const Expr& time)
+  struct InitialHistory {
+    InitialHistory(Lowering& owner, const Expr& time)
         : stored(owner.model_, [this, &owner](std::size_t q) { return owner.stored_initially(q, of); }),
           of(expr::substitution([this, &owner, time](Slot slot) {
             if (slot == slot::time) return time;
@@ -252,7 +255,7 @@ class Lowering {
     if (++open_delays_ > deepest_delay)
       throw InputError(fmt::format("{}: a delayed value is defined through itself", model_.file));
     const Expr then = system_.at(slot::time) - lag;
-    Before before(*this, then);
+    InitialHistory before(*this, then);
     expr::PartFinder reads_time = dependence_on_time();
     if (std::ranges::none_of(system_.lags, [&](const Expr& known) { return known.same(lag); }))
       system_.lags.push_back(lag);
@@ -266,8 +269,8 @@ class Lowering {
                     present);
     })(expression);
     --open_delays_;
-    // The future cannot be read. A lag that has run out may undershoot zero by a hair.
-    return select(less(lag, -1e-9), NAN, result);
+    // A negative lag has no value, since the future cannot be read.
+    return select(less(lag, -lag_undershoot), NAN, result);
   }
 
   Expr exponent(const Expr& expression) {
@@ -278,7 +281,7 @@ class Lowering {
     return std::ranges::any_of(constants, [&](std::size_t q) { return adjustable_.contains(q); }) ? expression : number;
   }
 
-  /// A number if the expression follows from the stated values of `constants`, which it collects.
+  /// Returns a number if the expression follows from the stated values of `constants`, which it collects.
   Expr stated_value(const Expr& expression, std::set<std::size_t>& constants, int depth) {
     return expr::substitution([&](Slot slot) {
       const auto q = quantity_in(slot);
@@ -308,7 +311,7 @@ class Lowering {
       [this](const Expr& original, const Operands& operands) { return lower_node(original, operands); }};
   Definitions value_{model_, [this](std::size_t q) { return define_value(q); }};
   Definitions rate_{model_, [this](std::size_t q) { return define_rate(q); }};
-  Before at_zero_{*this, 0};
+  InitialHistory at_zero_{*this, 0};
   SafePowers power_{[this](Slot slot) { return is_state(slot); }, [this](Slot slot) { return starts_negative(slot); }};
 };
 

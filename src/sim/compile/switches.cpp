@@ -12,10 +12,10 @@ namespace {
 using expr::Op;
 using expr::Operands;
 
-/// How expressions can change within a step.
-struct Motion {
-  explicit Motion(const System& system) : Motion(system, clocks_of(system)) {}
-  Motion(const System& system, const std::set<Slot>& clocks)
+/// Tells whether an expression changes within a step, with time or with the states.
+struct Dependence {
+  explicit Dependence(const System& system) : Dependence(system, clocks_of(system)) {}
+  Dependence(const System& system, const std::set<Slot>& clocks)
       : with_time(expr::dependence_on([clocks](Slot slot) { return clocks.contains(slot); })),
         with_state(expr::dependence_on([clocks, numbers = system.state_numbers()](Slot slot) {
           return slot < numbers.size() && numbers[slot].has_value() && !clocks.contains(slot);
@@ -30,12 +30,12 @@ struct Motion {
 
 class SwitchFinder {
  public:
-  explicit SwitchFinder(System& system) : system_(system), motion_(system) {}
+  explicit SwitchFinder(System& system) : system_(system), dependence_(system) {}
 
   Expr operator()(const Expr& expression) { return held_(expression); }
 
   /// A number that is used as a truth value switches where it is zero.
-  Expr truth(const Expr& held) { return motion_.any(held) ? is_false(equality(held, 0)) : held; }
+  Expr truth(const Expr& held) { return dependence_.any(held) ? is_false(equality(held, 0)) : held; }
 
  private:
   Expr mode_for(const Expr& value, const Expr& root_function, bool is_sign = false) {
@@ -60,8 +60,9 @@ class SwitchFinder {
   /// A step may run a branch a little past its end, where a root or logarithm may not exist.
   Expr choice(const Expr& original, const Operands& operands) {
     const Expr held = select(truth(operands[0]), operands[1], operands[2]);
-    const bool fragile = motion_.any(original.operand(0)) && (has_domain_(operands[1]) || has_domain_(operands[2]));
-    return fragile ? select(is_nan(held), original, held) : held;
+    const bool may_leave_domain =
+        dependence_.any(original.operand(0)) && (has_domain_(operands[1]) || has_domain_(operands[2]));
+    return may_leave_domain ? select(is_nan(held), original, held) : held;
   }
 
   Expr hold_node(const Expr& original, const Operands& operands) {
@@ -71,12 +72,12 @@ class SwitchFinder {
     const Expr& a = operands[0];
     const Expr& b = operands[1];
     const Expr plain = apply(op, operands);
-    if (!motion_.any(plain)) return plain;
+    if (!dependence_.any(plain)) return plain;
     if (op == Op::less || op == Op::less_equal) return comparison(op, a, b);
     if (op == Op::equal) return equality(a, b);
     if (op == Op::floor) return rounding(a);
     // Error control finds a kink by itself, unless two of them make a pulse in time.
-    if (!motion_.only_with_time(plain)) return plain;
+    if (!dependence_.only_with_time(plain)) return plain;
     if (op == Op::abs) return select(comparison(Op::less, a, 0), -a, a);
     if (op == Op::min) return select(comparison(Op::less, a, b), a, b);
     if (op == Op::max) return select(comparison(Op::less, b, a), a, b);
@@ -84,38 +85,38 @@ class SwitchFinder {
   }
 
   System& system_;
-  Motion motion_;
+  Dependence dependence_;
   std::unordered_map<expr::NodeId, Slot> modes_;
   expr::Rewriter held_{
       [this](const Expr& original, const Operands& operands) { return hold_node(original, operands); }};
   expr::PartFinder has_domain_{[this](const Expr& part) {
     const Op op = part.op();
-    return (op == Op::sqrt || op == Op::pow || op == Op::log || op == Op::log10) && motion_.any(part);
+    return (op == Op::sqrt || op == Op::pow || op == Op::log || op == Op::log10) && dependence_.any(part);
   }};
 };
 
 /// Whether an expression squares a moving difference, or raises it higher, as a bell around a point does.
-expr::PartFinder bell_finder(Motion& motion) {
-  return expr::PartFinder([&motion](const Expr& part) {
+expr::PartFinder bell_finder(Dependence& dependence) {
+  return expr::PartFinder([&dependence](const Expr& part) {
     const bool is_power = part.op() == Op::pow || (part.op() == Op::multiply && part.operand(0).same(part.operand(1)));
-    if (!is_power || !motion.any(part.operand(0))) return false;
+    if (!is_power || !dependence.any(part.operand(0))) return false;
     Expr base = part.operand(0);
     while (base.op() == Op::multiply || base.op() == Op::divide)
-      base = base.operand(motion.any(base.operand(0)) ? 0 : 1);
-    return base.op() == Op::subtract && motion.any(base.operand(0)) != motion.any(base.operand(1));
+      base = base.operand(dependence.any(base.operand(0)) ? 0 : 1);
+    return base.op() == Op::subtract && dependence.any(base.operand(0)) != dependence.any(base.operand(1));
   });
 }
 
 /// A quotient by `c + g` turns where g is near c. This is the slope of log(g² + c²), which grows on the way there.
-std::optional<Expr> quotient_probe(const Expr& divisor, const System& system, Motion& motion) {
+std::optional<Expr> quotient_probe(const Expr& divisor, const System& system, Dependence& dependence) {
   if (divisor.is_number() || divisor.op() != Op::add ||
-      motion.any(divisor.operand(0)) == motion.any(divisor.operand(1)))
+      dependence.any(divisor.operand(0)) == dependence.any(divisor.operand(1)))
     return std::nullopt;
-  const bool moves_first = motion.any(divisor.operand(0));
+  const bool moves_first = dependence.any(divisor.operand(0));
   const Expr moving = divisor.operand(moves_first ? 0 : 1);
   const Expr fixed = divisor.operand(moves_first ? 1 : 0);
-  expr::PartFinder is_seen([](const Expr& part) { return part.op() == Op::exp || part.op() == Op::past; });
-  if (moving.op() == Op::variable || is_seen(moving)) return std::nullopt;
+  expr::PartFinder needs_no_probe([](const Expr& part) { return part.op() == Op::exp || part.op() == Op::past; });
+  if (moving.op() == Op::variable || needs_no_probe(moving)) return std::nullopt;
   const auto numbers = system.state_numbers();
   Expr slope;
   const auto gradient = expr::gradients({&moving, 1}, [&](Slot slot) { return slot == slot::time || numbers[slot]; });
@@ -127,23 +128,26 @@ std::optional<Expr> quotient_probe(const Expr& divisor, const System& system, Mo
   return select(fixed, slope / (moving + fixed * fixed / moving), 0);
 }
 
-std::optional<Expr> probe_rate(const Expr& part, const System& system, Motion& motion, expr::PartFinder& has_bell) {
+std::optional<Expr> probe_rate(const Expr& part, const System& system, Dependence& dependence,
+                               expr::PartFinder& has_bell) {
   const bool is_quotient = part.op() == Op::divide;
   const Expr inner = is_quotient ? part.operand(1) : part;
-  if (!motion.only_with_time(inner) && !((is_quotient || part.op() == Op::exp) && has_bell(inner))) return std::nullopt;
-  if (is_quotient) return quotient_probe(inner, system, motion);
-  // An exponential turns where its argument is near zero. This function peaks there too, but can be seen from afar.
-  const auto beacon = [](const Expr& argument) { return 1 / sqrt(1 + argument * argument); };
+  if (!dependence.only_with_time(inner) && !((is_quotient || part.op() == Op::exp) && has_bell(inner)))
+    return std::nullopt;
+  if (is_quotient) return quotient_probe(inner, system, dependence);
+  // An exponential changes fastest where its argument is near zero. This function peaks there too, but its tails decay
+  // slowly, so error control shortens the steps before they reach the pulse.
+  const auto wide_peak = [](const Expr& argument) { return 1 / sqrt(1 + argument * argument); };
   switch (part.op()) {
     case Op::sin:
     case Op::cos:
     case Op::tan: return apply(Op::cos, part.operand(0));
     case Op::exp:
     case Op::cosh:
-    case Op::tanh: return beacon(part.operand(0));
+    case Op::tanh: return wide_peak(part.operand(0));
     case Op::pow:
-      if (!motion.any(part.operand(1))) return std::nullopt;
-      return beacon(part.operand(1) * apply(Op::log, part.operand(0)));
+      if (!dependence.any(part.operand(1))) return std::nullopt;
+      return wide_peak(part.operand(1) * apply(Op::log, part.operand(0)));
     default: return std::nullopt;
   }
 }
@@ -181,12 +185,12 @@ void hold_switches(System& system) {
 }
 
 void add_time_probes(System& system) {
-  Motion motion(system);
-  expr::PartFinder has_bell = bell_finder(motion);
+  Dependence dependence(system);
+  expr::PartFinder has_bell = bell_finder(dependence);
   std::set<expr::NodeId> added;
   std::vector<Expr> rates;
   for (const Expr& part : expr::parts_of(system.dynamics())) {
-    const auto rate = probe_rate(part, system, motion, has_bell);
+    const auto rate = probe_rate(part, system, dependence, has_bell);
     if (rate && !rate->is_number() && added.insert(rate->id()).second) rates.push_back(*rate);
   }
   for (const Expr& rate : rates) {

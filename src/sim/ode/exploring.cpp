@@ -4,14 +4,17 @@ namespace propsynth::sim {
 
 Path explore(const CompiledModel& compiled, const Population& population, const Planner& planner,
              const Exploration& exploration) {
-  constexpr double exploring_rtol = 1e-6;
+  constexpr double exploring_rtol = 1e-6;    // Time scales need less accuracy than a single run gets.
+  constexpr double first_step_share = 1e-9;  // The first step is tiny, since the fastest time scale is not yet known.
+  constexpr double most_step_share = 0.25;   // Even a model at rest is looked at in every decade of time.
+  // A second attempt has failed if it covers less than this share of the first's time.
+  constexpr double least_progress = 0.1;
   const Columns columns(compiled, exploration.columns);
   SolverSettings settings = planner.careful(exploration.horizon);
   settings.rtol = std::max(settings.rtol, exploring_rtol);
-  settings.first_step = 1e-9 * std::min(exploration.horizon, 1.0);
+  settings.first_step = first_step_share * std::min(exploration.horizon, 1.0);
   settings.most_steps = std::min(settings.most_steps, exploration.most_steps);
-  // Even a model at rest is looked at in every decade of time.
-  settings.stride = 0.25;
+  settings.stride = most_step_share;
 
   Path latest;
   Path best;
@@ -33,7 +36,7 @@ Path explore(const CompiledModel& compiled, const Population& population, const 
     if (outcome.end == SampleResult::End::step_limit) outcome.end = SampleResult::End::horizon;
     SolverStats stats;
     stats.add(outcome, compiled.system, integrator.memory(), 0);
-    if (!best.times.empty() && (latest.times.empty() || latest.times.back() < 0.1 * best.times.back()))
+    if (!best.times.empty() && (latest.times.empty() || latest.times.back() < least_progress * best.times.back()))
       stats.finished = 0;
     return stats;
   };

@@ -8,7 +8,7 @@
 
 namespace propsynth::sim {
 
-/// Of one use of such a function.
+/// The domain of one use of such a function.
 class Domain {
  public:
   /// `outside` is a test on the model's quantities, and `start_values` the slot of the first of them.

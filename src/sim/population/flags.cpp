@@ -43,9 +43,9 @@ class Finder {
       if (is_clock(q) || (is_stepwise(q) && (is_counted(q) || is_binary(q)))) add(q);
     }
     // A flag that is copied from another quantity is only as exact as that is.
-    while (!fresh_.empty()) {
-      const std::size_t q = fresh_.back();
-      fresh_.pop_back();
+    while (!pending_.empty()) {
+      const std::size_t q = pending_.back();
+      pending_.pop_back();
       std::vector<Expr> values = assigned_[q];
       values.push_back(model_.quantities[q].initial.value_or(0));
       for (const Expr& value : values) {
@@ -57,7 +57,7 @@ class Finder {
 
  private:
   void add(std::size_t q) {
-    if (found_.insert(q).second) fresh_.push_back(q);
+    if (found_.insert(q).second) pending_.push_back(q);
   }
 
   void examine(const Expr& part) {
@@ -81,7 +81,7 @@ class Finder {
     }
   }
 
-  /// Of a truth value, or of one side of an equality.
+  /// Marks the stepwise inputs of a truth value, or of one side of an equality, since a spread would change the result.
   void note_exact_test(const Expr& value) {
     tested_.push_back(value);
     for (const std::size_t q : stepwise_inputs(value)) add(q);
@@ -111,7 +111,7 @@ class Finder {
     return inputs;
   }
 
-  /// Up to a positive factor, and a number if it is constant.
+  /// A quantity's rate of change up to a positive factor, which is a number if the rate is constant.
   Expr rate_of(std::size_t q) {
     if (const std::optional<Expr>& rate = model_.quantities[q].rate) return stated_(*rate);
     Expr flux;
@@ -120,7 +120,7 @@ class Finder {
   }
   Expr start_of(std::size_t q) { return stated_(model_.quantities[q].initial.value_or(0)); }
 
-  /// It changes only by events, or never.
+  /// Whether a quantity changes only by events, or never.
   bool is_stepwise(std::size_t q) {
     return roles_.of[q] <= Role::discrete || (roles_.of[q] == Role::differential && rate_of(q).is(0));
   }
@@ -141,16 +141,16 @@ class Finder {
     return !assigned_[q].empty() && passes(start_of(q)) &&
            std::ranges::all_of(assigned_[q], [&](const Expr& value) { return passes(stated_(value)); });
   }
-  /// Any comparison reads it as a truth value.
+  /// Whether a quantity is only ever 0 or 1, so that any comparison reads it as a truth value.
   bool is_binary(std::size_t q) {
     return takes_only(q, [](const Expr& value) { return value.is(0) || value.is(1); });
   }
-  /// It steps through whole numbers and is compared with the first, as in `stage >= 2`.
+  /// Whether a quantity steps through whole numbers and is compared with the first, as in `stage >= 2`.
   bool is_stage(std::size_t q, const Expr& level) {
     return is_stepwise(q) && takes_only(q, is_whole) && stated_(level).is(start_of(q).number());
   }
 
-  /// As `on >= 1` and `on < 1` do, of a constant that is 1.
+  /// Whether a test is `on >= 1` or `on < 1`, for a constant `on` that is 1.
   bool asks_if_on(const Expr& test, std::size_t side) {
     const std::size_t q = test.operand(side).index();
     return test.op() == (side == 0 ? Op::less : Op::less_equal) && test.operand(1 - side).is(1) &&
@@ -163,7 +163,7 @@ class Finder {
   std::map<std::size_t, std::map<std::size_t, Expr>> stoichiometries_;  ///< By species, and then by reaction.
   std::vector<Expr> tested_;
   std::set<std::size_t> found_;
-  std::vector<std::size_t> fresh_;
+  std::vector<std::size_t> pending_;
 
   /// Puts in the rules, and the values that the model states for its constants other than species.
   expr::Rewriter stated_ = expr::substitution([this](std::size_t q) {

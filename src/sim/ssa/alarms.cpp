@@ -10,7 +10,7 @@ namespace {
 /// A span this short, as a share of the time, is judged by its ends.
 constexpr double resolution = 1e-9;
 constexpr double resolution_at_start = 1e-100;
-/// A search that has found nothing by then is taken up again from where it got to.
+/// A search that has found nothing in this many spans is taken up again from where it got to.
 constexpr int most_spans = 400;
 
 double just_after(double time) { return time * (1 + resolution) + resolution_at_start; }
@@ -37,7 +37,7 @@ double Alarms::value_at(const JumpModel::Alarm& alarm, double moment, double* re
   return value;
 }
 
-/// The first number at which it has flipped, so that `time >= 10` does at exactly 10.
+/// Bisects for the first double at which the switch has flipped, so that `time >= 10` flips at exactly 10.
 double Alarms::first_flipped(const JumpModel::Alarm& alarm, Interval span, double* registers) const {
   const double mode = jumps_.scalars(alarm.value, registers);
   auto [before, after] = span;
@@ -55,7 +55,7 @@ double Alarms::solve(const JumpModel::Alarm& alarm, double* registers) const {
   return first_flipped(alarm, {now, just_after(std::max(root, now))}, registers);
 }
 
-/// Passes over spans in which interval arithmetic shows that it cannot flip, and halves the others.
+/// Passes over spans in which interval arithmetic shows that the switch cannot flip, and halves the others.
 double Alarms::search(const JumpModel::Alarm& alarm, double* registers) {
   double from = registers[slot::time];
   double width = from > 0 ? from : 1;
@@ -64,7 +64,7 @@ double Alarms::search(const JumpModel::Alarm& alarm, double* registers) {
     const bool is_steady = jumps_.scalars.enclose(alarm.value, registers, slot::time, span, scratch_).is_point();
     if (!is_steady && span.high > just_after(from)) {
       width /= 2;
-      // Halving ends by itself, and a search that stopped here might not have moved on.
+      // A halving is not counted, since halvings end by themselves and stopping here might leave time where it was.
       --spans;
       continue;
     }

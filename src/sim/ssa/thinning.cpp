@@ -6,11 +6,12 @@
 namespace propsynth::sim {
 namespace {
 
-/// The proposals of a channel that a window may waste, which cost about as much as another window.
+/// A window may waste this many proposals of a channel, which cost about as much as another window.
 constexpr double most_waste = 4;
-/// As a share of the time. Only a pole or a gap in a rate's domain takes a window down to it.
+/// A window is at least this share of the time. Only a pole or a gap in a rate's domain takes it down that far.
 constexpr double narrowest = 1e-13;
 constexpr double narrowest_at_start = 1e-30;
+/// Windows double while they fit, and must stay finite.
 constexpr double widest = 1e100;
 
 }  // namespace
@@ -18,7 +19,7 @@ constexpr double widest = 1e100;
 Thinning::Thinning(const JumpModel& jumps)
     : jumps_(jumps), ceilings_(jumps.channels.size()), scratch_(jumps.timed.empty() ? 0 : jumps.scalars.end()) {}
 
-/// Tells whether they are low enough to use.
+/// Sets the ceilings for a window, and tells whether they waste few enough proposals to be used.
 bool Thinning::fit_ceilings(Interval window, double* registers) {
   return std::ranges::all_of(jumps_.timed, [&](std::size_t i) {
     const JumpModel::Channel& channel = jumps_.channels[i];

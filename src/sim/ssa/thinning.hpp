@@ -16,7 +16,7 @@ class Thinning {
   /// Starts a window at the present time, and returns its end.
   double open_window(double* registers);
 
-  /// Of the size of a timed channel's coefficient. It is not finite if the coefficient is not.
+  /// An upper bound on the size of a timed channel's coefficient. It is not finite if the coefficient is not.
   [[nodiscard]] double ceiling(std::size_t channel) const { return ceilings_[channel]; }
   /// The coefficient at present as a share of its ceiling, with its sign.
   [[nodiscard]] double share(std::size_t channel, double* registers) const;

@@ -9,6 +9,14 @@ namespace propsynth::sim {
 namespace {
 
 constexpr int most_iterations = 500;
+/// The damping of fast reactions starts high and decays with each iteration, so that the last steps are Newton's own.
+constexpr double initial_damping = 10;
+constexpr double damping_decay = 0.85;
+/// A reaction that speeds itself up keeps this much damping, so that its step goes the way of its flux.
+constexpr double least_unstable_damping = 2.0;
+/// An unknown has converged when its change is within these shares of its value and of its largest value.
+constexpr double relative_tolerance = 1e-12;
+constexpr double rounding_tolerance = 1e-14;
 
 class Newton {
  public:
@@ -26,8 +34,8 @@ class Newton {
   /// What to subtract from each unknown.
   ///
   /// The equilibrium of fast reactions may be singular, and they must not leave it for another root. So their
-  /// steps are those of implicit Euler in the fast time, which get longer as `caution` falls.
-  std::vector<double> correction(const std::vector<double>& y, double caution) {
+  /// steps are those of implicit Euler in the fast time, which get longer as `damping` falls.
+  std::vector<double> correction(const std::vector<double>& y, double damping) {
     std::vector<double> rates;
     equations_.rates(y, rates, time_);
     std::vector<double> result;
@@ -49,7 +57,8 @@ class Newton {
     for (std::size_t k = 0; k < unknowns_.size(); ++k) {
       if (!system_.states[unknowns_[k]].is_extent) continue;
       const double speed = std::abs(diagonal[k]) + (size[k] > 0 ? std::abs(result[k]) / size[k] : 0);
-      block.push_back({k, k, speed == 0 ? -1 : -speed * (diagonal[k] >= 0 ? std::max(caution, 2.0) : caution)});
+      block.push_back(
+          {k, k, speed == 0 ? -1 : -speed * (diagonal[k] >= 0 ? std::max(damping, least_unstable_damping) : damping)});
     }
     PivotedLu(unknowns_.size(), block).solve(result);
     return result;
@@ -70,7 +79,7 @@ bool solve(Newton newton, const System& system, const expr::Memory& memory, std:
   for (const std::size_t i : unknowns) largest.push_back(memory[system.states[i].peak()][lane]);
 
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
-    const std::vector<double> change = newton.correction(y, 10 * std::pow(0.85, iteration));
+    const std::vector<double> change = newton.correction(y, initial_damping * std::pow(damping_decay, iteration));
     // Extents add up to the pools, so the rounding of the largest is in the fluxes of all.
     double largest_extent = 0;
     for (const std::size_t i : unknowns) {
@@ -82,7 +91,8 @@ bool solve(Newton newton, const System& system, const expr::Memory& memory, std:
       // From a singular point, or outside the equations' domain, the only way on is another guess.
       value = std::isfinite(change[k]) ? value - change[k] : std::abs(value) / 2 + 1.0 / (iteration + 1);
       largest[k] = std::max({largest[k], std::abs(value), system.states[unknowns[k]].is_extent ? largest_extent : 0});
-      converged = converged && std::abs(change[k]) <= 1e-12 * std::abs(value) + 1e-14 * largest[k];
+      converged =
+          converged && std::abs(change[k]) <= relative_tolerance * std::abs(value) + rounding_tolerance * largest[k];
     }
     if (converged) return true;
   }

@@ -19,9 +19,11 @@ constexpr double depth = 1e-6;
 constexpr double rounding = 1e-13;
 /// Reactions are at rest if Newton's method would change no pool by more than this fraction.
 constexpr double at_rest = 1e-7;
-/// In units of the time scale of the fastest reaction at the start.
+/// Steps are in units of the time scale of the fastest reaction at the start.
 constexpr double first_step = 0.1;
 constexpr double longest_step = 1e40;
+/// The step controller aims a little short of the tolerance, and changes a step only within these factors.
+constexpr double safety = 0.8;
 constexpr double most_growth = 10;
 constexpr double most_shrinking = 0.25;
 
@@ -56,7 +58,7 @@ class Relaxation {
       Vector next = moved(y_, factors, fluxes_);
       const Vector pools = equations_.pools(next, time_);
       const double error = empties_a_pool(pools) ? HUGE_VAL : error_of(next, pools, factors) / tolerance;
-      step *= std::isnan(error) ? most_shrinking : std::clamp(0.8 / std::sqrt(error), most_shrinking, most_growth);
+      step *= std::isnan(error) ? most_shrinking : std::clamp(safety / std::sqrt(error), most_shrinking, most_growth);
       if (!(error <= 1)) continue;
       const bool has_slowed = distance(pools, pools_) < at_rest;
       y_ = std::move(next);
@@ -131,7 +133,7 @@ class Relaxation {
     return distance(pools, equations_.pools(moved(next, factors, std::move(change)), time_));
   }
 
-  /// Beyond zero, a saturating law looks just as it does before.
+  /// The error estimate misses a step through zero, since a saturating law has the same plateau on both sides.
   [[nodiscard]] bool empties_a_pool(const Vector& pools) const {
     for (std::size_t p = 0; p < pools.size(); ++p) {
       if (pools_[p] > noise_ && pools[p] < -noise_) return true;

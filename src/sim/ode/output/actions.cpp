@@ -123,10 +123,10 @@ void ActionLog::confirm(Path& path) {
   pending_.clear();
 }
 
-/// Where the guard is zero, if it is a straight line in time.
+/// The time at which the root function is zero, if it is a straight line in time.
 std::optional<double> ActionLog::flip_time(const Timer& timer) const {
   const auto numbers = system_.state_numbers();
-  const auto guard_at = [&](double time) {
+  const auto root_function_at = [&](double time) {
     const auto value_of = [&](Slot slot) -> Expr {
       if (slot == slot::time) return time;
       const auto present = [&](Slot other) { return memory_[other][0]; };
@@ -136,9 +136,12 @@ std::optional<double> ActionLog::flip_time(const Timer& timer) const {
     };
     return expr::substitution(value_of)(timer.which->root_function).number();
   };
+  // The root of the secant from 0 to `long_time` counts only if the function all but vanishes there.
   constexpr double long_time = 1e6;
-  const double time = long_time * guard_at(0) / (guard_at(0) - guard_at(long_time));
-  return std::abs(guard_at(time)) <= 1e-6 * std::abs(guard_at(0)) ? std::optional(time) : std::nullopt;
+  constexpr double largest_residual = 1e-6;
+  const double time = long_time * root_function_at(0) / (root_function_at(0) - root_function_at(long_time));
+  return std::abs(root_function_at(time)) <= largest_residual * std::abs(root_function_at(0)) ? std::optional(time)
+                                                                                              : std::nullopt;
 }
 
 void ActionLog::finish(Path& path) const {

@@ -15,9 +15,9 @@ class ActionLog {
  public:
   ActionLog(const CompiledModel& compiled, std::span<const std::string> columns, const expr::Memory& memory);
 
-  /// The lane is at rest, at the start or after a discontinuity. The last one may be only the end of the run.
+  /// Notes the actions at a discontinuity. They stay pending, since this may be only the end of the run.
   void instant(double time, bool is_start);
-  /// The lane goes on from there.
+  /// Adds the pending actions to the path, once the lane has gone on past them.
   void confirm(Path& path);
   /// Adds the fixed times that the run did not get to.
   void finish(Path& path) const;

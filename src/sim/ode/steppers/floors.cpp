@@ -21,12 +21,13 @@ expr::Kernel floor_kernel(const System& system, expr::Backend backend) {
   KernelBuilder builder(system, backend);
   std::vector<Expr> raised;
   raised.reserve(system.states.size());
-  // All are raised, since a state takes those that feed it below zero with it.
-  const Expr is_suspect = less(builder.at(slot::lowest), 0);
+  // All states are raised to zero, since one that goes below it takes those that feed it along.
+  const Expr any_below_zero = less(builder.at(slot::lowest), 0);
   for (const State& state : system.states) {
     const Expr end = builder.at(state.end());
     const Expr started_above = less(-builder.at(state.atol()), builder.at(state.value));
-    raised.push_back(state.algebraic || state.is_probe ? end : select(is_suspect * started_above, max(0, end), end));
+    raised.push_back(state.algebraic || state.is_probe ? end
+                                                       : select(any_below_zero * started_above, max(0, end), end));
   }
   expr::Rewriter read = builder.fast_reader(builder.at(slot::time) + builder.at(slot::step), raised);
   std::vector<Expr> undershoots(raised.size());
@@ -34,7 +35,7 @@ expr::Kernel floor_kernel(const System& system, expr::Backend backend) {
     const State& state = system.states[i];
     if (state.algebraic || state.is_probe) continue;
     const Expr end = builder.at(state.end());
-    // Noise in the other states can make the rate at zero a hair negative, which must not excuse a plunge.
+    // Noise in the other states can make the rate at zero slightly negative, which must not excuse a deep fall.
     const Expr deepest = 2 * builder.at(slot::step) * min(0, read(state.rate));
     const Expr kept = select(less(end, raised[i]), max(deepest, end), end);
     undershoots[i] = kept - end;

@@ -51,7 +51,8 @@ struct Linearisation {
 /// the matrix is singular. One faint damping for all makes it regular, and shares out a supply as their rates do.
 void damp_extents(const System& system, expr::SparseMatrix& matrix) {
   constexpr double damping = 1e-12;
-  Expr fastest = 1e-100;
+  constexpr double least_rate = 1e-100;  // The matrix stays regular even if no fast reaction runs.
+  Expr fastest = least_rate;
   for (std::size_t i = 0; i < system.states.size(); ++i) {
     if (system.states[i].is_extent) fastest = max(abs(matrix[i][i]), fastest);
   }

@@ -33,7 +33,7 @@ class Amplification {
  public:
   Amplification(const System& system, const Couplings& couplings, const expr::Memory& memory);
 
-  /// Those that grow, and the small states that feed them. The kernel of the couplings must have run.
+  /// Returns the states that grow and the small ones that feed them. The kernel of the couplings must have run.
   std::vector<std::size_t> find(std::size_t lane, std::span<const std::size_t> small, double time);
   /// The arithmetic operations that `find` last took, roughly.
   [[nodiscard]] std::size_t work() const { return work_; }

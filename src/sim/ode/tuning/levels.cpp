@@ -9,7 +9,7 @@ namespace {
 
 /// Below this, rounding sets the error.
 constexpr double tightest_rtol = 1e-12;
-/// Of its size: how far down a column keeps its digits if no level says where they matter.
+/// A column keeps its digits down to this share of its size if no level says where they matter.
 constexpr double deepest_share = 1e-100;
 
 double size_of(const model::Trajectories& run, std::size_t column) {
@@ -23,13 +23,13 @@ double size_of(const model::Trajectories& run, std::size_t column) {
 
 /// Whether a sample falls, after its peak, to where the usual tolerances leave it no digits.
 bool falls_far(const model::Trajectories& run, std::size_t column) {
-  constexpr double far = 1e-3;
+  constexpr double far_share = 1e-3;
   bool has_fallen = false;
   for (std::size_t sample = 0; sample < run.samples; ++sample) {
     double peak = 0;
     for (const double value : run.curve(sample, column)) {
-      if (value < -far * peak) return false;  // It changes sign, so its small values are differences.
-      has_fallen |= value < far * peak;
+      if (value < -far_share * peak) return false;  // It changes sign, so its small values are differences.
+      has_fallen |= value < far_share * peak;
       peak = std::isfinite(value) ? std::max(peak, value) : peak;
     }
   }
@@ -69,9 +69,10 @@ bool is_difference(const System& system, const Expr& value) {
 }  // namespace
 
 SolverSettings with_short_step_limit(SolverSettings settings, const SolverStats& coarse) {
-  // Enough to follow a decay through every decade that there is.
+  constexpr std::size_t step_factor = 20;
+  // This many steps can follow a decay through every decade that there is.
   constexpr std::size_t steps_of_decay = 20'000;
-  settings.most_steps = std::min(settings.most_steps, 20 * coarse.steps + steps_of_decay);
+  settings.most_steps = std::min(settings.most_steps, step_factor * coarse.steps + steps_of_decay);
   return settings;
 }
 

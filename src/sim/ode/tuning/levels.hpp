@@ -20,25 +20,25 @@ constexpr double fine_share = 1e-4;
 /// The error allowed near such a level, as a fraction of it.
 constexpr double level_error = 1e-4;
 
-/// A plan for levels, with a step limit that soon ends a run that chases rounding noise. `coarse` was without them.
+/// Limits the steps, so that a run that chases rounding noise soon ends. `coarse` is from a run without the levels.
 SolverSettings with_short_step_limit(SolverSettings settings, const SolverStats& coarse);
 
-/// What the levels ask of the states that their columns depend on.
+/// The accuracy that the levels require of the states that their columns depend on.
 class Levels {
  public:
   Levels() = default;
-  /// From a run with a view for each horizon, and the peaks of its states. Levels above `share` of their column's size
-  /// ask nothing.
+  /// Takes a run with a view for each horizon, and the peaks of its states. Levels above `share` of their column's size
+  /// are ignored.
   Levels(const CompiledModel& compiled, const Watched& watched, const Batch& run, std::span<const double> peaks,
          double share);
 
   /// Lowers absolute tolerances to `accuracy` times the size that each state has when a column is at its level.
   void tighten(std::vector<double>& atol, double accuracy) const;
-  /// Asks nothing more of any tolerance.
+  /// After this, `tighten` changes nothing.
   void give_up() { sizes_.clear(); }
   /// A column that is a difference is small while its terms are not, so only a relative tolerance can resolve it.
   [[nodiscard]] double rtol() const { return rtol_; }
-  /// As watched, with each level of 0 replaced by one that suits how far the column fell.
+  /// The watched columns, with each level of 0 replaced by one that suits how far the column fell.
   [[nodiscard]] const Watched& wanted() const { return wanted_; }
   /// The columns, each with the finest level that such tolerances serve.
   [[nodiscard]] const Watched& served() const { return served_; }

@@ -12,25 +12,31 @@
 namespace propsynth::sim {
 namespace {
 
+/// Tuning starts from this tolerance, and tightens it.
 constexpr double loosest_rtol = 1e-4;
 /// The error allowed to the pilots, as a fraction of each variable's size. It leaves room, below the promised 1e-4,
 /// for samples that are harder than they are.
 constexpr double pilot_error = 3e-5;
-/// For a rough plan, as a fraction of each variable's range: a fifth of the margin that bands are given.
+/// Rough settings may err by this fraction of each variable's range, which is a fifth of the margin of a band.
 constexpr double rough_error = 1e-3;
+/// For that purpose, the range of a nearly constant variable counts as this share of its size.
+constexpr double least_range = 0.05;
 constexpr std::size_t pilots = 4;
 
 /// Early times fall from the first observation of the usual grid, by this ratio, through ten decades.
 constexpr double early_ratio = std::numbers::phi;
 constexpr std::size_t early_times = 48;
+constexpr double usual_intervals = 200;
+/// The rest of the horizon is compared at this many times.
+constexpr int even_times = 128;
 
 /// Time 0, the early times, the first observation of the usual grid, and then evenly spread times that are never the
 /// round numbers at which events jump.
 std::vector<double> pilot_times(double horizon) {
   std::vector<double> times{0};
-  for (std::size_t k = early_times; k > 0; --k) times.push_back(horizon / 200 / std::pow(early_ratio, k));
-  times.push_back(horizon / 200);
-  for (int k = 1; k < 128; ++k) times.push_back(horizon * (k - 1 / std::numbers::pi) / 128);
+  for (std::size_t k = early_times; k > 0; --k) times.push_back(horizon / usual_intervals / std::pow(early_ratio, k));
+  times.push_back(horizon / usual_intervals);
+  for (int k = 1; k < even_times; ++k) times.push_back(horizon * (k - 1 / std::numbers::pi) / even_times);
   times.push_back(horizon);
   return times;
 }
@@ -62,7 +68,7 @@ std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watch
   return views;
 }
 
-/// As multiples of what each plan allows.
+/// The errors are multiples of what the exact and the rough settings allow.
 struct Pilots::Errors {
   double exact = 0;
   double rough = 0;
@@ -86,7 +92,7 @@ struct Pilots::Errors {
       const double size = hull.size();
       if (size == 0 || (size < negligible && gap < negligible)) continue;
       exact = std::max(exact, gap / size / pilot_error);
-      rough = std::max(rough, gap / std::max(hull.high - hull.low, 0.05 * size) / rough_error);
+      rough = std::max(rough, gap / std::max(hull.high - hull.low, least_range * size) / rough_error);
     }
   }
 };
@@ -120,7 +126,7 @@ void Pilots::resolve_levels(const Planner& planner) {
   if (settings.has_tolerances_of(careful_)) return;
   SolverStats stats = run(with_short_step_limit(settings, stats_), true);
   if (stats.finished < stats_.finished) {
-    // Rounding noise is above the levels, so no plan could do better than the one for the columns' sizes.
+    // Rounding noise is above the levels, so no settings could do better than those for the columns' sizes.
     levels_.give_up();
     for (auto& [horizon, columns] : watched_) {
       for (auto& [column, level] : columns) level = HUGE_VAL;
@@ -143,30 +149,43 @@ std::optional<Pilots::Candidate> Pilots::measure(SolverSettings settings) {
 }
 
 Pilots::Tuned Pilots::tune(const Stepper& stepper, std::size_t most_steps) {
+  constexpr double first_step_share = 1e-3;  // The first step is this share of the shortest horizon.
+  // The error is taken to be proportional to the tolerance. Each new tolerance aims at a share of the allowed error,
+  // and is cut by a factor between these limits.
+  constexpr double exact_safety = 0.7;
+  constexpr double rough_safety = 0.5;
+  constexpr double least_rtol_ratio = 0.03;
+  constexpr double most_rtol_ratio = 0.5;
+  constexpr double least_rough_gain = 4;  // A rough guess is worth a run if it is this many times looser.
+  // If no rough settings are accurate, the tightest within this error serve.
+  constexpr double most_fallback_error = 100;
+  constexpr double most_truncation_error = 1000;
   Tuned tuned;
   std::optional<Candidate> tightest;
   std::optional<SolverSettings> rough_guess;
   bool follows_small_values = false;
-  SolverSettings settings{
-      .stepper = &stepper, .rtol = loosest_rtol, .first_step = 1e-3 * views_[0].times.back(), .most_steps = most_steps};
+  SolverSettings settings{.stepper = &stepper,
+                          .rtol = loosest_rtol,
+                          .first_step = first_step_share * views_[0].times.back(),
+                          .most_steps = most_steps};
   while (settings.rtol > 2 * careful_.rtol) {
     settings.atol = follows_small_values ? careful_.atol : atol_for(settings.rtol);
     auto candidate = measure(settings);
     if (!candidate && &stepper != careful_.stepper) break;
     const Errors errors = candidate ? worst_errors() : Errors{HUGE_VAL, HUGE_VAL};
     if (!tuned.rough && std::min(errors.rough, errors.exact) <= 1) {
-      // The search aims at the exact plan, and so may have passed far over the loosest rough one.
-      if (rough_guess && rough_guess->rtol > 4 * settings.rtol) tuned.rough = measure(*rough_guess);
+      // The search aims at the exact settings, and so may have passed far over the loosest rough ones.
+      if (rough_guess && rough_guess->rtol > least_rough_gain * settings.rtol) tuned.rough = measure(*rough_guess);
       if (!tuned.rough || worst_errors().rough > 1) tuned.rough = candidate;
     }
     if (errors.exact <= 1 || (candidate && is_at_rounding_limit(*candidate))) return {candidate, tuned.rough};
-    if (candidate && errors.rough < 100) tightest = candidate;
+    if (candidate && errors.rough < most_fallback_error) tightest = candidate;
     // No truncation error is this large. Some value that is small next to its peak decides what happens later.
-    if (errors.exact > 1000 && !std::exchange(follows_small_values, true)) continue;
+    if (errors.exact > most_truncation_error && !std::exchange(follows_small_values, true)) continue;
     rough_guess = settings;
-    rough_guess->rtol *= std::min(0.5 / errors.rough, 0.5);
+    rough_guess->rtol *= std::min(rough_safety / errors.rough, most_rtol_ratio);
     if (!follows_small_values) rough_guess->atol = atol_for(rough_guess->rtol);
-    settings.rtol *= std::clamp(0.7 / errors.exact, 0.03, 0.5);
+    settings.rtol *= std::clamp(exact_safety / errors.exact, least_rtol_ratio, most_rtol_ratio);
   }
   return {.rough = tuned.rough || &stepper != careful_.stepper ? tuned.rough : tightest};
 }
@@ -178,22 +197,27 @@ SolverStats Pilots::run(const SolverSettings& settings, bool retries) {
 }
 
 /// A fifth-order method needs a few times the steps for the careful run. Where it needs far more, it is chasing
-/// rounding error, and a tighter plan would cost minutes for no gain.
+/// rounding error, and a tighter tolerance would cost minutes for no gain.
 bool Pilots::is_at_rounding_limit(const Candidate& candidate) const {
-  return candidate.settings.stepper == careful_.stepper && candidate.settings.rtol < 1e-5 &&
-         stats_.steps > std::max<std::size_t>(15 * candidate.steps, 50'000);
+  constexpr double tight_rtol = 1e-5;
+  constexpr std::size_t most_step_factor = 15;
+  constexpr std::size_t least_costly_steps = 50'000;
+  return candidate.settings.stepper == careful_.stepper && candidate.settings.rtol < tight_rtol &&
+         stats_.steps > std::max<std::size_t>(most_step_factor * candidate.steps, least_costly_steps);
 }
 
-/// Small values can matter, as the seed of an outbreak does, so a tighter plan also follows them further down.
+/// Small values can matter, as the seed of an outbreak does, so a tighter tolerance also follows them further down.
 std::vector<double> Pilots::atol_for(double rtol) const {
+  // At the size that matters, the absolute tolerance is this share of the relative one.
+  constexpr double atol_share = 0.1;
   std::vector<double> atol = careful_.atol;
   for (std::size_t i = 0; i < atol.size(); ++i) {
     if (!compiled_.system.states[i].is_probe)
-      atol[i] = std::max(atol[i], rtol * (rtol / loosest_rtol) * 0.1 * stats_.peaks[i]);
+      atol[i] = std::max(atol[i], rtol * (rtol / loosest_rtol) * atol_share * stats_.peaks[i]);
   }
-  levels_.tighten(atol, 0.1 * rtol);
+  levels_.tighten(atol, atol_share * rtol);
   stats_.tighten(atol);
-  planner_.keep_decisive(atol, 0.1 * rtol);
+  planner_.keep_decisive(atol, atol_share * rtol);
   return atol;
 }
 

@@ -6,13 +6,15 @@
 
 namespace propsynth::sim {
 
-/// In instructions, with the integrator's own work around the kernel.
-inline std::size_t cost_of_step(const Stepper& stepper) { return stepper.cost + 300; }
+/// The integrator's own work around the kernel takes about this many instructions a step.
+inline constexpr std::size_t step_overhead = 300;
+
+inline std::size_t cost_of_step(const Stepper& stepper) { return stepper.cost + step_overhead; }
 
 /// A view for each horizon, whose times cover every time scale.
 std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched);
 
-/// Four samples, run carefully once and then with whichever cheaper plans are tried.
+/// Four samples, run carefully once and then with whichever cheaper settings are tried.
 class Pilots {
  public:
   Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner, const Watched& watched);
@@ -33,7 +35,7 @@ class Pilots {
   [[nodiscard]] bool all_failed() const { return stats_.finished == 0; }
   [[nodiscard]] const Watched& served() const { return levels_.served(); }
 
-  /// The plan as it is, if the pilots finish under it.
+  /// Runs the pilots under these settings, and gives nothing if fewer finish than in the careful run.
   std::optional<Candidate> measure(SolverSettings settings);
   /// Tightens the tolerance until the pilots are accurate.
   Tuned tune(const Stepper& stepper, std::size_t most_steps);

@@ -10,11 +10,14 @@ namespace propsynth::sim {
 
 struct TunedSettings {
   SolverSettings exact;
-  SolverSettings rough;   ///< Good enough to fit bounds to, which are then certified on the other.
-  SolverSettings strict;  ///< For close calls.
-  Watched served;         ///< What they are accurate for.
-  std::size_t steps = 0;  ///< That a pilot took under the exact one.
+  SolverSettings rough;   ///< Good enough to fit bounds to, which are then certified on `exact`.
+  SolverSettings strict;  ///< For a formula whose margin is too small to trust `exact`.
+  Watched served;         ///< The columns and levels for which these settings are accurate.
+  std::size_t steps = 0;  ///< How many steps a pilot took under `exact`.
 };
+
+/// The usual absolute tolerances keep relative accuracy down to this share of a variable's scale.
+inline constexpr double careful_depth = 1e-4;
 
 /// Chooses steppers and tolerances.
 class Planner {
@@ -23,21 +26,21 @@ class Planner {
 
   /// For single runs, where time hardly matters: the stiff stepper, with tolerances that follow the initial values.
   /// Relative accuracy is kept down to `depth` times a variable's scale.
-  [[nodiscard]] SolverSettings careful(double horizon, double depth = 1e-4) const;
+  [[nodiscard]] SolverSettings careful(double horizon, double depth = careful_depth) const;
 
-  /// For models that no pilot can stand for, many of which are hopeless and should fail soon.
+  /// Calibration trials differ too much for pilots to represent them, and many are hopeless and should fail soon.
   [[nodiscard]] SolverSettings for_trials(const Watched& watched) const;
 
-  /// The plan with tolerances for the levels that are watched, whose columns it sizes by running the nominal sample.
+  /// Tightens the settings for the levels that are watched. It runs the nominal sample to size their columns.
   [[nodiscard]] SolverSettings for_levels(SolverSettings settings, const Watched& watched) const;
-  /// The same for known sizes. Tolerances that the user gave stay as they are.
+  /// Does the same for known sizes. Tolerances that the user gave stay as they are.
   [[nodiscard]] SolverSettings for_levels(SolverSettings settings, const Levels& levels, double accuracy) const;
 
   /// Lowers absolute tolerances for the small values that the model itself gives a meaning to.
   void keep_decisive(std::vector<double>& atol, double rtol) const;
 
-  /// Calls `attempt` with a plan and then, if that shows the absolute tolerances to be wrong for some variable, with
-  /// a better one. `keep` is called after each attempt that is the best so far. Returns the best plan.
+  /// Calls `attempt` with the settings and then, if that shows an absolute tolerance to be wrong, with better ones.
+  /// `keep` is called after each attempt that is the best so far. Returns the best settings.
   SolverSettings refine(SolverSettings settings, const std::function<SolverStats(const SolverSettings&)>& attempt,
                         const std::function<void()>& keep) const;
 

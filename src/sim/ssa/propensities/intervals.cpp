@@ -14,7 +14,7 @@ constexpr Interval anything{-HUGE_VAL, HUGE_VAL};
 constexpr Interval nothing{NAN, NAN};
 constexpr Interval not_negative{0, HUGE_VAL};
 /// Where the factorial of a real number is least.
-constexpr double factorial_valley = 0.46163214496836234;
+constexpr double factorial_argmin = 0.46163214496836234;
 
 Interval point(double value) { return {value, value}; }
 Interval hull(Interval a, Interval b) { return {std::fmin(a.low, b.low), std::fmax(a.high, b.high)}; }
@@ -64,17 +64,17 @@ Interval power(Interval base, Interval exponent) {
   return exponent.low < 0 && has(base, 0) ? anything : at_corners(Op::pow, base, exponent);
 }
 
-Interval wave(Op op, Interval a, double crest) {
+Interval enclose_sinusoid(Op op, Interval a, double crest) {
   const Interval ends = at_ends(op, a);
   return {has_periodic(a, crest + pi, 2 * pi) ? -1 : ends.low, has_periodic(a, crest, 2 * pi) ? 1 : ends.high};
 }
 
-Interval of_one(Op op, Interval a) {
+Interval enclose_unary(Op op, Interval a) {
   switch (op) {
     case Op::abs: return magnitude(a);
     case Op::cosh: return at_ends(op, magnitude(a));
-    case Op::sin: return wave(op, a, pi / 2);
-    case Op::cos: return wave(op, a, 0);
+    case Op::sin: return enclose_sinusoid(op, a, pi / 2);
+    case Op::cos: return enclose_sinusoid(op, a, 0);
     case Op::tan: return has_periodic(a, pi / 2, pi) ? anything : at_ends(op, a);
     case Op::sqrt:
     case Op::log:
@@ -85,7 +85,7 @@ Interval of_one(Op op, Interval a) {
     case Op::acosh: return at_ends(op, within(a, {1, HUGE_VAL}));
     case Op::factorial:
       if (a.low <= -1) return anything;
-      return hull(at_ends(op, a), point(evaluate(op, std::clamp(factorial_valley, a.low, a.high))));
+      return hull(at_ends(op, a), point(evaluate(op, std::clamp(factorial_argmin, a.low, a.high))));
     case Op::copy:
     case Op::negate:
     case Op::floor:
@@ -98,7 +98,7 @@ Interval of_one(Op op, Interval a) {
   }
 }
 
-Interval of_two(Op op, Interval a, Interval b) {
+Interval enclose_binary(Op op, Interval a, Interval b) {
   switch (op) {
     case Op::add: return opened(a.low + b.low, a.high + b.high);
     case Op::subtract: return opened(a.low - b.high, a.high - b.low);
@@ -118,9 +118,9 @@ Interval of_two(Op op, Interval a, Interval b) {
 
 Interval enclose(Op op, Interval a, Interval b, Interval c) {
   if (op == Op::select) return !has(a, 0) ? b : a.is_point() ? c : hull(b, c);
-  if (arity(op) == 1) return a.is_point() ? point(evaluate(op, a.low)) : of_one(op, a);
+  if (arity(op) == 1) return a.is_point() ? point(evaluate(op, a.low)) : enclose_unary(op, a);
   if (a.is_point() && b.is_point()) return point(evaluate(op, a.low, b.low));
-  return std::isnan(a.low) || std::isnan(b.low) ? at_corners(op, a, b) : of_two(op, a, b);
+  return std::isnan(a.low) || std::isnan(b.low) ? at_corners(op, a, b) : enclose_binary(op, a, b);
 }
 
 Interval enclose_square(Interval a) {

@@ -15,7 +15,7 @@ struct Interval {
 /// Encloses `op` of all operands within the intervals. It tightens to the value as they do, wherever `op` is
 /// continuous.
 Interval enclose(expr::Op op, Interval a, Interval b, Interval c);
-/// Tighter than a product, which cannot know that its factors are the same.
+/// This is tighter than a product, which cannot know that its factors are the same.
 Interval enclose_square(Interval a);
 
 }  // namespace propsynth::sim

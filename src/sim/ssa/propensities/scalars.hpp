@@ -20,7 +20,7 @@ class Scalars {
     Register result = 0;
   };
 
-  /// Takes registers from `first` on. What reads no variable that `moves` is left to `prepare`.
+  /// Takes registers from `first` on. A part that reads no variable that `moves` is computed once, by `prepare`.
   Scalars(std::size_t first, const std::function<bool(std::size_t variable)>& moves)
       : end_(first), moves_(expr::dependence_on(moves)) {}
 
@@ -34,7 +34,7 @@ class Scalars {
     for (std::uint32_t i = piece.begin; i < piece.end; ++i) execute(code_[i], registers);
     return registers[piece.result];
   }
-  /// Its range while one variable goes over `span`. `scratch` has room for each register.
+  /// The range of a piece while one variable goes over `span`. `scratch` has room for each register.
   Interval enclose(Piece piece, const double* registers, Register variable, Interval span,
                    std::span<Interval> scratch) const;
 

@@ -7,17 +7,19 @@ namespace {
 
 using expr::Op;
 
+/// Trial values reach this many decades from 1.
 constexpr double decades = 12;
 /// A sum that is this small beside its parts is the rounding error of a zero.
 constexpr double cancelled = 1e-12;
 
-/// Half are from 0 to 3, where falling powers differ from plain ones.
-double any_count(Key key) {
+/// Half of the counts are from 0 to 3, where falling powers differ from plain ones.
+double random_count(Key key) {
+  constexpr double small_count_scale = 8;
   const double draw = key.uniform();
-  return std::floor(draw < 0.5 ? 8 * draw : std::pow(10, decades * (2 * draw - 1)));
+  return std::floor(draw < 0.5 ? small_count_scale * draw : std::pow(10, decades * (2 * draw - 1)));
 }
 
-double any_size(Key key) {
+double random_size(Key key) {
   constexpr double share_of_zeros = 0.125;
   return (key / 0).uniform() < share_of_zeros ? 0 : std::pow(10, decades * (2 * key.uniform() - 1));
 }
@@ -48,7 +50,7 @@ SignSurvey::Values SignSurvey::values_of(const Expr& part, const Known& known) c
   const bool is_variable = part.op() == Op::variable;
   const bool is_count = is_variable && counting_.is_count(part.index());
   if (is_count || is_among(part, free_) || (is_variable && part.index() == slot::time)) {
-    for (std::size_t i = 0; i < states; ++i) values[i] = (is_count ? any_count : any_size)(Key() / part.id() / i);
+    for (std::size_t i = 0; i < states; ++i) values[i] = (is_count ? random_count : random_size)(Key() / part.id() / i);
     return values;
   }
   if (is_variable) {

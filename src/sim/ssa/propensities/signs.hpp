@@ -24,11 +24,11 @@ class SignSurvey {
   SignSurvey(const Counting& counting, const Population& population, std::vector<Expr> free);
 
   Signs operator()(const Expr& expression) { return signs_of(expression, known_, {}); }
-  /// When the expressions in `absent` are 0.
+  /// The signs that an expression takes when those in `absent` are 0.
   Signs without(const std::vector<Expr>& absent, const Expr& expression);
 
  private:
-  static constexpr std::size_t states = 128;
+  static constexpr std::size_t states = 128;  ///< Each expression is tried on this many states.
   using Values = std::array<double, states>;
   using Known = std::unordered_map<expr::NodeId, Values>;
 

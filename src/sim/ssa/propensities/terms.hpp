@@ -7,7 +7,7 @@
 
 namespace propsynth::sim {
 
-/// A product of whole powers, in which a factor above and below the line cancels.
+/// A product of whole powers, in which a factor of both numerator and denominator cancels.
 struct Term {
   using Expr = expr::Expr;
   /// Tells what is not to be taken apart.
@@ -20,7 +20,7 @@ struct Term {
 
   double number = 1;
   std::vector<Factor> factors;
-  /// The term is 0 unless this holds. Unlike a factor of 0, it hides a branch that is no number.
+  /// The term is 0 unless this holds. Unlike a factor of 0, it also masks a branch that is NaN.
   Expr condition = 1;
 
   [[nodiscard]] Term times(const Expr& expression, const IsAtom& is_atom) const;
@@ -34,7 +34,7 @@ inline bool is_sum(const expr::Expr& expression) {
   return expression.op() == expr::Op::add || expression.op() == expr::Op::subtract;
 }
 
-/// What a sum adds up, each with its sign.
+/// The summands of a sum, each with its sign.
 std::vector<expr::Expr> summands_of(const expr::Expr& sum, const Term::IsAtom& is_atom);
 
 }  // namespace propsynth::sim
