@@ -11,7 +11,8 @@
 namespace propsynth::logic {
 namespace {
 
-constexpr double forgiven = 1e-6;  // Of the spacing.
+/// A window that misses an observation by this share of the spacing still takes it in, since its ends are rounded.
+constexpr double window_tolerance = 1e-6;
 
 bool is_temporal(const Formula& formula) { return formula.kind >= Formula::Kind::eventually; }
 
@@ -22,10 +23,11 @@ void for_outermost(const Formula& formula, const Visit& visit) {
   for (const Formula& operand : formula.operands) for_outermost(operand, visit);
 }
 
-bool has_blind_window(const Formula& formula, double spacing) {
+bool has_unobserved_window(const Formula& formula, double spacing) {
   const Steps steps = to_steps(formula.window, spacing);
   return steps.first > steps.last || (formula.window.to > 0 && steps.last == 0) ||
-         std::ranges::any_of(formula.operands, [&](const Formula& part) { return has_blind_window(part, spacing); });
+         std::ranges::any_of(formula.operands,
+                             [&](const Formula& part) { return has_unobserved_window(part, spacing); });
 }
 
 /// Times that people write are decimals, so 3 less 2.9 has to be the very number 0.1. The instant after such a time
@@ -33,7 +35,7 @@ bool has_blind_window(const Formula& formula, double spacing) {
 double earlier_by(double time, double offset) {
   static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
-  constexpr int digits = 9;
+  constexpr int digits = 9;  // Times are matched to about this many digits, at 3 decimal digits to 10 binary ones.
   if (offset == 0 || time < offset / 2) return time - offset;
   const double scale = powers[std::clamp(digits - std::ilogb(time) * 3 / 10, 0, static_cast<int>(powers.size()) - 1)];
   const double whole_time = std::rint(time * scale);
@@ -50,7 +52,7 @@ double earlier_by(double time, double offset) {
 Clock::Clock(std::span<const double> observations) : times_(observations) {
   if (times_.size() < 2) return;
   density_ = static_cast<double>(times_.size() - 1) / (times_.back() - times_.front());
-  slip_ = forgiven / density_;
+  slip_ = window_tolerance / density_;
   for (std::size_t k = 1; k < times_.size(); ++k) widest_gap_ = std::max(widest_gap_, times_[k] - times_[k - 1]);
 }
 
@@ -102,13 +104,14 @@ Steps to_steps(Window window, double spacing) {
   const auto whole = [](double steps) {
     return static_cast<std::size_t>(std::clamp(steps, 0.0, static_cast<double>(most_observations)));
   };
-  return {whole(std::ceil(window.from / spacing - forgiven)), whole(std::floor(window.to / spacing + forgiven))};
+  return {whole(std::ceil(window.from / spacing - window_tolerance)),
+          whole(std::floor(window.to / spacing + window_tolerance))};
 }
 
 bool falls_between_observations(const Formula& formula, double spacing) {
   bool found = false;
   for_outermost(formula, [&](const Formula& outer) {
-    for (const Formula& operand : outer.operands) found |= has_blind_window(operand, spacing);
+    for (const Formula& operand : outer.operands) found |= has_unobserved_window(operand, spacing);
   });
   return found;
 }

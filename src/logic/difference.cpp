@@ -107,7 +107,7 @@ class Difference {
 
   const Term& left_;
   const Term& right_;
-  bool is_linear_;  ///< Or the curves are constant between observations, so that the controls are all that is needed.
+  bool is_linear_;  ///< The controls are all that is needed, as they also are for curves held between observations.
   std::vector<Cursor> cursors_;
   std::vector<model::Argument> divisors_;
   Spline result_;

@@ -59,9 +59,9 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
 }  // namespace
 
 double Inequality::clearance(double value) const {
-  // Stands for a tie, so that the sign alone gives the verdict.
-  constexpr double hair = std::numeric_limits<double>::min();
-  if (snapped(value, level) == level) return is_strict(relation) ? -hair : hair;
+  // The least normal number stands for a tie, so that the sign alone gives the verdict.
+  constexpr double tie_clearance = std::numeric_limits<double>::min();
+  if (snapped(value, level) == level) return is_strict(relation) ? -tie_clearance : tie_clearance;
   return std::isnan(value) ? -HUGE_VAL : is_ascending(relation) ? level - value : value - level;
 }
 

@@ -13,19 +13,20 @@ namespace {
 using Kind = Formula::Kind;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Robustness is found to this relative precision.
 constexpr double usual_precision = 1e-3;
 /// The time of a smooth peak is known only to the square root of this.
 constexpr double timing_precision = 1e-10;
 
 /// Robustness is the most room that every comparison can be asked to leave, which bisection finds from verdicts alone.
-class Gauge {
+class RobustnessSearch {
  public:
-  explicit Gauge(const Signal& signal) : signal_(signal), inequalities_(signal) {}
+  explicit RobustnessSearch(const Signal& signal) : signal_(signal), inequalities_(signal) {}
 
   /// When a formula holds with room to spare, or if it `is_negated`, when its negation does.
   Timeline with_room(const Formula& formula, Stretch stretch, double room, bool is_negated) {
-    const auto comparisons = [&](const Formula& comparison, Stretch part, bool speaks_against) {
-      return inequalities_.with_room(comparison, part, speaks_against ? -room : room);
+    const auto comparisons = [&](const Formula& comparison, Stretch part, bool is_under_negation) {
+      return inequalities_.with_room(comparison, part, is_under_negation ? -room : room);
     };
     Timeline result = evaluate(formula, stretch, signal_.clock, std::cref(comparisons), is_negated);
     if (is_negated) result.negate();
@@ -34,6 +35,11 @@ class Gauge {
 
   /// The greatest robustness in a stretch, and when it is first reached.
   model::Extremes::Point best(const Formula& formula, Stretch stretch, bool is_negated, double precision) {
+    // The bracket starts at a few times the formula's scale, kept clear of underflow and overflow. It ends where
+    // rounding takes over, and is first cut at `usual_share`.
+    constexpr double scale_factor = 4;
+    constexpr double least_bracket = 1e-200;
+    constexpr double largest_bracket = 1e300;
     constexpr double rounding = 1e-13;
     constexpr double usual_share = 1e-4;
     const std::optional<double> met = with_room(formula, stretch, 0, is_negated).first(true);
@@ -44,7 +50,7 @@ class Gauge {
       time = found.value_or(time);
       return found.has_value() == met.has_value();
     };
-    double beyond = std::clamp(4 * scale(formula), 1e-200, 1e300);
+    double beyond = std::clamp(scale_factor * scale(formula), least_bracket, largest_bracket);
     double within = rounding * beyond;
     if (const double usual = usual_share * beyond; keeps_verdict(usual)) {
       if (keeps_verdict(beyond)) return {time, sign * infinity};
@@ -75,7 +81,7 @@ class Gauge {
   }
 
  private:
-  /// No room beyond a few times this changes any comparison.
+  /// The largest level or value that a formula compares. No room beyond a few times this changes any comparison.
   double scale(const Formula& formula) {
     double largest = 0;
     for (std::size_t i = 0; i < formula.relations.size(); ++i) {
@@ -86,7 +92,7 @@ class Gauge {
     return largest;
   }
 
-  /// Of a comparison, of `G` of one, or of `F` of one with a single link.
+  /// The robustness of a comparison, of `G` of one, or of `F` of one with a single link.
   std::optional<double> from_extremes(const Formula& formula, double time) {
     const bool is_eventually = formula.kind == Kind::eventually;
     const Formula& comparison = is_eventually || formula.kind == Kind::always ? formula.operands[0] : formula;
@@ -118,19 +124,19 @@ double value(const Term& term, const Signal& signal, double time) {
 }
 
 Timeline timeline(const Formula& formula, const Signal& signal, Stretch stretch) {
-  return Gauge(signal).with_room(formula, stretch, 0, false);
+  return RobustnessSearch(signal).with_room(formula, stretch, 0, false);
 }
 
 double robustness(const Formula& formula, const Signal& signal, double time) {
-  return Gauge(signal).robustness(formula, time, false);
+  return RobustnessSearch(signal).robustness(formula, time, false);
 }
 
 double strongest(const Formula& formula, const Signal& signal, Stretch stretch) {
-  return Gauge(signal).best(formula, stretch, false, timing_precision).time;
+  return RobustnessSearch(signal).best(formula, stretch, false, timing_precision).time;
 }
 
 double weakest(const Formula& formula, const Signal& signal, Stretch stretch) {
-  return Gauge(signal).best(formula, stretch, true, timing_precision).time;
+  return RobustnessSearch(signal).best(formula, stretch, true, timing_precision).time;
 }
 
 double margin(const Formula& formula, const Signal& signal) {

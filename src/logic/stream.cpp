@@ -7,8 +7,10 @@
 namespace propsynth::logic {
 namespace {
 
-/// A review costs about as much as this many jumps.
+/// A review, which looks for an early verdict, costs about as much as this many jumps.
 constexpr std::size_t least_between_reviews = 32;
+/// Reviews wait for the jumps seen to grow by an eighth, so that all of them together take linear time.
+constexpr std::size_t review_growth_parts = 8;
 
 void add_columns(const Term& term, std::span<const std::string> names, std::vector<std::size_t>& columns) {
   if (term.kind == Term::Kind::quantity) columns.push_back(std::ranges::find(names, term.column) - names.begin());
@@ -50,6 +52,7 @@ void StreamMonitor::restart() {
   for (Record& record : records_) record.timeline.set(0, 0);
 }
 
+/// The verdict if, from `time` on, every comparison goes in the formula's favour or else against it.
 bool StreamMonitor::holds_if(double time, bool is_lucky) const {
   const auto comparisons = [&](const Formula& comparison, Stretch stretch, bool is_negated) {
     Timeline known = std::ranges::lower_bound(records_, &comparison, {}, &Record::comparison)->timeline.during(stretch);
@@ -63,9 +66,8 @@ std::optional<bool> StreamMonitor::see(double time, std::span<const double> valu
   if (time > reach_) return holds_if(time, false);
   for (Record& record : records_)
     record.timeline.set(time, compares(*record.comparison, record.columns.data(), values) ? always_true : 0);
-  // Reviews get rarer as the records grow, so that all of them together take linear time.
   if (++seen_ < next_review_ || time == 0) return std::nullopt;
-  next_review_ = seen_ + std::max(least_between_reviews, seen_ / 8);
+  next_review_ = seen_ + std::max(least_between_reviews, seen_ / review_growth_parts);
   const bool at_worst = holds_if(time, false);
   return at_worst || !holds_if(time, true) ? std::optional(at_worst) : std::nullopt;
 }

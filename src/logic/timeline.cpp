@@ -114,8 +114,8 @@ class Evaluator {
         [&](double time) { return clock_.first_past(time, window.from); });
   }
 
-  /// The hold up to the window, the goal somewhere in it, and from its start the hold until any goal (Donzé et al.,
-  /// 2013).
+  /// A bounded until is the conjunction of three things: `hold` is true up to the window, `goal` is true somewhere in
+  /// it, and the unbounded until is true at its start (Donzé et al., 2013).
   [[nodiscard]] Timeline until(const Timeline& hold, Window window, const Timeline& goal, Stretch stretch) const {
     struct Part {
       double time;

@@ -11,12 +11,21 @@
 namespace propsynth::model {
 namespace {
 
+/// A curve may have this many arcs, which bounds its memory.
 constexpr std::size_t most_arcs = 4'000'000;
 /// Times that are this many instants apart are too close to be evenly spaced.
 constexpr double few_instants = 4096;
 
 /// A bracket around a known edge is as narrow as this many halvings would make it.
 constexpr int bracket_halvings = 20;
+/// The bracket also reaches at least this many instants to each side of the edge.
+constexpr double least_bracket_instants = 4;
+/// A quartic is fitted through this many nodes, and one more tests it.
+constexpr std::size_t fitted_nodes = 5;
+/// A larger value counts as infinite, since sums of such values could overflow.
+constexpr double largest_finite = 1e300;
+/// An argument is smooth on an arc if its quartic errs by no more than this share of its range.
+constexpr double smooth_error = 0.01;
 
 /// How much further an arc may be split, for each of the reasons.
 struct Allowance {
@@ -34,11 +43,13 @@ struct Fit {
   bool is_finite = true;
 };
 
-/// As for the states themselves: a small share of the largest value so far, and where values are far below that, of
-/// them.
+/// As for the states, the error may be a share of the present size, kept between two shares of the largest size so far.
 double allowed_error(const Spline& spline, double size) {
+  constexpr double share_of_size = 3e-4;
+  constexpr double least_share_of_largest = 1e-11;
+  constexpr double most_share_of_largest = 1e-5;
   const double largest = std::max(spline.bounds().magnitude(), size);
-  return std::clamp(3e-4 * size, 1e-11 * largest, 1e-5 * largest);
+  return std::clamp(share_of_size * size, least_share_of_largest * largest, most_share_of_largest * largest);
 }
 
 /// Where an argument jumps or kinks, if its arc is exact enough to bracket that at once.
@@ -53,7 +64,7 @@ std::optional<double> edge_of(Argument argument, const Fit& part) {
   return std::abs(part.shape.start() - level) < std::abs(part.shape.end() - level) ? 0 : 1;
 }
 
-/// Its value at the sixth node. This is in the innermost loop, so the weights are worked out beforehand.
+/// A quartic's value at the sixth node. This is in the innermost loop, so the weights are worked out beforehand.
 double at_test_node(const Quartic& shape) {
   constexpr double x = node_fractions.back();
   constexpr double y = 1 - x;
@@ -94,7 +105,8 @@ class Approximation {
     const auto [trouble, edge] = find_trouble(value, is_brief);
     if (edge && !is_brief && left.for_arguments >= bracket_halvings) {
       const double time = std::lerp(from, last, *edge);
-      const double room = std::max(std::ldexp(to - from, -bracket_halvings), 4 * (next_instant(time) - time));
+      const double room =
+          std::max(std::ldexp(to - from, -bracket_halvings), least_bracket_instants * (next_instant(time) - time));
       left.for_arguments -= bracket_halvings;
       const std::array ends{from, std::max(from, time - room), std::min(to, time + room), to};
       for (std::size_t i = 0; i + 1 < ends.size(); ++i) {
@@ -127,22 +139,23 @@ class Approximation {
   [[nodiscard]] std::size_t width() const { return arguments_.size() + 1; }
 
   [[nodiscard]] Fit fit(std::size_t which) const {
-    std::array<double, 5> nodes{};
+    std::array<double, fitted_nodes> nodes{};
     Fit result;
     for (std::size_t node = 0; node < node_fractions.size(); ++node) {
       const double value = values_[node * width() + which];
       if (node < nodes.size()) nodes[node] = value;
       result.nodes.add({value, value});
       result.is_constant &= value == nodes[0] || (std::isnan(value) && std::isnan(nodes[0]));
-      result.is_finite &= std::abs(value) < 1e300;
+      result.is_finite &= std::abs(value) < largest_finite;
     }
     result.shape = {controls_through(nodes)};
     result.error = std::abs(at_test_node(result.shape) - values_[(node_fractions.size() - 1) * width() + which]);
     return result;
   }
 
-  /// Most arguments are, by far. A quartic strays from its nodes by less than their range, so no fit is needed then.
-  [[nodiscard]] bool is_plainly_tame(std::size_t argument) const {
+  /// Whether an argument keeps to a range in which no pulse can hide, as most do. This needs no fit, since a quartic
+  /// strays from its nodes by less than their range.
+  [[nodiscard]] bool is_clearly_safe(std::size_t argument) const {
     Bounds nodes;
     double sum = 0;
     for (std::size_t at = argument + 1; at < values_.size(); at += width()) {
@@ -153,17 +166,17 @@ class Approximation {
     return std::isfinite(sum) && room_of(arguments_[argument], nodes.low - range, nodes.high + range) >= 0;
   }
 
-  /// An argument whose own arguments are tame is smooth, so its arc fits unless it is singular or rounding noise.
-  /// With the trouble comes the fraction at which it lies, if that is known.
+  /// An argument whose own arguments are safe is smooth, so its arc fits unless it is singular or rounding noise.
+  /// Returns the kind of trouble and, if it is known, the fraction of the arc at which it lies.
   [[nodiscard]] std::pair<Trouble, std::optional<double>> find_trouble(const Fit& value, bool is_brief) const {
     for (std::size_t i = 0; i < arguments_.size(); ++i) {
-      if (is_plainly_tame(i)) continue;
+      if (is_clearly_safe(i)) continue;
       const Fit part = fit(i + 1);
       if (part.is_constant) continue;
       if (!part.is_finite) return {Trouble::irregular, {}};
       if (const auto [low, high] = is_brief ? part.nodes : part.shape.bounds(); room_of(arguments_[i], low, high) >= 0)
         continue;
-      const bool fits = is_brief || part.error <= 0.01 * (part.nodes.high - part.nodes.low);
+      const bool fits = is_brief || part.error <= smooth_error * (part.nodes.high - part.nodes.low);
       return {fits ? Trouble::sharp : Trouble::irregular, edge_of(arguments_[i], part)};
     }
     return {value.is_finite || value.is_constant ? Trouble::none : Trouble::irregular, {}};
@@ -171,15 +184,15 @@ class Approximation {
 
   /// Where no arc can be trusted, only values that were really seen are kept.
   void add_steps(double from, double to, double last) {
-    for (std::size_t node = 0; node < 5; ++node)
+    for (std::size_t node = 0; node < fitted_nodes; ++node)
       spline_.hold(std::lerp(from, last, node_fractions[node]), to, values_[node * width()]);
   }
 
   Spline& spline_;
   std::span<const Argument> arguments_;
   const Sampler& sample_;
-  /// Shared by all parts of the step: a singular point takes a split or two for each halving, and noise would never
-  /// stop.
+  /// All parts of the step share these splits. A singular point takes one or two for each halving, but noise would
+  /// take them without end.
   int irregular_splits_ = 128;
   boost::container::small_vector<double, 48> values_;
 };

@@ -38,7 +38,7 @@ double Quartic::at(double fraction) const {
   return std::isfinite(start()) ? std::clamp(start() + Powers(*this).rise(fraction), low, high) : start();
 }
 
-/// By de Casteljau's algorithm.
+/// This is de Casteljau's algorithm.
 std::pair<Quartic, Quartic> Quartic::split(double fraction) const {
   if (!std::isfinite(start())) return {*this, *this};
   const auto between = [&](double a, double b) { return a + fraction * (b - a); };
