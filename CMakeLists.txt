@@ -28,8 +28,8 @@ include(cmake/dependencies.cmake)
 include(cmake/embedded.cmake)
 
 # A part uses only parts listed before it.
-set(libraries expr model io sim logic properties smc features classify synth analysis report)
-foreach(part ${libraries} batch cli)
+set(libraries expr model io sim logic properties smc features classify synth analysis report batch study)
+foreach(part ${libraries} cli)
   add_subdirectory(src/${part})
 endforeach()
 

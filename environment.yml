@@ -19,7 +19,6 @@ dependencies:
   - libxml2-devel
   - nettle
   - nlohmann_json
-  - nlopt
   - sleef
   - tbb-devel
   - xbyak

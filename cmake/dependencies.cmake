@@ -11,7 +11,6 @@ find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(NETTLE_LIBRARY nettle REQUIRED)
-find_library(NLOPT_LIBRARY nlopt REQUIRED)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_package(PkgConfig REQUIRED)

@@ -12,7 +12,18 @@ auto in_context(const std::string& place, Action action) {
   try {
     return action();
   } catch (const InputError& error) {
-    throw InputError(place + ": " + error.what());
+    throw InputError(place + ": " + error.what(), error.hints);
+  }
+}
+
+/// Calls `action`, and names the setting in an InputError that it throws, unless that has a better hint.
+template <class Action>
+auto about(Setting setting, Action action) {
+  try {
+    return action();
+  } catch (InputError& error) {
+    if (error.hints.empty()) error.hints.push_back({setting});
+    throw;
   }
 }
 

@@ -32,7 +32,6 @@ requirements:
     - libxml2-devel
     - nettle
     - nlohmann_json
-    - nlopt
     - sleef
     - tbb-devel
     - xbyak

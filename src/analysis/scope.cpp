@@ -37,13 +37,13 @@ void keep_kinds(std::vector<Property>& properties, std::span<const std::string> 
   });
 }
 
-std::function<std::string(const std::string&)> absence_from(const model::Model& model) {
-  return [&model, known = std::map<std::string, std::string>()](const std::string& column) mutable {
+std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary) {
+  return [&model, vocabulary, known = std::map<std::string, std::string>()](const std::string& column) mutable {
     if (model::find_observable(model, column)) return std::string();
     std::string& text = known[column];
     if (text.empty())
-      text = fmt::format("the model has no quantity '{0}'{1} (if it was renamed, give --rename {0}=NEW)", column,
-                         model::near_misses(model, column));
+      text = hinted(fmt::format("the model has no quantity '{}'{}", column, model::near_misses(model, column)),
+                    {{Setting::rename, column + "=NEW if it was renamed"}}, vocabulary);
     return text;
   };
 }

@@ -146,9 +146,9 @@ void rename(properties::Document& document, const Renames& renames, const model:
   for (properties::Skipped& skipped : document.skipped) rename(skipped.species);
   rename_in(document.setup, rename);
   for (const auto& entry : renames) {
-    in_context("--rename", [&] { model::observable(model, entry.second); });
+    about(Setting::rename, [&] { model::observable(model, entry.second); });
     if (!rename.used(entry.first))
-      throw InputError(fmt::format("--rename: the properties never mention '{}'", entry.first));
+      throw InputError(fmt::format("the properties never mention '{}'", entry.first), {{Setting::rename}});
   }
 }
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <deque>
 
-#include "ledger.hpp"
+#include "result_log.hpp"
 #include "worker.hpp"
 
 namespace propsynth::batch {

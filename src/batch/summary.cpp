@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "ledger.hpp"
 #include "propsynth/report/html.hpp"
 #include "propsynth/report/text.hpp"
+#include "result_log.hpp"
 
 namespace propsynth::batch {
 

@@ -26,7 +26,9 @@ Answer attempt(const Options& options, Task& task) {
   try {
     return options.work(task);
   } catch (const InputError& error) {
-    return {Status::bad_input, error.what()};
+    return {Status::bad_input, hinted(error.what(), error.hints, options.vocabulary)};
+  } catch (const AnalysisError& error) {
+    return {Status::cannot_analyse, hinted(error.what(), error.hints, options.vocabulary)};
   } catch (const std::bad_alloc&) {
     return {Status::out_of_memory, fmt::format("it needs more than {} MB", options.megabytes)};
   } catch (const std::exception& error) {

@@ -1,9 +1,9 @@
 find_package(CLI11 2.1 REQUIRED)
 add_part(cli
-  USES propsynth_report propsynth_io propsynth_sim
-  PRIVATE propsynth_batch propsynth_classify CLI11::CLI11 TBB::tbb
+  USES propsynth_study
+  PRIVATE CLI11::CLI11
   TESTS_USE sbml nlohmann_json::nlohmann_json)
-set_source_files_properties(command_line.cpp PROPERTIES
+set_source_files_properties(parsing/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS PROPSYNTH_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -O1)
 

@@ -7,25 +7,20 @@
 #include <variant>
 #include <vector>
 
-#include "options.hpp"
-#include "propsynth/model/unknown.hpp"
-#include "propsynth/smc/test.hpp"
+#include "propsynth/study/study.hpp"
 
 namespace propsynth::cli {
 
 enum class Status : std::uint8_t { done = 0, not_all_hold = 1, bad_input = 2, cannot_analyse = 3 };
 
-/// The options of every command that fits templates.
-struct SynthesisFlags {
-  std::optional<std::filesystem::path> classifier;
-  std::vector<std::filesystem::path> template_folders;
-  std::string forced_template;
-  std::vector<std::string> kinds;
-  std::optional<double> slack;
-
-  /// The classifier and the templates that they name, with some other files.
-  [[nodiscard]] std::vector<std::optional<std::filesystem::path>> inputs(
-      std::vector<std::optional<std::filesystem::path>> others = {}) const;
+/// What all commands take.
+struct Options : study::Settings {
+  std::filesystem::path model;
+  std::vector<std::filesystem::path> traces;  ///< In place of the model.
+  std::optional<std::filesystem::path> output;
+  std::optional<std::filesystem::path> report;
+  std::optional<std::size_t> threads;
+  bool quiet = false;
 };
 
 /// The other forms that results can be written in.
@@ -36,60 +31,44 @@ struct ReportFiles {
 
 struct SynthCommand {
   Options options;
-  SynthesisFlags synthesis;
+  study::SynthesisSettings synthesis;
 };
 
-struct CheckCommand {
+struct CheckCommand : study::CheckSettings {
   Options options;
   std::optional<std::filesystem::path> properties;
-  std::vector<std::string> formulas;
-  std::vector<std::string> kinds;
-  smc::Settings test;
-  std::map<std::string, std::string> renames;
   ReportFiles reports;
   bool update = false;
-  SynthesisFlags synthesis;  ///< For the update.
+  study::SynthesisSettings synthesis;  ///< For the update.
 };
 
 /// `options.model` is the old revision.
-struct DiffCommand {
+struct DiffCommand : study::DiffSettings {
   Options options;
   std::optional<std::filesystem::path> revised;
-  sim::Condition old_side;
-  sim::Condition new_side;
-  std::map<std::string, std::string> renames;
   ReportFiles reports;
-  SynthesisFlags synthesis;
+  study::SynthesisSettings synthesis;
 };
 
 /// `options.output` is the folder, and `options.model` is not used.
 struct BatchCommand {
   Options options;
-  SynthesisFlags synthesis;
+  study::SynthesisSettings synthesis;
   std::vector<std::filesystem::path> paths;
   std::optional<double> timeout;
   std::optional<std::size_t> megabytes;
   std::pair<std::size_t, std::size_t> shard{1, 1};
   bool strict = false;
-  std::string fingerprint;  ///< Of the options that results depend on.
 };
 
-struct CalibrateCommand {
+struct CalibrateCommand : study::CalibrationSettings {
   Options options;
   std::filesystem::path properties;
-  std::vector<std::string> kinds;
-  std::vector<model::Unknown> unknowns;
-  std::optional<std::filesystem::path> parameter_table;
-  std::optional<std::filesystem::path> written_model;
   std::optional<double> most_seconds;
-  std::optional<std::uint64_t> most_evaluations;
 };
 
-struct SimulateCommand {
+struct SimulateCommand : study::SimulationSettings {
   Options options;
-  std::optional<std::uint64_t> samples;
-  std::optional<std::uint64_t> sample;
-  bool summary = false;
 };
 
 /// Help, or the version.

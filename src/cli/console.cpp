@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
 
 namespace propsynth::cli {
@@ -41,6 +40,36 @@ std::string printable_around(std::string_view text, std::initializer_list<std::s
 
 }  // namespace
 
+std::string option_for(Setting setting) {
+  switch (setting) {
+    case Setting::before: return "--before";
+    case Setting::clamp: return "--clamp";
+    case Setting::classifier: return "--classifier";
+    case Setting::engine: return "--engine";
+    case Setting::equilibrate: return "--equilibrate";
+    case Setting::kind: return "--kind";
+    case Setting::molecules: return "--molecules";
+    case Setting::parameter: return "--parameter";
+    case Setting::points: return "--points";
+    case Setting::probability: return "--probability";
+    case Setting::rename: return "--rename";
+    case Setting::samples: return "--samples";
+    case Setting::scan: return "--scan";
+    case Setting::sedml: return "--sedml";
+    case Setting::set: return "--set";
+    case Setting::species: return "--species";
+    case Setting::templates: return "--templates";
+    case Setting::threshold: return "--threshold";
+    case Setting::time: return "--time";
+    case Setting::traces: return "--traces";
+    case Setting::update: return "--update";
+    case Setting::vary: return "--vary";
+    case Setting::vary_parameters: return "--vary-parameters";
+    case Setting::write_model: return "--write-model";
+  }
+  std::unreachable();
+}
+
 Console::Console(bool quiet)
     : quiet_(quiet),
       terminal_(isatty(STDERR_FILENO) == 1 && environment("TERM") != "dumb"),
@@ -48,13 +77,17 @@ Console::Console(bool quiet)
 
 void Console::note(std::string_view text) const { summary(report::printable(text) + '\n'); }
 
-void Console::chosen(const model::Horizon& horizon, std::string_view time_unit) const {
-  note(fmt::format("Horizon {}{}, {}.", model::duration(horizon.time, time_unit),
-                   horizon.points ? fmt::format(", {} points", *horizon.points) : "", report::horizon_chosen));
+study::Listener Console::listener() const {
+  const auto show = [this](const study::Progress& now) {
+    progress(now.activity.empty() ? report::progress_bar(now.done, now.total, now.seconds_left) : now.activity);
+  };
+  return {.note = [this](const std::string& text) { note(text); },
+          .warn = [this](const std::string& text) { warn(text); },
+          .progress = show,
+          .vocabulary = option_for};
 }
 
 void Console::warn(std::string_view text) const {
-  if (warnings_ != nullptr) return warnings_->push_back(std::string(text));
   print(fmt::format("{} {}\n", report::paint("warning:", Colour::yellow, colour_), report::printable(text)));
 }
 

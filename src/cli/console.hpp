@@ -4,22 +4,23 @@
 #include <string>
 #include <string_view>
 
-#include "propsynth/model/trajectories.hpp"
+#include "propsynth/study/listener.hpp"
 
 namespace propsynth::cli {
+
+/// The `Vocabulary` of the command line.
+std::string option_for(Setting setting);
 
 /// Everything that goes to standard error.
 class Console {
  public:
   explicit Console(bool quiet = false);
-  /// Prints nothing, and adds warnings to the list.
-  explicit Console(std::vector<std::string>& warnings)
-      : quiet_(true), terminal_(false), colour_(false), warnings_(&warnings) {}
+  /// Refers to this console.
+  [[nodiscard]] study::Listener listener() const;
 
   [[nodiscard]] bool colour() const { return colour_; }
 
   void note(std::string_view text) const;
-  void chosen(const model::Horizon& horizon, std::string_view time_unit) const;
   void warn(std::string_view text) const;
   void warn(std::span<const std::string> lines) const;
   /// Only a line that is indented, as the excerpt of a formula is, stays a line of its own.
@@ -37,7 +38,6 @@ class Console {
   bool quiet_;
   bool terminal_;
   bool colour_;
-  std::vector<std::string>* warnings_ = nullptr;
 };
 
 }  // namespace propsynth::cli

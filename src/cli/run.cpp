@@ -6,7 +6,7 @@
 #include "console.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/output.hpp"
-#include "threads.hpp"
+#include "propsynth/study/threads.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -20,8 +20,9 @@ Status dispatch(const PrintCommand& command) {
 Status dispatch(const BatchCommand& command) { return execute(command); }
 
 Status dispatch(const auto& command) {
-  limit_threads(command.options.threads);
-  return execute(command);
+  Status status = Status::done;
+  study::with_threads(command.options.threads, [&] { status = execute(command); });
+  return status;
 }
 
 Status fail(Status status, std::string_view message) {
@@ -36,9 +37,11 @@ Status run_and_report(std::vector<std::string> arguments) {
     is_parsed = true;
     return std::visit([](const auto& command) { return dispatch(command); }, chosen);
   } catch (const InputError& error) {
-    if (is_parsed) return fail(Status::bad_input, error.what());
+    if (is_parsed) return fail(Status::bad_input, hinted(error.what(), error.hints, option_for));
     Console().usage_error(error.what());
     return Status::bad_input;
+  } catch (const AnalysisError& error) {
+    return fail(Status::cannot_analyse, hinted(error.what(), error.hints, option_for));
   } catch (const std::bad_alloc&) {
     return fail(Status::cannot_analyse, "out of memory; try fewer --points or --species");
   } catch (const std::exception& error) {

@@ -1,4 +1,4 @@
-add_part(expr)
+add_part(expr USES Boost::headers)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(propsynth_expr PRIVATE x86/assembler.cpp x86/functions.cpp)

@@ -9,18 +9,20 @@
 namespace propsynth::expr {
 namespace {
 
-void lane_by_lane(Pack& result, const Pack& a, const Pack& b, const Past* /*past*/, Op op) {
-  for (std::size_t lane = 0; lane < lanes; ++lane) result[lane] = evaluate(op, a[lane], b[lane]);
+void lane_by_lane(Vector& result, const Vector& a, const Vector& b, const Past* /*past*/, Op op) {
+  for (std::size_t lane = 0; lane < vector_lanes; ++lane) result[lane] = evaluate(op, a[lane], b[lane]);
 }
 
-void look_back(Pack& result, const Pack& signal, const Pack& time, const Past* past, Op op) {
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const auto number = static_cast<std::size_t>(signal[lane]);
-    result[lane] = op == Op::past ? past->value(lane, number, time[lane]) : past->rate(lane, number, time[lane]);
-  }
+void look_back(Vector& result, const Vector& signal, const Vector& time, const Past* past, Op op) {
+  for (std::size_t lane = 0; lane < vector_lanes; ++lane) result[lane] = read_past(*past, op, lane, signal[lane], time[lane]);
 }
 
 }  // namespace
+
+double read_past(const Past& past, Op op, std::size_t lane, double signal, double time) {
+  const auto number = static_cast<std::size_t>(signal);
+  return op == Op::past ? past.value(lane, number, time) : past.rate(lane, number, time);
+}
 
 LaneFunction lane_function(Op op) {
   if (op == Op::past || op == Op::past_rate) return look_back;

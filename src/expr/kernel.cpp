@@ -12,14 +12,29 @@
 namespace propsynth::expr {
 namespace {
 
-void interpret(std::span<const Instruction> instructions, Pack* shared, Pack* frame, const Past* past) {
-  const auto at = [&](Place place) -> Pack& { return (place.area == Place::shared ? shared : frame)[place.index]; };
+/// Calls the function that machine code would, on one vector's worth of lanes at a time.
+Pack call_by_vector(Op op, const Pack& a, const Pack& b, std::size_t lanes) {
+  Pack result{};
+  for (std::size_t first = 0; first < lanes; first += vector_lanes) {
+    std::array<Vector, 3> vectors{};
+    std::copy_n(&a[first], vector_lanes, vectors[1].begin());
+    std::copy_n(&b[first], vector_lanes, vectors[2].begin());
+    lane_function(op)(vectors[0], vectors[1], vectors[2], nullptr, op);
+    std::ranges::copy(vectors[0], &result[first]);
+  }
+  return result;
+}
+
+void interpret(std::span<const Instruction> instructions, Memory& shared, Memory& frame) {
+  const std::size_t lanes = shared.lanes();
+  const auto area_of = [&](Place place) -> Memory& { return place.area == Place::shared ? shared : frame; };
+  const auto load = [&](Place place) { return area_of(place).load(place.index); };
   for (const Instruction& instruction : instructions) {
     const Op op = instruction.op;
-    const Pack& a = at(instruction.args[0]);
-    const Pack& b = at(instruction.args[1]);
-    const Pack& c = at(instruction.args[2]);
-    Pack result;
+    const Pack a = load(instruction.args[0]);
+    const Pack b = load(instruction.args[1]);
+    const Pack c = load(instruction.args[2]);
+    Pack result{};
     const auto each = [&](auto operation) {
       for (std::size_t lane = 0; lane < lanes; ++lane) result[lane] = operation(a[lane], b[lane], c[lane]);
     };
@@ -32,9 +47,13 @@ void interpret(std::span<const Instruction> instructions, Pack* shared, Pack* fr
       case Op::negated_multiply_add: each([](double x, double y, double z) { return std::fma(-x, y, z); }); break;
       case Op::multiply_subtract:
       case Op::select: each([op](double x, double y, double z) { return evaluate(op, x, y, z); }); break;
-      default: lane_function(op)(result, a, b, past, op);
+      case Op::past:
+      case Op::past_rate:
+        for (std::size_t lane = 0; lane < lanes; ++lane) result[lane] = read_past(*shared.past, op, lane, a[lane], b[lane]);
+        break;
+      default: result = call_by_vector(op, a, b, lanes);
     }
-    at(instruction.result) = result;
+    area_of(instruction.result).store(instruction.result.index, result);
   }
 }
 
@@ -42,28 +61,30 @@ class Routine {
  public:
   Routine(std::vector<Instruction> instructions, [[maybe_unused]] Backend backend) : size_(instructions.size()) {
 #ifdef PROPSYNTH_X86
-    if (backend == Backend::fastest && has_avx2() && size_ > 0) machine_code_ = x86::assemble(instructions);
+    if (!backend.is_interpreted && backend.lanes == vector_lanes && has_avx2() && size_ > 0) machine_code_ = x86::assemble(instructions);
 #endif
     if (!machine_code_) instructions_ = std::move(instructions);
   }
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  void operator()(Memory& memory, Pack* frame) const {
+  void operator()(Memory& memory, Memory& frame) const {
     if (machine_code_) {
-      machine_code_.get()(memory.slots.data(), frame, memory.past);
+      machine_code_.get()(memory[0], frame[0], memory.past);
     } else {
-      interpret(instructions_, memory.slots.data(), frame, memory.past);
+      interpret(instructions_, memory, frame);
     }
   }
 
  private:
   std::size_t size_;
   std::vector<Instruction> instructions_;
-  std::shared_ptr<void(Pack*, Pack*, const Past*)> machine_code_;
+  std::shared_ptr<void(double*, double*, const Past*)> machine_code_;
 };
 
 }  // namespace
+
+std::size_t native_lanes() { return vector_lanes; }
 
 struct Kernel::Code {
   Routine hoisted;
@@ -82,12 +103,12 @@ Kernel::Kernel(std::span<const Store> stores, const KernelOptions& options) {
 
 std::size_t Kernel::size() const { return code_->body.size(); }
 
-Frame::Frame(const Kernel& kernel, Memory& memory) : code_(kernel.code_), memory_(&memory), own_(code_->frame_size) {
-  for (const Constant& constant : code_->constants) own_[constant.index].fill(constant.value);
+Frame::Frame(const Kernel& kernel, Memory& memory) : code_(kernel.code_), memory_(&memory), own_(code_->frame_size, memory.lanes()) {
+  for (const Constant& constant : code_->constants) own_.fill(constant.index, constant.value);
 }
 
-void Frame::prepare() { code_->hoisted(*memory_, own_.data()); }
+void Frame::prepare() { code_->hoisted(*memory_, own_); }
 
-void Frame::operator()() { code_->body(*memory_, own_.data()); }
+void Frame::operator()() { code_->body(*memory_, own_); }
 
 }  // namespace propsynth::expr

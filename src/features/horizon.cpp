@@ -294,19 +294,19 @@ model::Grid commonest(const std::vector<model::Grid>& grids, const GridOptions& 
 }  // namespace
 
 HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::string> columns, const GridOptions& given) {
-  const sim::EngineTraits traits = arms[0].engine->traits();
+  const sim::EngineTraits& traits = arms[0].engine->traits();
   HorizonChoices result;
   if (given.time) result.columns.assign(columns.size(), {choose_grid(arms, columns, given)});
-  if (traits.samples) return result;
+  if (traits.recorded) return result;
   const Lookahead lookahead(arms, columns);
   if (!given.time) result.columns = chosen_horizons(lookahead, columns, given);
   double longest = 0;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     // Noise can keep up an oscillation that the equations let die.
-    if (!traits.may_be_noisy) result.columns[column].dies_down = lookahead.scales[column].dies_down;
+    if (!traits.may_be_noisy()) result.columns[column].dies_down = lookahead.scales[column].dies_down;
     longest = std::max(longest, result.columns[column].longest());
   }
-  if (!traits.may_be_noisy) result.failure = lookahead.failure_soon_after(longest);
+  if (!traits.may_be_noisy()) result.failure = lookahead.failure_soon_after(longest);
   return result;
 }
 

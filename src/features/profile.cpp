@@ -202,9 +202,10 @@ Profile make_profile(std::span<const Curve> curves, const sim::EngineTraits& tra
   profile.turns = count_turns(curves, least_prominence, 0.5);
   profile.large_turns = count_turns(curves, large_prominence, 0.5);
   profile.extreme = choose_extreme(curves, amplitude);
-  if (traits.samples) profile.scarcity = scarcity_factor / static_cast<double>(sim::fitting_share(*traits.samples));
-  profile.gap = traits.uneven_gap;
-  if (traits.may_be_noisy) profile_from_mean(curves, profile);
+  if (traits.recorded)
+    profile.scarcity = scarcity_factor / static_cast<double>(sim::fitting_share(traits.recorded->samples));
+  profile.gap = traits.recorded ? traits.recorded->uneven_gap : 0;
+  if (traits.may_be_noisy()) profile_from_mean(curves, profile);
   profile.is_irregular = !profile.moves && std::ranges::any_of(curves, [&](Curve curve) {
     return moves_severalfold(hull(curve), profile.size);
   });

@@ -111,9 +111,9 @@ EnsembleSummary summarize(const Probe& probe, std::vector<Observed> samples, con
 }
 
 std::vector<EnsembleSummary> survey(const sim::Engine& engine, std::span<const Probe> probes) {
-  const sim::EngineTraits traits = engine.traits();
+  const sim::EngineTraits& traits = engine.traits();
   std::vector<Probe> whole(probes.begin(), probes.end());
-  for (Probe& probe : whole) probe.is_whole = !traits.may_be_noisy;
+  for (Probe& probe : whole) probe.is_whole = !traits.may_be_noisy();
   std::vector samples(probes.size(), std::vector<Observed>(pilot_samples));
   observe(engine, sim::Purpose::pilot, pilot_samples, whole,
           [&](std::size_t probe, std::size_t sample, Observed seen) { samples[probe][sample] = std::move(seen); });

@@ -8,7 +8,7 @@ namespace propsynth::logic {
 
 struct Token {
   /// A `word` is an id, possibly with dots. A `symbol` is punctuation or a reserved word.
-  enum class Kind : std::uint8_t { number, word, quoted, symbol, end };
+  enum class Kind : std::uint8_t { number, word, quoted, hole, symbol, end };
   Kind kind = Kind::end;
   std::string_view text;  ///< Without its quotes.
   std::size_t offset = 0;
@@ -21,7 +21,7 @@ bool is_reserved(std::string_view word);
 
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  Lexer(std::string_view text, bool has_holes) : text_(text), has_holes_(has_holes) {}
 
   Token next();
 
@@ -36,6 +36,7 @@ class Lexer {
   Token symbol();
 
   std::string_view text_;
+  bool has_holes_;
   std::size_t offset_ = 0;
 };
 

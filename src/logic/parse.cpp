@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -21,7 +22,7 @@ struct Phrase {
 /// Recursive descent, with one method for each level of precedence from loosest to tightest.
 class Parser {
  public:
-  explicit Parser(std::string_view text) : lexer_(text), token_(lexer_.next()) {}
+  Parser(std::string_view text, std::span<const std::string> holes) : holes_(holes), lexer_(text, !holes.empty()), token_(lexer_.next()) {}
 
   Formula whole() {
     Phrase phrase = implication();
@@ -50,17 +51,19 @@ class Parser {
     if (!at("U")) return left;
     const std::size_t offset = left.offset;
     Formula hold = formula(std::move(left));
-    const Window bounds = window();
-    return {logic::until(std::move(hold), bounds, formula(nested(&Parser::until))), offset};
+    Formula result = temporal(Formula::Kind::until);
+    result.operands.push_back(std::move(hold));
+    result.operands.push_back(formula(nested(&Parser::until)));
+    return {std::move(result), offset};
   }
 
   Phrase unary() {
     const std::size_t offset = token_.offset;
     if (take("!")) return {negation(formula(nested(&Parser::unary))), offset};
     if (!at("F") && !at("G")) return comparison();
-    const auto make = at("F") ? eventually : always;
-    const Window bounds = window();
-    return {make(bounds, formula(nested(&Parser::unary))), offset};
+    Formula result = temporal(at("F") ? Formula::Kind::eventually : Formula::Kind::always);
+    result.operands.push_back(formula(nested(&Parser::unary)));
+    return {std::move(result), offset};
   }
 
   Phrase comparison() {
@@ -111,6 +114,7 @@ class Parser {
     if (take("true")) return {Formula{.kind = Formula::Kind::truth}, offset};
     if (take("false")) return {Formula{.kind = Formula::Kind::falsity}, offset};
     if (token_.kind == Token::Kind::number) return {number(advance().number), offset};
+    if (token_.kind == Token::Kind::hole) return {quantity(std::string(advance().text)), offset};
     return {quantity(column()), offset};
   }
 
@@ -163,23 +167,35 @@ class Parser {
   }
 
   /// Reads a temporal operator and its window.
-  Window window() {
+  Formula temporal(Formula::Kind kind) {
+    Formula result{.kind = kind};
     const Token op = advance();
-    if (take("<=")) return {0, bound()};
+    if (take("<=")) {
+ result.window.to = bound(result.to_hole);
+ return result;
+}
     if (!take("[")) {
       lexer_.fail(op.offset,
                   fmt::format("{0} needs a window, as in {0}<=10 or {0}[2,10]; {1}", op.text, quoting_hint(op.text)));
     }
     const std::size_t offset = token_.offset;
-    const double from = bound();
+    result.window.from = bound(result.from_hole);
     expect(",");
-    const double to = bound();
+    result.window.to = bound(result.to_hole);
     expect("]");
-    if (from > to) lexer_.fail(offset, "this window ends before it starts");
-    return {from, to};
+    if (result.window.from > result.window.to && !result.to_hole) lexer_.fail(offset, "this window ends before it starts");
+    return result;
   }
 
-  double bound() {
+  /// 0 for a hole.
+  double bound(std::optional<std::uint32_t>& hole) {
+    if (token_.kind == Token::Kind::hole) {
+      const auto found = std::ranges::find(holes_, token_.text.substr(1, token_.text.size() - 2));
+      if (found == holes_.end()) expected("a time");
+      hole = static_cast<std::uint32_t>(found - holes_.begin());
+      advance();
+      return 0;
+    }
     if (token_.kind != Token::Kind::number) expected("a time of 0 or more");
     return advance().number;
   }
@@ -224,6 +240,7 @@ class Parser {
                                    : fmt::format("expected {}, found '{:.40}'", what, token_.text));
   }
 
+  std::span<const std::string> holes_;
   Lexer lexer_;
   Token token_;
   std::size_t depth_ = 0;
@@ -231,11 +248,13 @@ class Parser {
 
 }  // namespace
 
-Formula parse(std::string_view text) {
+Formula parse(std::string_view text) { return parse_template(text, {}); }
+
+Formula parse_template(std::string_view text, std::span<const std::string> holes) {
   if (text.size() > most_formula_bytes) {
     throw InputError(fmt::format("the formula is longer than {} bytes", most_formula_bytes));
   }
-  return Parser(text).whole();
+  return Parser(text, holes).whole();
 }
 
 }  // namespace propsynth::logic

@@ -43,7 +43,7 @@ void freeze(Model& model, const Roles& roles, std::size_t q, const Expr& frozen)
   if (quantity.kind == Kind::species && !quantity.is_amount && roles.varies[quantity.compartment]) {
     for (const std::size_t input : with_rule_inputs(model, {quantity.compartment})) {
       if (is_assigned_by_events(model, input))
-        refuse(model, q, "events resize its compartment; give it a value with --set and disable its reactions");
+        refuse(model, q, "events resize its compartment; set its value and disable its reactions instead");
     }
     if (!quantity.rate) make_dilution_explicit(model, q);
   }

@@ -22,6 +22,10 @@ void Unknown::validate(const Model& model) const {
                                  low == high  ? "empty"
                                  : low > high ? "inverted"
                                               : "not finite"));
+  require_adjustable(model, id);
+}
+
+void require_adjustable(const Model& model, const std::string& id) {
   const Observable found = observable(model, id);
   if (found.form != Observable::Form::own) throw InputError(fmt::format("an unknown is a plain id, and not {}", id));
   if (find_roles(model).of[found.quantity] >= Role::algebraic)
@@ -36,6 +40,12 @@ Model with_values(Model model, const std::map<std::string, double>& values) {
     quantity.initial_is_assigned = false;
   }
   return model;
+}
+
+Model at_lowest(const Model& model, std::span<const Unknown> unknowns) {
+  std::map<std::string, double> values;
+  for (const Unknown& unknown : unknowns) values[unknown.id] = unknown.low;
+  return with_values(model, values);
 }
 
 }  // namespace propsynth::model

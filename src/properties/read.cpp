@@ -261,7 +261,9 @@ Document read(const std::filesystem::path& file) {
   // No formula starts with a bracket.
   const bool is_json = boost::iequals(file.extension().string(), ".json") ||
                        (start != std::string::npos && (text[start] == '{' || text[start] == '['));
-  return is_json ? from_json(text, file.string()) : from_lines(text, file.string());
+  Document document = is_json ? from_json(text, file.string()) : from_lines(text, file.string());
+  document.source = file.string();
+  return document;
 }
 
 }  // namespace propsynth::properties

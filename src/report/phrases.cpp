@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "propsynth/logic/clock.hpp"
 #include "propsynth/model/digits.hpp"
 #include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
@@ -54,15 +55,23 @@ std::string message(const analysis::Result& result) {
   return result.origin.empty() ? result.message : fmt::format("{}, in {}", result.message, result.origin);
 }
 
-std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit) {
+std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit,
+                           Vocabulary vocabulary) {
   if (unreached.empty()) return "";
   const auto& [species, time] = *unreached.begin();
-  return printable(
-             fmt::format("The model acts on {}{} at {}, which takes too many steps to reach, so no property covers it; "
-                         "--time sets a longer horizon.",
-                         species, unreached.size() > 1 ? fmt::format(" and {} more", unreached.size() - 1) : "",
-                         model::duration(model::to_digits(time, 4), time_unit))) +
-         '\n';
+  const std::string text =
+      fmt::format("The model acts on {}{} at {}, which takes too many steps to reach, so no property covers it",
+                  species, unreached.size() > 1 ? fmt::format(" and {} more", unreached.size() - 1) : "",
+                  model::duration(model::to_digits(time, 4), time_unit));
+  return printable(hinted(text, {{Setting::time, "sets a longer horizon"}}, vocabulary)) + ".\n";
+}
+
+model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula) {
+  const double reach = logic::reach(formula);
+  if (!result.horizon.points) return {std::max(result.horizon.time, reach)};
+  const model::Grid grid = result.horizon.grid();
+  const std::size_t points = std::max(grid.points, logic::to_steps({0, reach}, grid.spacing()).last + 1);
+  return {grid.at(points - 1), points};
 }
 
 std::string totals(const analysis::Check& check) {

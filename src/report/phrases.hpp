@@ -33,6 +33,6 @@ std::string totals(const analysis::Check& check);
 std::string totals(const CheckReport& findings);
 
 /// A line on set times that no horizon could reach, or nothing.
-std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit);
+std::string unreached_line(const features::TimeBySpecies& unreached, std::string_view time_unit, Vocabulary vocabulary);
 
 }  // namespace propsynth::report

@@ -131,11 +131,11 @@ std::span<const features::EnsembleSummary> first_arm(const synth::Synthesis& syn
           })};
 }
 
-std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, bool chosen) {
+std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, const SynthesisContext& context) {
   const auto summaries = first_arm(synthesis);
   std::string line = "Horizon " + model::duration(synthesis.horizon.time, options.time_unit);
   if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);
-  if (chosen) line += fmt::format(", {}", horizon_chosen);
+  if (context.horizon_chosen) line += ", " + horizon_chosen(context.vocabulary);
   const auto own_horizon =
       std::ranges::count_if(summaries, [&](const auto& s) { return s.grid.time != synthesis.horizon.time; });
   if (own_horizon > 0) line += fmt::format("; {} species on another time scale", own_horizon);
@@ -148,12 +148,12 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
                               const SynthesisContext& context) {
   std::string text = species_lines(synthesis, options.time_unit, context);
   if (!context.is_scan) text += relation_lines(synthesis, context.colour);
-  text += horizon_line(synthesis, options, context.horizon_chosen);
+  text += horizon_line(synthesis, options, context);
   if (!synthesis.failure.empty())
     text +=
         printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';
-  text += unreached_line(synthesis.unreached, options.time_unit);
-  if (context.nothing_varied) text += fmt::format("{}\n", nothing_varies);
+  text += unreached_line(synthesis.unreached, options.time_unit, context.vocabulary);
+  if (context.nothing_varied) text += nothing_varies(context.vocabulary) + '\n';
   for (const std::string& warning : sample_warnings(synthesis.counts)) text += printable(warning) + '\n';
   std::vector<std::string> counts;
   for (const std::string_view kind : properties::kinds) {

@@ -1,4 +1,5 @@
 #include "propsynth/report/text.hpp"
+#include "propsynth/model/time_unit.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +8,21 @@
 #include "propsynth/io/controls.hpp"
 
 namespace propsynth::report {
+
+std::string nothing_varies(Vocabulary vocabulary) {
+  return hinted("Nothing varied, so all samples are one curve", {{Setting::vary_parameters, "5% would spread them"}},
+                vocabulary) +
+         '.';
+}
+
+std::string horizon_chosen(Vocabulary vocabulary) {
+  return hinted("chosen from the dynamics", {{Setting::time, "sets another"}}, vocabulary);
+}
+
+std::string horizon_note(const model::Horizon& horizon, std::string_view time_unit, Vocabulary vocabulary) {
+  return fmt::format("Horizon {}{}, {}.", model::duration(horizon.time, time_unit),
+                     horizon.points ? fmt::format(", {} points", *horizon.points) : "", horizon_chosen(vocabulary));
+}
 
 std::string paint(std::string_view text, Colour colour, bool enabled) {
   return enabled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);

@@ -4,9 +4,7 @@
 
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
-#include "sim/compile/compiled_experiment.hpp"
-#include "sim/ode/ode_engine.hpp"
-#include "sim/ssa/ssa_engine.hpp"
+#include "model_engine.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -32,24 +30,24 @@ void drop_idle_clamps(const model::Model& model, Protocol& setup) {
 Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Condition> conditions) {
   std::vector<Protocol> setups = setups_of(setup, conditions);
   for (Protocol& next : setups) drop_idle_clamps(model, next);
-  const CompiledExperiment experiment(model, setups, expr::Backend::fastest);
+  const auto experiment = std::make_shared<const CompiledExperiment>(model, setups, expr::Backend{});
   Arms arms;
   for (std::size_t i = 0; i < setups.size(); ++i) {
     const std::string name = conditions.empty() ? "" : conditions[i].name;
     try {
       // All arms count in the same way.
       if (i > 0) setups[i].molecules = arms[0].engine->traits().molecules;
-      arms.push_back({name, setup.stochastic ? make_ssa_engine(experiment, setups[i])
-                                             : std::make_unique<OdeEngine>(experiment, setups[i])});
+      arms.push_back({name, make_engine(experiment, setups[i])});
     } catch (const AnalysisError& error) {
-      throw AnalysisError(name.empty() ? error.what() : fmt::format("under the condition {}: {}", name, error.what()));
+      if (name.empty()) throw;
+      throw AnalysisError(fmt::format("under the condition {}: {}", name, error.what()), error.hints);
     }
   }
   return arms;
 }
 
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
-                                            std::span<const Condition> conditions) {
+                                            std::span<const Condition> conditions, Vocabulary vocabulary) {
   std::set<std::size_t> given;
   for (const Protocol& next : setups_of(setup, conditions)) {
     for (const auto& entry : next.set) given.insert(model::observable(model, entry.first).quantity);
@@ -59,9 +57,8 @@ std::vector<std::string> overwritten_values(const model::Model& model, const Pro
   for (const model::Event& event : model.events) {
     for (const model::Assignment& assignment : event.assignments) {
       if (given.erase(assignment.target) == 0) continue;
-      lines.push_back(fmt::format(
-          "{0} has the value that was set only until the event {1} assigns it; --clamp {0}=VALUE would hold it",
-          model.quantities[assignment.target].id, event.id));
+      const std::string& id = model.quantities[assignment.target].id;
+      lines.push_back(hinted(fmt::format("{} has the value that was set only until the event {} assigns it; a clamp would hold it", id, event.id), {{Setting::clamp, id + "=VALUE"}}, vocabulary));
     }
   }
   return lines;

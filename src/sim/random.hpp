@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "propsynth/model/uniform.hpp"
+
 namespace propsynth::sim {
 
 /// A position in a tree of random numbers (SplitMix64). What is drawn at a key depends on its path and nothing else.
@@ -18,7 +20,7 @@ class Key {
 
   [[nodiscard]] std::uint64_t bits() const { return bits_; }
   /// In [0, 1).
-  [[nodiscard]] double uniform() const { return static_cast<double>(bits_ >> 11U) * 0x1p-53; }
+  [[nodiscard]] double uniform() const { return model::to_uniform(bits_); }
 
  private:
   explicit Key(std::uint64_t bits) : bits_(bits) {}

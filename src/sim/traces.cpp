@@ -52,29 +52,29 @@ class TraceEngine final : public Engine {
  public:
   TraceEngine(std::shared_ptr<const model::Traces> traces, const std::string& condition, std::uint64_t seed)
       : traces_(std::move(traces)) {
-    traits_.may_be_noisy = true;
+    traits_.kind = EngineTraits::Kind::traces;
+    EngineTraits::Recorded& recorded = traits_.recorded.emplace();
     const bool is_even = even_spacing(*traces_).has_value();
     for (const Trace& run : traces_->runs) {
       if (run.condition != condition) continue;
       runs_.push_back(&run);
-      traits_.duration = std::min(traits_.duration, run.times.back());
+      recorded.duration = std::min(recorded.duration, run.times.back());
       for (std::size_t k = 1; k < run.times.size() && !is_even; ++k)
-        traits_.uneven_gap = std::max(traits_.uneven_gap, run.times[k] - run.times[k - 1]);
+        recorded.uneven_gap = std::max(recorded.uneven_gap, run.times[k] - run.times[k - 1]);
     }
-    traits_.samples = runs_.size();
+    recorded.samples = runs_.size();
     // Files may be in the order of a batch or a day, which must not decide the split.
     order_.resize(runs_.size());
     std::iota(order_.begin(), order_.end(), 0);
     std::ranges::sort(order_, {}, [&](std::size_t i) { return (Key() / seed / i).bits(); });
   }
 
-  void run(const Request& request, const Observer& observer) const override {
-    run_in_batches(request, observer, [&] {
-      return [&](const Samples& samples, Batch& batch) {
-        batch.resize(request.views.size());
-        for (std::size_t i = 0; i < batch.size(); ++i) fill(request.views[i], samples, batch[i]);
-      };
-    });
+  [[nodiscard]] std::unique_ptr<Sampler> sampler(const std::vector<View>& views, Accuracy /*accuracy*/) const override {
+    const Filler fill_all = [this, views](const Samples& samples, Batch& batch) {
+      batch.resize(views.size());
+      for (std::size_t i = 0; i < batch.size(); ++i) fill(views[i], samples, batch[i]);
+    };
+    return batch_sampler(views, [fill_all] { return Filler(fill_all); });
   }
 
   [[nodiscard]] Path explore(const Exploration& exploration) const override {
@@ -84,7 +84,6 @@ class TraceEngine final : public Engine {
     return path;
   }
 
-  [[nodiscard]] EngineTraits traits() const override { return traits_; }
   [[nodiscard]] std::string origin(std::uint64_t sample) const override { return at(Purpose::check, sample).origin; }
 
  private:
@@ -123,17 +122,15 @@ class TraceEngine final : public Engine {
   std::shared_ptr<const model::Traces> traces_;
   std::vector<const Trace*> runs_;
   std::vector<std::size_t> order_;
-  EngineTraits traits_;
 };
 
 }  // namespace
 
-Arms replay(model::Traces traces, std::uint64_t seed) {
-  const auto shared = std::make_shared<const model::Traces>(std::move(traces));
+Arms replay(const std::shared_ptr<const model::Traces>& traces, std::uint64_t seed) {
   Arms arms;
-  for (const Trace& run : shared->runs) {
+  for (const Trace& run : traces->runs) {
     if (!std::ranges::contains(arms, run.condition, &Arm::condition))
-      arms.push_back({run.condition, std::make_shared<TraceEngine>(shared, run.condition, seed)});
+      arms.push_back({run.condition, std::make_shared<TraceEngine>(traces, run.condition, seed)});
   }
   return arms;
 }

@@ -24,27 +24,64 @@ void add_levels(const logic::Formula& formula, bool is_in_window, std::map<std::
 
 }  // namespace
 
+Measurement value_at(const std::string& column, double time) {
+  return {{column}, time, [=](const logic::Signal& signal) { return signal.curve(column).at(time); }};
+}
+
+Measurement highest_value(const std::string& column, double until) {
+  return {{column}, until, [=](const logic::Signal& signal) {
+            const model::Extremes found = signal.curve(column).extremes(0, until);
+            return found.has_nan ? NAN : found.highest.value;
+          }};
+}
+
+Measurement lowest_value(const std::string& column, double until) {
+  return {{column}, until, [=](const logic::Signal& signal) {
+            const model::Extremes found = signal.curve(column).extremes(0, until);
+            return found.has_nan ? NAN : found.lowest.value;
+          }};
+}
+
 std::size_t Views::add(const Claim& claim) {
-  const bool is_whole = !claim.horizon.points;
-  const double reach = logic::reach(claim.formula);
-  std::vector<double> times = is_whole ? std::vector{reach} : observation_times(claim.formula, claim.horizon.grid());
+  const std::size_t number = add(claim.horizon,
+                                 claim.horizon.points ? observation_times(claim.formula, claim.horizon.grid())
+                                                      : std::vector{logic::reach(claim.formula)},
+                                 logic::columns(claim.formula));
+  if (!claim.is_fitted) add_levels(claim.formula, false, views_[number].finest_levels);
+  return number;
+}
+
+std::size_t Views::add(const Measurement& measurement) {
+  model::Horizon horizon{measurement.until > 0 ? measurement.until : 1};
+  for (std::size_t i = 0; i < views_.size(); ++i) {
+    if (views_[i].is_whole && views_[i].times.back() >= measurement.until) horizon = indices_[i].horizon;
+  }
+  const std::size_t number = add(horizon, {measurement.until}, measurement.columns);
+  for (const std::string& column : measurement.columns) {
+    if (measurement.reads_small_values) views_[number].finest_levels[column] = 0;
+  }
+  return number;
+}
+
+/// For whole curves, the only time is how far they are read.
+std::size_t Views::add(const model::Horizon& horizon, std::vector<double> times, std::span<const std::string> columns) {
+  const bool is_whole = !horizon.points;
   std::size_t number = 0;
   while (number < views_.size() &&
-         (indices_[number].horizon != claim.horizon || (!is_whole && views_[number].times != times)))
+         (indices_[number].horizon != horizon || (!is_whole && views_[number].times != times)))
     ++number;
+  // Tolerances are tuned on a run of some length, even for a formula about the start alone.
+  constexpr double least_share = 1e-9;
+  const double end = is_whole ? std::max(times[0], least_share * horizon.time) : times.back();
   if (number == views_.size()) {
-    // Tolerances are tuned on a run of some length, even for a formula about the start alone.
-    constexpr double least_share = 1e-9;
-    views_.push_back({.times = is_whole ? std::vector{least_share * claim.horizon.time} : times, .is_whole = is_whole});
-    indices_.push_back(
-        {.horizon = claim.horizon, .clock = is_whole ? logic::Clock() : logic::Clock(views_.back().times)});
+    views_.push_back({.times = std::move(times), .is_whole = is_whole});
+    indices_.push_back({.horizon = horizon, .clock = is_whole ? logic::Clock() : logic::Clock(views_.back().times)});
   }
   sim::View& view = views_[number];
-  if (is_whole) view.times[0] = std::max(view.times[0], reach);
-  for (const std::string& column : logic::columns(claim.formula)) {
+  view.times.back() = std::max(view.times.back(), end);
+  for (const std::string& column : columns) {
     if (indices_[number].columns.emplace(column, view.columns.size()).second) view.columns.push_back(column);
   }
-  if (!claim.is_fitted) add_levels(claim.formula, false, view.finest_levels);
   return number;
 }
 
@@ -66,10 +103,13 @@ const model::Spline& Sample::curve(const std::string& column) const {
 }
 
 std::string_view Sample::failure(const logic::Formula& formula) const {
+  return run_.failed(sample_) ? failure(logic::columns(formula), reach(formula)) : "";
+}
+
+std::string_view Sample::failure(std::span<const std::string> columns, double until) const {
   if (!run_.failed(sample_)) return {};
-  const std::vector<std::string> columns = logic::columns(formula);
   const auto is_cut_short = [&](const std::string& column) {
-    return view_.is_whole ? curve(column).end() < reach(formula) : std::isnan(curve(column).at(view_.times.back()));
+    return view_.is_whole ? curve(column).end() < until : std::isnan(curve(column).at(view_.times.back()));
   };
   return columns.empty() || std::ranges::any_of(columns, is_cut_short) ? std::string_view(run_.failures[sample_]) : "";
 }

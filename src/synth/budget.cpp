@@ -54,7 +54,7 @@ bool Budget::will_be_exceeded(std::uint64_t samples, std::uint64_t failed) const
 Budget make_budget(const smc::Settings& claim, const sim::EngineTraits& traits, std::size_t bounds,
                    std::size_t room_to_refit) {
   constexpr std::size_t refit_growth = 3;
-  if (!traits.samples) {
+  if (!traits.recorded) {
     const std::size_t first = pool_size(claim, bounds);
     const std::size_t pool =
         std::max(first, std::min({refit_growth * first, room_to_refit, largest_pool}) / block_size * block_size);
@@ -66,17 +66,17 @@ Budget make_budget(const smc::Settings& claim, const sim::EngineTraits& traits, 
     brief.most_samples = std::max(test.most_samples / 8, 2 * smc::samples_needed(test));
     return {pool, pool, most_failures(claim, pool), test, brief};
   }
-  const std::uint64_t fitted = sim::fitting_share(*traits.samples);
+  const std::uint64_t fitted = sim::fitting_share(traits.recorded->samples);
   smc::Settings test = claim;
   test.least_samples = 1;
-  test.fixed_samples = *traits.samples - fitted;
+  test.fixed_samples = traits.recorded->samples - fitted;
   if (const std::uint64_t needed = smc::samples_needed(test); *test.fixed_samples < needed) {
     const double supported = smc::probability_supported(test, *test.fixed_samples);
     throw AnalysisError(
         fmt::format("{} traces are too few: a probability of {} takes {}, half to fit to and half to certify; {}",
-                    *traits.samples, claim.probability, 2 * needed,
-                    supported > 0 ? fmt::format("these can support --probability {}", supported)
-                                  : "these support none without a lower --threshold"));
+                    traits.recorded->samples, claim.probability, 2 * needed,
+                    supported > 0 ? fmt::format("these can support a probability of {}", supported)
+                                  : "these support none without a lower threshold"), {supported > 0 ? Hint{Setting::probability} : Hint{Setting::threshold}});
   }
   const std::size_t pool =
       std::min<std::size_t>(block_size * ((fitted + block_size - 1) / block_size), pool_size(claim, bounds));

@@ -54,7 +54,7 @@ class Pipeline {
       for (const std::vector<std::size_t>& indices : groups) {
         Searches chunk;
         for (const std::size_t i : indices) chunk.push_back(pending[i]);
-        study(only(chunk, [](const SpeciesSearch& search) { return !search.profile(); }));
+        learn_profile(only(chunk, [](const SpeciesSearch& search) { return !search.profile(); }));
         chunk = only(chunk, [](const SpeciesSearch& search) { return search.profile().has_value(); });
         std::vector<Entry> entries = propose(chunk, samples);
         if (&indices == &groups.back()) add_relations(entries, is_last);
@@ -75,7 +75,7 @@ class Pipeline {
   [[nodiscard]] smc::Settings claimed() const {
     return {.probability = options_.probability,
             .threshold = options_.threshold,
-            .least_samples = traits_.samples ? 1 : smc::Settings{}.least_samples};
+            .least_samples = traits_.recorded ? 1 : smc::Settings{}.least_samples};
   }
 
   void announce(std::string_view stage) const {
@@ -99,14 +99,15 @@ class Pipeline {
     return counts;
   }
 
-  void study(const Searches& searches) {
+  void learn_profile(const Searches& searches) {
     if (searches.empty()) return;
     std::vector curves(searches.size(), std::vector<Observed>(features::pilot_samples));
     const smc::SampleCounts counts = sample(
         sim::Purpose::pilot, features::pilot_samples, searches,
         [&](std::size_t search, std::size_t sample, Observed seen) { curves[search][sample] = std::move(seen); });
-    tbb::parallel_for(std::size_t{0}, searches.size(),
-                      [&](std::size_t i) { searches[i]->study(std::move(curves[i]), counts.first_failure, traits_); });
+    tbb::parallel_for(std::size_t{0}, searches.size(), [&](std::size_t i) {
+      searches[i]->learn_profile(std::move(curves[i]), counts.first_failure, traits_);
+    });
   }
 
   std::vector<Entry> propose(const Searches& searches, std::size_t samples) {
@@ -122,7 +123,7 @@ class Pipeline {
     if (counts.samples < samples) {
       // Failing samples are slow, so the pool was given up as soon as the longest horizon was seen to be too long.
       for (std::size_t i = 0; i < searches.size(); ++i)
-        searches[i]->retreat(std::span(pools[i].lengths()).first(counts.samples), counts.first_failure);
+        searches[i]->shorten_horizon(std::span(pools[i].lengths()).first(counts.samples), counts.first_failure);
       return {};
     }
     // Apart from the fitting, which may have to wait for the classifier to load.
@@ -184,7 +185,7 @@ class Pipeline {
   }
 
   const sim::Engine& engine_;
-  const sim::EngineTraits traits_ = engine_.traits();
+  const sim::EngineTraits& traits_ = engine_.traits();
   const Options& options_;
   Budget budget_;
   Searches searches_;

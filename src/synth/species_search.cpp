@@ -65,7 +65,7 @@ SpeciesSearch::SpeciesSearch(const std::string& species, const features::Horizon
       stage_(stage),
       dies_down_(choice.dies_down),
       furthest_(choice.furthest),
-      is_about_whole_curve_(!options.grid.points && !traits.may_be_noisy),
+      is_about_whole_curve_(!options.grid.points && !traits.may_be_noisy()),
       options_(&options),
       summary_{species, grid_} {
   probe_ = {species, grid_, is_about_whole_curve_};
@@ -85,7 +85,7 @@ bool SpeciesSearch::keeps_grid(std::span<const std::size_t> lengths, std::size_t
   if (failed.size() <= most_failures) return true;
   std::ranges::sort(failed);
   const std::size_t length = failed[most_failures / failure_parts];
-  obstacle_ =
+  skip_reason_ =
       fmt::format("it has no finite value in {} of {} samples, from time {:.3g} on{}{}", failed.size(), lengths.size(),
                   probe_.start + probe_.grid.at(failed[0]), failure.empty() ? "" : ": ", failure);
   failure_ = failure;
@@ -106,8 +106,8 @@ void SpeciesSearch::start_again() {
   profile_.reset();
 }
 
-void SpeciesSearch::retreat(std::span<const std::size_t> lengths, const std::string& failure) {
-  if (keeps_grid(lengths, 0, failure)) obstacle_ = "too many samples fail to integrate: " + failure;
+void SpeciesSearch::shorten_horizon(std::span<const std::size_t> lengths, const std::string& failure) {
+  if (keeps_grid(lengths, 0, failure)) skip_reason_ = "too many samples fail to integrate: " + failure;
 }
 
 /// Moves the probe to the coarsest grid on which every pilot curve keeps its shape.
@@ -137,7 +137,8 @@ void SpeciesSearch::skip_undefined_start(std::vector<Observed>& pilot) {
   probe_.grid = {tidy(grid_.time - probe_.start), points_};
 }
 
-void SpeciesSearch::study(std::vector<Observed> pilot, const std::string& failure, const sim::EngineTraits& traits) {
+void SpeciesSearch::learn_profile(std::vector<Observed> pilot, const std::string& failure,
+                                  const sim::EngineTraits& traits) {
   skip_undefined_start(pilot);
   std::vector<std::size_t> lengths;
   lengths.reserve(pilot.size());
@@ -265,8 +266,8 @@ std::optional<Proposal> SpeciesSearch::propose(const Pool& pool, const Budget& b
     for (const Template* candidate : candidates_) {
       if (!candidate->measured) ids.emplace_back(candidate->id);
     }
-    obstacle_ = ids.empty() ? "no template is meant for its shape"
-                            : fmt::format("no bounds for {} hold on enough samples", fmt::join(ids, " or "));
+    skip_reason_ = ids.empty() ? "no template is meant for its shape"
+                               : fmt::format("no bounds for {} hold on enough samples", fmt::join(ids, " or "));
     return std::nullopt;
   }
 
@@ -290,8 +291,8 @@ void SpeciesSearch::record_certification(Proposal proposal, const smc::Evidence&
   failed_templates_.push_back(proposed_);
   probe_.is_whole = is_about_whole_curve_;
   if (profile_) profile_->noise *= noise_growth;
-  obstacle_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples", proposed_->id,
-                          evidence.satisfied, evidence.samples);
+  skip_reason_ = fmt::format("no template could be certified; the last, {}, held on {} of {} fresh samples",
+                             proposed_->id, evidence.satisfied, evidence.samples);
 }
 
 }  // namespace propsynth::synth

@@ -33,9 +33,9 @@ class SpeciesSearch {
   [[nodiscard]] const std::optional<Profile>& profile() const { return profile_; }
 
   /// Learns the profile from a few curves. `failure` says why samples fail, if any do.
-  void study(std::vector<Observed> pilot, const std::string& failure, const sim::EngineTraits& traits);
+  void learn_profile(std::vector<Observed> pilot, const std::string& failure, const sim::EngineTraits& traits);
   /// Shortens the horizon, or gives up, from how far the samples of an abandoned pool got.
-  void retreat(std::span<const std::size_t> lengths, const std::string& failure);
+  void shorten_horizon(std::span<const std::size_t> lengths, const std::string& failure);
 
   /// Fits the best template that is left. Gives nothing if the search has finished or changed its grid.
   std::optional<Proposal> propose(const Pool& pool, const Budget& budget, const std::string& failure);
@@ -51,7 +51,7 @@ class SpeciesSearch {
   [[nodiscard]] const std::optional<Measures>& measures() const { return measures_; }
   [[nodiscard]] const std::optional<Proposal>& shape() const { return certified_; }
   /// Why there is no shape.
-  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+  [[nodiscard]] const std::string& skip_reason() const { return skip_reason_; }
   /// When and why samples fail, if that cut the horizon short or left no shape.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
@@ -85,7 +85,7 @@ class SpeciesSearch {
   std::optional<Measures> measures_;
   const Template* proposed_ = nullptr;
   std::optional<Proposal> certified_;
-  std::string obstacle_;
+  std::string skip_reason_;
   std::string failure_;
   bool finished_ = false;
 };

@@ -48,7 +48,7 @@ void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found
     if (result.failure.empty()) result.failure = search.failure();
     if (!shape && (shapes_sought || !mentioned.contains(species))) {
       result.skipped.push_back(
-          {species, shapes_sought || !search.measures() ? search.obstacle() : "no template in use holds for it",
+          {species, shapes_sought || !search.measures() ? search.skip_reason() : "no template in use holds for it",
            condition});
     }
   }
@@ -80,7 +80,7 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   Synthesis result{.horizon = {.points = options.grid.points}, .failure = choices.failure};
   const bool guards_sought = std::ranges::contains(options.templates, "guard", &Template::kind);
   for (const sim::Arm& arm : arms) {
-    const sim::EngineTraits traits = arm.engine->traits();
+    const sim::EngineTraits& traits = arm.engine->traits();
     std::vector<SpeciesSearch> searches;
     for (std::size_t i = 0; i < options.species.size(); ++i)
       searches.emplace_back(options.species[i], choices.columns[i], SpeciesSearch::Stage::main, options, traits);

@@ -71,7 +71,7 @@ TEST_F(Stochastic, SynthesisSeesThroughNoiseAndIsRepeatable) {
 
 TEST_F(Stochastic, AModelThatIsNoJumpProcessIsToldWhatToChange) {
   const std::pair<Sbml, const char*> cases[] = {
-      {Sbml().species("X", 0.5).reaction({{"X", 1}}, {}, "X"), "as in --molecules"},
+      {Sbml().species("X", 0.5).reaction({{"X", 1}}, {}, "X"), "(--molecules 10000)"},
       {Sbml().species("X", 0).species("Y", 9).reaction({{"X", 1}}, {{"Y", 1}}, "tanh(X - Y)"), "split the reaction"},
       {Sbml().species("X", 1).reaction({{"X", 1}}, {}, "50"), "make its rate 0 when they have run out"},
       {Sbml().species("X", 1).reaction({}, {{"X", 0.5}}, "1"), "make it a whole number"},
@@ -120,7 +120,7 @@ TEST_F(Traces, TakeThePlaceOfAModel) {
   EXPECT_THAT(
       shell("propsynth --traces slow.csv").err,
       HasSubstr(
-          "a probability of 0.9 takes 86, half to fit to and half to certify; these can support --probability 0.83"));
+          "a probability of 0.9 takes 86, half to fit to and half to certify; these can support a probability of 0.83"));
 }
 
 TEST_F(Traces, AreReadOnTheirOwnUnevenTimes) {

@@ -17,16 +17,15 @@ constexpr std::array plain_ops{Op::add,   Op::subtract, Op::multiply, Op::multip
 constexpr std::array library_ops{Op::add, Op::subtract, Op::multiply, Op::exp, Op::log,
                                  Op::sin, Op::cos,      Op::tanh,     Op::pow, Op::abs};
 
+const std::size_t lanes = native_lanes();
+
 struct Case {
   Case(unsigned seed, std::span<const Op> ops) : random(seed) {
     const std::vector<Expr> pool = random_expressions(graph, random, variables, 40 + random() % 300, ops);
     // Half of the stores overwrite variables that are still to be read.
     for (std::size_t slot = variables / 2; slot < 3 * variables; ++slot)
       stores.push_back({slot, pool[random() % pool.size()]});
-    before.slots.resize(3 * variables);
-    for (Pack& pack : before.slots) {
-      for (double& value : pack) value = std::uniform_real_distribution(0.1, 2.0)(random);
-    }
+    std::generate_n(before[0], 3 * variables * lanes, [&] { return std::uniform_real_distribution(0.1, 2.0)(random); });
   }
 
   [[nodiscard]] Memory run(const KernelOptions& options) const {
@@ -40,7 +39,7 @@ struct Case {
   std::mt19937 random;
   Graph graph;
   std::vector<Store> stores;
-  Memory before;
+  Memory before{3 * variables, lanes};
 };
 
 bool same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
@@ -49,7 +48,7 @@ bool is_low(std::size_t variable) { return variable < 4; }
 TEST(Kernel, EveryLaneEqualsScalarEvaluation) {
   for (unsigned seed = 0; seed < 100; ++seed) {
     const Case random(seed, plain_ops);
-    for (const Backend backend : {Backend::fastest, Backend::interpreter}) {
+    for (const Backend backend : {Backend{}, Backend{.is_interpreted = true}}) {
       const Memory after = random.run({.invariant = is_low, .fuse = false, .backend = backend});
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         Rewriter value = substitution([&](std::size_t slot) { return random.before[slot][lane]; });
@@ -66,7 +65,7 @@ TEST(Kernel, MachineCodeAndInterpreterAgreeToTheBit) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     const Case random(seed, seed % 2 == 0 ? std::span<const Op>(plain_ops) : library_ops);
     const Memory compiled = random.run({.invariant = is_low});
-    const Memory interpreted = random.run({.invariant = is_low, .backend = Backend::interpreter});
+    const Memory interpreted = random.run({.invariant = is_low, .backend = {.is_interpreted = true}});
     for (const Store& store : random.stores) {
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         ASSERT_PRED2(same, compiled[store.slot][lane], interpreted[store.slot][lane]) << "seed " << seed;
@@ -78,9 +77,9 @@ TEST(Kernel, MachineCodeAndInterpreterAgreeToTheBit) {
 TEST(Kernel, VectorisedFunctionsMatchTheStandardLibrary) {
   for (const Op op : {Op::exp, Op::log, Op::sin, Op::cos, Op::tanh, Op::pow}) {
     Graph graph;
-    Memory memory{std::vector<Pack>(3)};
+    Memory memory(3, lanes);
     for (std::size_t lane = 0; lane < lanes; ++lane) memory[0][lane] = 0.3 + 2.1 * static_cast<double>(lane);
-    memory[1].fill(1.7);
+    memory.fill(1, 1.7);
     const std::vector<Store> stores{{2, graph.make(op, graph.variable(0), graph.variable(1))}};
     Frame(Kernel(stores, {}), memory)();
     for (std::size_t lane = 0; lane < lanes; ++lane)
@@ -100,8 +99,8 @@ TEST(Kernel, TakesASumOfAHundredThousandTerms) {
   Graph graph;
   Expr sum;
   for (int i = 1; i <= 100'000; ++i) sum += i * graph.variable(0);
-  Memory memory{std::vector<Pack>(2)};
-  memory[0].fill(2);
+  Memory memory(2, lanes);
+  memory.fill(0, 2);
   const std::vector<Store> stores{{1, sum}};
   Frame(Kernel(stores, {}), memory)();
   EXPECT_EQ(memory[1][0], 100'000.0 * 100'001);

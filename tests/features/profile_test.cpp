@@ -69,18 +69,15 @@ TEST(Profile, SeesThroughNoiseAndMeasuresIt) {
   std::mt19937 random(1);
   for (const auto& [form, turns] : {std::pair<Form, std::size_t>(flat, 0), {pulse, 1}, {wave, 10}}) {
     const auto noisy = [&](double time) { return form(time) + 0.6 * std::ldexp(random(), -32); };
-    const Profile profile = profile_of(noisy, 1, {.may_be_noisy = true});
+    const Profile profile = profile_of(noisy, 1, {.kind = sim::EngineTraits::Kind::traces});
     EXPECT_EQ(profile.moves, turns > 0);
     EXPECT_EQ(profile.large_turns, turns);
     EXPECT_NEAR(profile.noise, 0.6 / std::sqrt(6), 0.02);  // Of the difference between two uniform draws.
   }
 }
 
-TEST(Profile, FindsNoNoiseInASmoothPulse) { EXPECT_EQ(profile_of(pulse, 1, {.may_be_noisy = true}).noise, 0); }
-
-// A known fault: eight reversals are taken for noise, however smooth they are.
-TEST(Profile, DISABLED_FindsNoNoiseInASmoothOscillation) {
-  EXPECT_EQ(profile_of(wave, 1, {.may_be_noisy = true}).noise, 0);
+TEST(Profile, FindsNoNoiseInASmoothPulse) {
+  EXPECT_EQ(profile_of(pulse, 1, {.kind = sim::EngineTraits::Kind::traces}).noise, 0);
 }
 
 TEST(Landmarks, AreWhereTheClosedFormHasThem) {

@@ -1,10 +1,18 @@
-#include <propsynth/analysis/check.hpp>
-#include <propsynth/io/read_model.hpp>
+// Usage: example MODEL             writes what the model does, as a properties file
+//        example MODEL PROPERTIES  checks the model against one, and writes the verdicts
 #include <propsynth/properties/file.hpp>
-#include <propsynth/sim/experiment.hpp>
+#include <propsynth/study/study.hpp>
 
-int main(int /*argc*/, char** argv) {
-  const auto stored = propsynth::properties::read(argv[2]);
-  const auto arms = set_up(propsynth::io::read_model(argv[1]), stored.setup.population, stored.setup.conditions);
-  return propsynth::analysis::check(arms, stored).all_hold() ? 0 : 1;
+#include <iostream>
+
+int main(int argc, char** argv) {
+  using namespace propsynth;
+  const study::Study study(argv[1]);
+  if (argc == 2) {
+    std::cout << properties::to_json(study.synthesize(study::Synthesizer({.home = PROPSYNTH_HOME})).document());
+    return 0;
+  }
+  const study::Verdicts verdicts = study.check(study::read_properties(argv[2]));
+  std::cout << report::check_json(verdicts.report());
+  return verdicts.all_hold() ? 0 : 1;
 }

@@ -25,8 +25,10 @@ analysis::Check example() {
                3}}};
 }
 
+std::string replay(const analysis::Result& result) { return "show " + std::to_string(result.counterexample.value()); }
+
 TEST(CheckReport, JsonHasTheDocumentedFields) {
-  const auto json = nlohmann::json::parse(check_json({example(), {}, {"it's.xml"}}));
+  const auto json = nlohmann::json::parse(check_json({example(), {}, replay}));
   EXPECT_EQ(json["format"], "propsynth/1");
   EXPECT_EQ(json["setup"]["time"], 60);
   EXPECT_EQ(json["results"][0].dump(),
@@ -35,16 +37,16 @@ TEST(CheckReport, JsonHasTheDocumentedFields) {
   EXPECT_EQ(json["results"][1]["time"], 5);
   EXPECT_EQ(
       json["results"][1]["counterexample"]["command"],
-      R"(propsynth simulate 'it'\''s.xml' --sample 3 --time 10 --points 401 --species 'amount(B)' --seed 4 --set k=0.5)");
+"show 3");
 }
 
 TEST(CheckReport, SummaryShowsWhatGoesWrong) {
-  EXPECT_THAT(check_summary({example(), {}, {"m.xml"}}, false),
+  EXPECT_THAT(check_summary({example(), {}, replay}, false),
               testing::AllOf(testing::StartsWith("holds      a         64 of 64 samples, probability 0.950 to 1.000\n"
                                                  "violated   b?[2J<|*  7 of 70 samples, probability 0.050 to 0.200\n"
                                                  "           F<=10 amount(B) > 0\n"
                                                  "           B is <low>\n"
-                                                 "To see b?[2J<|* fail: propsynth simulate m.xml --sample 3"),
+                                                 "To see b?[2J<|* fail: show 3"),
                              testing::EndsWith("1 of 2 hold with probability 0.9 or more; 1 violated.\n")));
   EXPECT_THAT(check_summary({example()}, true), testing::HasSubstr("\x1b[31mviolated"));
 }

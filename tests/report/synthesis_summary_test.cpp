@@ -23,7 +23,7 @@ TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
             "A     ▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁  transient  rises\n"
             "B                           skipped    it failed\n"
             "Slow  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  steady     stays [horizon 900 min]\n"
-            "Horizon 60 min, chosen from the dynamics (--time sets another); "
+            "Horizon 60 min, chosen from the dynamics; "
             "1 species on another time scale.\n"
             "Certified 2 of 3 species at probability 0.9 or more; 1 skipped.\n");
 }

@@ -8,7 +8,7 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
 std::vector<std::string> varied(const Sbml& sbml, const Protocol& setup = {}) {
-  return OdeEngine(sbml.read(), setup).varied();
+  return engine_for(sbml.read(), setup).traits().varied;
 }
 
 /// The species y is made at this rate, which may read the species q.

@@ -12,6 +12,21 @@ Sbml dosed_oscillator() {
       .event("x > 2", {{"y", "0.9 * y"}}, {.delay = "0.1"});
 }
 
+TEST(Engine, NoResultDependsOnTheNumberOfLanes) {
+  const Sbml delayed = Sbml().variable("x", 1, "-sin(delay(x, 1))");
+  for (const auto& [sbml, column] : {std::pair(dosed_oscillator(), "x"), {robertson(), "B"}, {delayed, "x"}}) {
+    const model::Model model = sbml.read();
+    const Request request{.count = 19, .views = {{.times = {0, 3, 11}, .columns = {column}, .is_whole = true}}};
+    const model::Trajectories usual = collect(engine_for(model, {}), request);
+    for (const std::size_t lanes : {1, 3, 8}) {
+      const model::Trajectories run = collect(engine_for(model, {}, {.lanes = lanes}), request);
+      EXPECT_EQ(run.values, usual.values) << lanes;
+      for (std::size_t sample = 0; sample < run.samples; ++sample)
+        EXPECT_EQ(run.spline(sample, 0).at(7.3), usual.spline(sample, 0).at(7.3)) << lanes;
+    }
+  }
+}
+
 TEST(Engine, SolvesRobertsonsProblem) {
   // Hairer and Wanner's values at t = 40.
   const auto run = nominal(robertson(), {"A", "B"}, {40});
@@ -37,12 +52,12 @@ TEST(Engine, DefaultTolerancesKeepTheirPromise) {
 TEST(Engine, ASampleIsTheSameInAnyLaneOnAnyThreadAndBackend) {
   for (const Sbml& sbml : {robertson().variable("x", 1, "-x"), dosed_oscillator()}) {
     const model::Model model = sbml.read();
-    const OdeEngine engine(model, {});
+    const auto engine = engine_for(model, {});
     Request request{.count = 75, .views = {{model::Grid{20, 11}.times(), {"x"}}}};
     const auto all = collect(engine, request);
     for (const int threads : {1, 3})
       EXPECT_EQ(tbb::task_arena(threads).execute([&] { return collect(engine, request); }).values, all.values);
-    EXPECT_EQ(collect(OdeEngine(model, {}, expr::Backend::interpreter), request).values, all.values);
+    EXPECT_EQ(collect(engine_for(model, {}, {.is_interpreted = true}), request).values, all.values);
     request.count = 1;
     for (request.first = 0; request.first < 9; ++request.first) {
       EXPECT_THAT(collect(engine, request).values, ::testing::ElementsAreArray(all.curve(request.first, 0)));
@@ -73,7 +88,7 @@ TEST(Engine, NamesTheVariableThatFails) {
 }
 
 TEST(Engine, StopsWhenTheObserverSaysSo) {
-  const OdeEngine engine(robertson().read(), {});
+  const auto engine = engine_for(robertson().read(), {});
   std::uint64_t seen = 0;
   engine.run({.count = 1'000'000'000, .views = {{{1}, {"A"}}}}, [&](const Batch& views) {
     const model::Trajectories& batch = views.front();
@@ -87,15 +102,15 @@ TEST(Engine, StopsWhenTheObserverSaysSo) {
 }
 
 TEST(Engine, ExploresEveryTimeScale) {
-  const Path path = OdeEngine(robertson().read(), {}).explore({.horizon = 1e11, .columns = {"B"}});
+  const Path path = engine_for(robertson().read(), {}).explore({.horizon = 1e11, .columns = {"B"}});
   EXPECT_EQ(path.end, Path::End::horizon);
   EXPECT_NEAR(std::ranges::max(path.curves[0]), 3.6487e-5, 1e-8);
-  EXPECT_EQ(OdeEngine(dosed_oscillator().read(), {}).explore({.horizon = 1e11, .most_steps = 500}).end,
+  EXPECT_EQ(engine_for(dosed_oscillator().read(), {}).explore({.horizon = 1e11, .most_steps = 500}).end,
             Path::End::step_limit);
 }
 
 TEST(Engine, OneIntegrationServesEveryView) {
-  const OdeEngine engine(Sbml().variable("x", 1, "-x").parameter("k", 7).read(), {.vary = 0});
+  const auto engine = engine_for(Sbml().variable("x", 1, "-x").parameter("k", 7).read(), {.vary = 0});
   const Request request{.count = 5, .views = {{{0, 1}, {"k", "x"}}, {{0.5, 2}, {"x", "k"}}}};
   engine.run(request, [](const Batch& batch) -> InOrder {
     const auto near = [](double value) { return ::testing::DoubleNear(value, 1e-4); };

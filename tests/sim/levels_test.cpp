@@ -20,31 +20,31 @@ TEST(Levels, ACurveIsAccurateNearAFineLevel) {
        {std::pair("a", 1e-8), {"a", 1e-14}, {"a", 1e-60}, {"b", 1e-14}, {"b", 1e-30}, {"left", 1e-8}}) {
     SCOPED_TRACE(fmt::format("{} near {}", column, level));
     const View view{{-std::log(level), 200}, {column}, {{column, level}}};
-    const OdeEngine engine(model, {.vary = 0});
+    const auto engine = engine_for(model, {.vary = 0});
     EXPECT_NEAR(collect(engine, {.purpose = Purpose::nominal, .views = {view}}).values[0] / level, 1, 1e-3);
     EXPECT_NEAR(collect(engine, {.views = {view}}).values[0] / level, 1, 1e-3);
-    const OdeEngine searched(model, {.vary = 0, .unknowns = {"k"}});
-    EXPECT_NEAR(searched.trials({view})->run(std::array{1.0}, Purpose::fit, 1)[0].values[0] / level, 1, 1e-2);
+    const auto searched = engine_for(model, {.vary = 0, .unknowns = {"k"}});
+    EXPECT_NEAR(searched_rows(searched, view, {1}).values[0] / level, 1, 1e-2);
   }
 }
 
 TEST(Levels, ACoarseLevelChangesNothing) {
   const model::Model model = decay().read();
   const auto run = [&](const std::map<std::string, double>& levels) {
-    return collect(OdeEngine(model, {}), {.count = 4, .views = {{{1, 30}, {"a"}, levels}}}).values;
+    return collect(engine_for(model, {}), {.count = 4, .views = {{{1, 30}, {"a"}, levels}}}).values;
   };
   EXPECT_EQ(run({{"a", 1e-3}}), run({}));
 }
 
 TEST(Levels, APlanIsNotReusedForAFinerLevel) {
-  const OdeEngine engine(decay().read(), {.vary = 0});
+  const auto engine = engine_for(decay().read(), {.vary = 0});
   collect(engine, {.views = {{{30}, {"a"}, {{"a", 0.5}}}}});
   EXPECT_NEAR(collect(engine, {.views = {{{30}, {"a"}, {{"a", 1e-14}}}}}).values[0] / std::exp(-30), 1, 1e-3);
 }
 
 TEST(TunedSettings, APlanIsNotReusedForAColumnOnAnotherHorizon) {
   const Sbml sbml = Sbml().parameter("k", 1).variable("x", 1, "v").variable("v", 0, "-x");
-  const OdeEngine engine(sbml.read(), {.vary = 0});
+  const auto engine = engine_for(sbml.read(), {.vary = 0});
   collect(engine, {.views = {{{0.1}, {"x"}}, {{300}, {"k"}}}});
   EXPECT_NEAR(collect(engine, {.views = {{{300}, {"x"}}}}).values[0], std::cos(300), 1e-4);
 }

@@ -28,23 +28,23 @@ Errors errors_of(const CompiledModel& compiled, const Stepper& stepper, int step
   const auto step = stepper.bind(memory);
   step->prepare();
   const double length = 1.0 / steps;
-  memory[slot::step].fill(length);
+  memory.fill(slot::step, length);
   const State& x = compiled.system.states[0];
   Errors errors;
   for (int k = 0; k < steps; ++k) {
-    memory[slot::time].fill(k * length);
+    memory.fill(slot::time, k * length);
     (*step)(1);
     const DenseOutput<double> dense{memory[x.dense(0)][0], memory[x.dense(1)][0], memory[x.dense(2)][0]};
     const double inside = interpolate(memory[x.value][0], memory[x.end()][0], dense, 0.3);
     errors.between = std::max(errors.between, std::abs(inside - 2 - std::sin((k + 0.3) * length)));
-    for (const State& state : compiled.system.states) memory[state.value] = memory[state.end()];
+    for (const State& state : compiled.system.states) memory.store(state.value, memory.load(state.end()));
   }
   errors.at_end = std::abs(memory[x.value][0] - 2 - std::sin(1));
   return errors;
 }
 
 TEST(Order, EveryStepperAndItsDenseOutputConvergeWithOrderFive) {
-  const CompiledModel compiled(forced().read(), {}, expr::Backend::fastest);
+  const CompiledModel compiled(forced().read(), {}, expr::Backend{});
   for (const Stepper* stepper : {&*compiled.nonstiff, &*compiled.stiff, &*compiled.pivoted}) {
     const Errors coarse = errors_of(compiled, *stepper, 32);
     const Errors fine = errors_of(compiled, *stepper, 64);
@@ -54,7 +54,7 @@ TEST(Order, EveryStepperAndItsDenseOutputConvergeWithOrderFive) {
 }
 
 TEST(Order, TheJacobianMatchesFiniteDifferences) {
-  const CompiledModel compiled(forced().read(), {}, expr::Backend::fastest);
+  const CompiledModel compiled(forced().read(), {}, expr::Backend{});
   const expr::Memory memory = compiled.make_memory();
   Equations::Lane equations(*compiled.equations, memory);
   const std::vector<double> y(equations.load(0).size(), 0.7);

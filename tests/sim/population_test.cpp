@@ -30,7 +30,7 @@ TEST(Population, VariesInitialValuesThatAreNotZeroOrDerived) {
                         .initially("Own", "2 * k")
                         .species("Ruled", 1)
                         .rule("Ruled", "A");
-  EXPECT_THAT(OdeEngine(sbml.read(), {}).varied(), ElementsAre("A", "Edge", "Own", "v"));
+  EXPECT_THAT(engine_for(sbml.read(), {}).traits().varied, ElementsAre("A", "Edge", "Own", "v"));
 }
 
 TEST(Population, VariesRateConstantsButNotSwitchesOrExponents) {
@@ -41,7 +41,7 @@ TEST(Population, VariesRateConstantsButNotSwitchesOrExponents) {
                         .parameter("unused", 1)
                         .species("A", 1)
                         .reaction({{"A", 1}}, {}, "piecewise(cell * k * j * A^n, on > 0, 0)", {{"j", 2}});
-  EXPECT_THAT(OdeEngine(sbml.read(), {.vary_parameters = 0.1}).traits().varied_parameters, ElementsAre("k", "r1.j"));
+  EXPECT_THAT(engine_for(sbml.read(), {.vary_parameters = 0.1}).traits().varied_parameters, ElementsAre("k", "r1.j"));
 }
 
 TEST(Population, InitialAssignmentsFollowWhatIsVariedOrSet) {
@@ -69,7 +69,7 @@ TEST(Population, DrawsDependOnTheIdAndNotOnTheRestOfTheFile) {
   const auto alone = samples(Sbml().species("A", 1), 9, {"A"}, {0});
   EXPECT_EQ(samples(Sbml().species("B", 1).species("A", 1), 9, {"A"}, {0}).values, alone.values);
   EXPECT_NE(samples(Sbml().species("A", 1), 9, {"A"}, {0}, {.seed = 2}).values, alone.values);
-  const OdeEngine engine(Sbml().species("A", 1).read(), {});
+  const auto engine = engine_for(Sbml().species("A", 1).read(), {});
   EXPECT_NE(collect(engine, {.purpose = Purpose::fit, .count = 9, .views = {{{0}, {"A"}}}}).values, alone.values);
 }
 

@@ -157,7 +157,7 @@ TEST(Semantics, NonsenseIsRefusedByName) {
               ThrowsMessage<AnalysisError>(HasSubstr("overdetermined")));
   EXPECT_THAT(
       [] { at(Sbml().add("Parameters", R"(<parameter id="k" constant="true"/>)").variable("a", 0, "k"), "a", 1); },
-      ThrowsMessage<AnalysisError>(HasSubstr("--set k=VALUE")));
+      ThrowsMessage<AnalysisError>(HasSubstr("gives 'k' no value")));
 }
 
 TEST(Semantics, AMissingValueIsNeverReadAsFalse) {

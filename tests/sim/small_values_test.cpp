@@ -23,12 +23,12 @@ double tumour_at(double pause, double time, double start = 1, double growth = 1)
 /// Checks a single run, an ensemble and a calibration trial.
 void expect_everywhere(Sbml sbml, const View& view, double expected) {
   const model::Model model = sbml.parameter("unused", 1).read();
-  const OdeEngine engine(model, {.vary = 0});
+  const auto engine = engine_for(model, {.vary = 0});
   const auto last = [](const model::Trajectories& run) { return run.curve(0, 0).back(); };
   EXPECT_NEAR(last(collect(engine, {.purpose = Purpose::nominal, .views = {view}})) / expected, 1, 1e-4);
   EXPECT_NEAR(last(collect(engine, {.views = {view}})) / expected, 1, 1e-3);
-  const OdeEngine searched(model, {.vary = 0, .unknowns = {"unused"}});
-  EXPECT_NEAR(last(searched.trials({view})->run(std::array{1.0}, Purpose::fit, 1)[0]) / expected, 1, 2e-2);
+  const auto searched = engine_for(model, {.vary = 0, .unknowns = {"unused"}});
+  EXPECT_NEAR(last(searched_rows(searched, view, {1})) / expected, 1, 2e-2);
 }
 
 TEST(SmallValues, AStateComesBackOnTimeFromAnyDepth) {
@@ -98,7 +98,7 @@ TEST(SmallValues, PreyKeepsItsOrbitThroughDeepTroughs) {
 
 TEST(SmallValues, SamplesRegrowThoughNoPilotDoes) {
   const Sbml sbml = Sbml().parameter("u", 0).variable("x", 1, "piecewise(1, time > 70 && u > 0.97, -1) * x");
-  const OdeEngine engine(sbml.read(), {.vary = 0, .spreads = {{"u", Range{0, 1}}}});
+  const auto engine = engine_for(sbml.read(), {.vary = 0, .spreads = {{"u", Range{0, 1}}}});
   Request request{.count = 200, .views = {{{140}, {"u", "x"}}}};
   const auto run = collect(engine, request);
   int regrown = 0;
@@ -114,16 +114,15 @@ TEST(SmallValues, SamplesRegrowThoughNoPilotDoes) {
 }
 
 TEST(SmallValues, EachCandidateIsFollowedToItsOwnDepth) {
-  const OdeEngine engine(tumour(70).read(), {.vary = 0, .unknowns = {"growth"}});
-  const std::array growths{0.2, 0.9, 1.0, 1.05, 1.5};
-  const auto trials = engine.trials({{{140}, {"x"}}});
-  const model::Trajectories& run = trials->run(growths, Purpose::fit, 1)[0];
+  const auto engine = engine_for(tumour(70).read(), {.vary = 0, .unknowns = {"growth"}});
+  const std::vector growths{0.2, 0.9, 1.0, 1.05, 1.5};
+  const model::Trajectories run = searched_rows(engine, {{140}, {"x"}}, growths);
   for (std::size_t i = 0; i < growths.size(); ++i)
     EXPECT_NEAR(run.curve(i, 0)[0] / tumour_at(70, 140, 1, growths[i]), 1, 1e-2);
 }
 
 TEST(SmallValues, ExploringSeesTheReturn) {
-  const Path path = OdeEngine(tumour(230).read(), {}).explore({.horizon = 1e9, .columns = {"x"}});
+  const Path path = engine_for(tumour(230).read(), {}).explore({.horizon = 1e9, .columns = {"x"}});
   const auto back = std::ranges::find_if(path.curves[0], [](double x) { return x > 50; });
   ASSERT_NE(back, path.curves[0].end());
   EXPECT_NEAR(*back, tumour_at(230, path.times[back - path.curves[0].begin()]), 0.1);

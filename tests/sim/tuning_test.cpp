@@ -8,13 +8,13 @@ namespace {
 /// A planner for the column x.
 struct Tuning {
   Tuning(const Sbml& sbml, double horizon, const Protocol& setup = {})
-      : experiment(sbml.read(), {&setup, 1}, expr::Backend::fastest),
+      : experiment(sbml.read(), {&setup, 1}, expr::Backend{}),
         compiled(*experiment.running_model()),
         population(compiled, experiment.restated(setup)),
         planner(compiled, population, setup),
         watched{{horizon, {{"x", HUGE_VAL}}}} {}
 
-  [[nodiscard]] TunedSettings tuned() const { return planner.economical(watched); }
+  [[nodiscard]] TunedSettings tune_on_pilots() const { return planner.tune_on_pilots(watched); }
 
   struct Outcome {
     double error = 0;  ///< The largest, as a share of the initial value.
@@ -40,7 +40,7 @@ struct Tuning {
   const CompiledModel& compiled;
   Population population;
   Planner planner;
-  Watched watched;
+  RequiredLevels watched;
 };
 
 double cosine(double time) { return std::cos(time); }
@@ -60,7 +60,7 @@ TEST(Planner, ChoosesTheStepperThatSuitsTheModel) {
                                          {Sbml(prey).parameter("z", 1).algebraic("z - x"), true}};
   for (const auto& [sbml, is_stiff] : cases) {
     const Tuning tuning(sbml, 20);
-    const TunedSettings tuned = tuning.tuned();
+    const TunedSettings tuned = tuning.tune_on_pilots();
     const Stepper* expected = &*(is_stiff ? tuning.compiled.stiff : tuning.compiled.nonstiff);
     EXPECT_EQ(tuned.exact.stepper, expected);
     EXPECT_EQ(tuned.rough.stepper, expected);
@@ -72,7 +72,7 @@ TEST(Planner, KeepsEachPromiseOnAnyScaleAndPaysForNoMore) {
   for (const auto& [size, pace, horizon] : {std::tuple(1.0, 1.0, 10.0), {1e-12, 1.0, 500.0}, {1e12, 1e6, 100.0}}) {
     SCOPED_TRACE(horizon);
     const Tuning tuning(spring(size, pace), horizon);
-    const TunedSettings tuned = tuning.tuned();
+    const TunedSettings tuned = tuning.tune_on_pilots();
     const auto rough = tuning.run(tuned.rough, cosine);
     const auto exact = tuning.run(tuned.exact, cosine);
     const auto strict = tuning.run(tuned.strict, cosine);
@@ -87,9 +87,9 @@ TEST(Planner, KeepsEachPromiseOnAnyScaleAndPaysForNoMore) {
 TEST(Planner, KeepsTheTolerancesThatTheUserGave) {
   Tuning tuning(spring(), 20, {.rtol = 3e-3, .atol = 7e-5});
   tuning.watched[20]["x"] = 1e-9;
-  const TunedSettings tuned = tuning.tuned();
+  const TunedSettings tuned = tuning.tune_on_pilots();
   for (const SolverSettings& settings : {tuned.exact, tuned.rough, tuned.strict, tuning.planner.careful(20),
-                                         tuning.planner.for_trials(tuning.watched)}) {
+                                         tuning.planner.for_search(tuning.watched)}) {
     EXPECT_EQ(settings.rtol, 3e-3);
     EXPECT_THAT(settings.atol, ::testing::ElementsAre(7e-5, 7e-5, 7e-5));
   }
@@ -97,7 +97,7 @@ TEST(Planner, KeepsTheTolerancesThatTheUserGave) {
 
 TEST(Planner, GivesEachVariableAToleranceOnItsOwnScale) {
   const auto atol = [](double size) {
-    return Tuning(Sbml().variable("x", 1, "-x").variable("y", size, "-y"), 3).tuned().exact.atol;
+    return Tuning(Sbml().variable("x", 1, "-x").variable("y", size, "-y"), 3).tune_on_pilots().exact.atol;
   };
   const std::vector<double> usual = atol(1);
   for (const double size : {1e-9, 1e9}) {
@@ -111,7 +111,7 @@ TEST(Planner, RefusesAHorizonThatNoPilotReaches) {
   const Tuning tuning(spring(), 1e9);
   // As dear as a step of a huge model, so that the limit is thousands of steps and not millions.
   const_cast<Stepper&>(*tuning.compiled.stiff).cost = 1'000'000;
-  EXPECT_THAT([&] { return tuning.tuned(); },
+  EXPECT_THAT([&] { return tuning.tune_on_pilots(); },
               ThrowsMessage<AnalysisError>(HasSubstr("cannot be integrated to time 1e+09")));
 }
 

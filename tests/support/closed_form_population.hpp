@@ -9,12 +9,12 @@
 #include <tbb/parallel_for.h>
 
 #include "closed_form.hpp"
-#include "propsynth/sim/engine.hpp"
+#include "scripted_engine.hpp"
 
 namespace propsynth::support {
 
 /// Closed-form curves whose two parameters, a and b, are uniform within 5% of 1. Batches run on TBB's threads.
-struct ClosedFormPopulation final : sim::Engine {
+struct ClosedFormPopulation final : ScriptedEngine {
   using Form = std::function<double(double t, double a, double b)>;
 
   explicit ClosedFormPopulation(std::map<std::string, Form> closed_forms) : forms(std::move(closed_forms)) {}
@@ -26,7 +26,7 @@ struct ClosedFormPopulation final : sim::Engine {
     return 0.95 + 0.1 * std::ldexp(static_cast<double>(bits >> 11), -53);
   }
 
-  void run(const sim::Request& request, const sim::Observer& observer) const override {
+  void serve(const sim::Request& request, const sim::Observer& observer) const override {
     for (std::uint64_t done = 0; done < request.count; done += 2 * batch_size) {
       sim::Batch batches[2];
       sim::InOrder steps[2];
@@ -81,10 +81,7 @@ struct ClosedFormPopulation final : sim::Engine {
     return batch;
   }
 
-  [[nodiscard]] sim::EngineTraits traits() const override { return {.negligible = floor}; }
-
   static constexpr std::uint64_t batch_size = 32;
-  double floor = 0;
   std::map<std::string, Form> forms;
   double longest_step = HUGE_VAL;
   std::size_t step_cost = 1;

@@ -9,17 +9,17 @@
 #include <vector>
 
 #include "closed_form.hpp"
-#include "propsynth/sim/engine.hpp"
+#include "scripted_engine.hpp"
 
 namespace propsynth::support {
 
 /// Serves closed-form curves, in batches and on one thread.
-struct FakeEngine final : sim::Engine {
+struct FakeEngine final : ScriptedEngine {
   using Curve = std::function<double(std::uint64_t sample, const std::string& column, double time)>;
 
   explicit FakeEngine(Curve closed_form) : curve(std::move(closed_form)) {}
 
-  void run(const sim::Request& request, const sim::Observer& observer) const override {
+  void serve(const sim::Request& request, const sim::Observer& observer) const override {
     requests.push_back(request);
     double horizon = 0;
     for (const sim::View& view : request.views) horizon = std::max(horizon, view.times.back());

@@ -179,7 +179,7 @@ TEST(Synthesis, DoesNotCallOneDipAnOscillation) {
 
 TEST(Synthesis, SaysOfNoiseOnlyThatItIsNearZero) {
   ClosedFormPopulation population({{"x", [](double t, double a, double) { return 1e-200 * std::sin(1e4 * a * t); }}});
-  population.floor = 1e-20;
+  population.traits_.negligible = 1e-20;
   const Synthesis synthesis = synthesize(population, options_for({"x"}, {"oscillating"}, {}));
   ASSERT_EQ(synthesis.properties.size(), 1);
   EXPECT_EQ(probability(

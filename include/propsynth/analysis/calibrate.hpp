@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <stop_token>
 
 #include "propsynth/analysis/check.hpp"
 #include "propsynth/model/unknown.hpp"
@@ -22,6 +23,7 @@ struct CalibrationOptions {
   /// Asked often, on any thread. If it says yes, the best candidate so far is the result.
   std::function<bool()> must_stop = [] { return false; };
   std::function<void(const CalibrationProgress&)> progress;
+  std::stop_token cancel;  ///< Ends the work with no result, by throwing Cancelled.
 };
 
 struct Finding {
@@ -42,7 +44,15 @@ struct Calibration {
   [[nodiscard]] sim::Values values() const;
 };
 
-/// Throws InputError for an unknown that the setup also gives a value to, and for a stochastic setup.
+/// Throws InputError for an unknown that is listed twice, or that the setup gives a value to.
+void require_free(std::span<const model::Unknown> unknowns, const properties::Setup& setup);
+
+/// In one unit of amount, for a stochastic setup. The file's own values decide, since those that are tried in their
+/// place are rarely whole.
+std::optional<double> molecules_in(const model::Model& model, std::span<const model::Unknown> unknowns,
+                                   const properties::Setup& setup);
+
+/// Throws as `require_free` does.
 Calibration calibrate(const model::Model& model, const properties::Document& document,
                       const CalibrationOptions& options);
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/hint.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/document.hpp"
 #include "propsynth/sim/engine.hpp"
@@ -21,6 +22,7 @@ struct CheckOptions {
   /// Says why a column cannot be observed, or gives nothing. A property that reads such a column is violated.
   std::function<std::string(const std::string& column)> absence;
   std::uint64_t first_sample = 0;
+  Vocabulary vocabulary = nullptr;  ///< For the warnings.
 };
 
 struct Result {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/hint.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/properties/document.hpp"
 
@@ -21,7 +22,7 @@ void keep_about(std::vector<properties::Property>& properties, std::span<const s
 void keep_kinds(std::vector<properties::Property>& properties, std::span<const std::string> kinds);
 
 /// For `CheckOptions::absence`. The model must outlive it.
-std::function<std::string(const std::string&)> absence_from(const model::Model& model);
+std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary = nullptr);
 
 /// Throws InputError for the first property that reads something the model does not have.
 void require_quantities(const model::Model& model, std::span<const properties::Property> properties);

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "propsynth/hint.hpp"
+
 namespace propsynth::batch {
 
 enum class Status : std::uint8_t { done, no_match, bad_input, cannot_analyse, timeout, out_of_memory, crashed };
@@ -68,6 +70,7 @@ struct Options {
   /// Runs in a worker. Exceptions become statuses.
   std::function<Answer(Task&)> work;
   std::function<void(const Progress&)> progress;
+  Vocabulary vocabulary = nullptr;  ///< For the reasons that exceptions give.
 };
 
 /// Writes a properties file for each model of the shard that lacks a current one, and then the summary tables.

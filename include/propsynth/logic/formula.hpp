@@ -54,6 +54,9 @@ struct Formula {
   std::vector<Relation> relations;
   Window window;
   std::vector<Formula> operands;
+  /// In a template, the holes that stand for the ends of `window`; see `parse_template`.
+  std::optional<std::uint32_t> from_hole;
+  std::optional<std::uint32_t> to_hole;
 
   bool operator==(const Formula&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <cstddef>
 #include <string_view>
 
@@ -13,5 +14,9 @@ inline constexpr std::size_t most_nesting = 200;
 
 /// Throws InputError with the column, the cause and a caret under the place.
 Formula parse(std::string_view text);
+
+/// Also takes `{NAME}` for each of the holes. At the end of a window it becomes the hole's position in that list, and
+/// anywhere else the quantity `{NAME}`.
+Formula parse_template(std::string_view text, std::span<const std::string> holes);
 
 }  // namespace propsynth::logic

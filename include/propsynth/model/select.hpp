@@ -37,7 +37,7 @@ struct Selection {
   std::vector<std::string> notes;    ///< What inexact patterns matched, and what a wider one would add.
 };
 
-/// Resolves `--species` patterns: an exact id, else an exact name, else part of a species' id or name in any letter
+/// Resolves patterns: an exact id, else an exact name, else part of a species' id or name in any letter
 /// case. No patterns select `changing_quantities`. Throws InputError for a pattern that matches nothing.
 Selection select(const Model& model, std::span<const std::string> patterns);
 

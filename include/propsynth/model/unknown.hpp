@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 
 #include "propsynth/model/model.hpp"
@@ -19,7 +20,13 @@ struct Unknown {
   void validate(const Model& model) const;
 };
 
+/// Throws InputError unless the id is plain, and the model states its value and does not compute it.
+void require_adjustable(const Model& model, const std::string& id);
+
 /// With other nominal values, in place of any initial assignments.
 Model with_values(Model model, const std::map<std::string, double>& values);
+
+/// The model to compile for rows within these ranges; see `sim::Protocol::unknowns`.
+Model at_lowest(const Model& model, std::span<const Unknown> unknowns);
 
 }  // namespace propsynth::model

@@ -90,6 +90,7 @@ struct Document {
   std::vector<std::string> unknown_fields;  ///< The places of those that reading passed over. Not written.
   std::string extra;                        ///< A user's own fields, as a JSON object.
   bool is_plain_text = false;               ///< It was read from a list of formulas.
+  std::string source = "the properties";    ///< What messages call it, such as its file. Not written.
 };
 
 /// `A.sustained`, or `A.responds.B`.

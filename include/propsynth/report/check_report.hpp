@@ -10,8 +10,8 @@
 
 namespace propsynth::report {
 
-/// The words that name the model on a command line, such as its path.
-using ModelArguments = std::vector<std::string>;
+/// The command that shows a result's counterexample.
+using Replay = std::function<std::string(const analysis::Result&)>;
 
 /// What was checked, for a report that draws it.
 struct CheckedModel {
@@ -24,13 +24,15 @@ struct CheckedModel {
 struct CheckReport {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
-  ModelArguments model;
+  Replay replay;  ///< Optional.
   const analysis::Calibration* calibration = nullptr;
   CheckedModel checked;
 };
 
-/// The shell command that prints a result's counterexample. Empty if it has none, or a recorded one.
-std::string replay_command(const CheckReport& findings, const analysis::Result& result);
+/// Whether there is a counterexample that is not recorded, and a command to show it.
+inline bool can_replay(const CheckReport& findings, const analysis::Result& result) {
+  return findings.replay && result.counterexample && result.origin.empty();
+}
 
 std::string check_json(const CheckReport& findings);
 std::string check_junit(const CheckReport& findings);
@@ -41,7 +43,7 @@ std::string check_summary(const CheckReport& findings, bool colour);
 
 /// `is_restated` says that the file has new names, units or settings.
 std::string update_summary(const analysis::Update& update, const std::string& file, bool is_restated,
-                           std::string_view time_unit);
+                           std::string_view time_unit, Vocabulary vocabulary);
 
 /// The points at which a result's samples are tabulated and drawn. They reach as far as its formula does.
 model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula);

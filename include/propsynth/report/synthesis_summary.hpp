@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "propsynth/hint.hpp"
 #include "propsynth/synth/synthesize.hpp"
 
 namespace propsynth::report {
@@ -12,6 +13,7 @@ struct SynthesisContext {
   bool colour = false;
   bool is_scan = false;                      ///< The conditions are doses of one quantity.
   std::map<std::string, std::string> names;  ///< Of the species whose ids say too little.
+  Vocabulary vocabulary = nullptr;
 };
 
 /// For the terminal: about a line for each species, with a small plot; then the horizon, what became of the samples,

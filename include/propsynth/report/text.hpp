@@ -5,15 +5,20 @@
 #include <string_view>
 #include <vector>
 
+#include "propsynth/hint.hpp"
 #include "propsynth/smc/ensemble.hpp"
 
 // Pieces of text for the terminal.
 namespace propsynth::report {
 
-inline constexpr std::string_view nothing_varies =
-    "Nothing varied, so all samples are one curve; --vary-parameters 5% would spread them.";
+/// A sentence.
+std::string nothing_varies(Vocabulary vocabulary);
 
-inline constexpr std::string_view horizon_chosen = "chosen from the dynamics (--time sets another)";
+/// What to say after a horizon that nobody gave.
+std::string horizon_chosen(Vocabulary vocabulary);
+
+/// The same as a sentence with the horizon.
+std::string horizon_note(const model::Horizon& horizon, std::string_view time_unit, Vocabulary vocabulary);
 
 /// The values are ANSI codes.
 enum class Colour : std::uint8_t { dim = 2, red = 31, green = 32, yellow = 33 };

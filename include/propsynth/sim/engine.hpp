@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -23,16 +24,47 @@ struct View {
   std::vector<std::string> columns;  ///< Names that `model::observable` takes.
   /// By column, the smallest level that it has to be accurate near. At 0, it needs its digits however far it falls.
   std::map<std::string, double> finest_levels;
-  /// Asks also for the whole curves up to the last time. A jump process has a `Tracker` instead.
+  /// Asks also for the whole curves up to the last time. A jump process gives those to a `Tracker` instead.
   bool is_whole = false;
 };
 
+enum class Accuracy : std::uint8_t {
+  single,  ///< For one run, where time hardly matters.
+  rough,   ///< Tuned on pilot samples, and good enough to fit bounds to.
+  usual,   ///< Tuned on pilot samples, and good enough for verdicts.
+  strict,  ///< All that the engine has, whatever that costs.
+  search,  ///< Not tuned, so it suits any row of values. A sample that takes much work fails.
+};
+
+constexpr Accuracy accuracy_for(Purpose purpose) {
+  if (purpose == Purpose::nominal) return Accuracy::single;
+  return purpose == Purpose::pilot || purpose == Purpose::fit ? Accuracy::rough : Accuracy::usual;
+}
+
+/// Consecutive runs. Without rows, run n is sample n. With rows, it is sample `n % per_row` of row `n / per_row`, so
+/// that every row gets the same draws.
+struct Samples {
+  Purpose purpose = Purpose::nominal;
+  std::uint64_t first = 0;
+  std::uint64_t count = 1;
+  std::span<const double> rows;  ///< One after another, each with a value for each of `Protocol::unknowns`.
+  std::uint64_t per_row = 0;     ///< 0 if there are no rows.
+
+  [[nodiscard]] Samples part(std::uint64_t start, std::uint64_t size) const {
+    return {purpose, start, size, rows, per_row};
+  }
+  /// The sample of the nth of these runs.
+  [[nodiscard]] std::uint64_t number(std::uint64_t nth) const {
+    return per_row == 0 ? first + nth : (first + nth) % per_row;
+  }
+};
+
+/// For a single run of an engine.
 struct Request {
   Purpose purpose = Purpose::check;
   std::uint64_t first = 0;
   std::uint64_t count = 1;
   std::vector<View> views;  ///< One or more, all served by one integration.
-  bool is_strict = false;   ///< Asks for all the accuracy that the engine has, whatever that costs.
 };
 
 /// Consecutive samples, once for each view.
@@ -42,7 +74,7 @@ using Batch = std::vector<model::Trajectories>;
 using InOrder = std::function<bool()>;
 
 /// Sees each batch of a run once, on any thread and alongside other batches. What it returns is then called one batch
-/// at a time, in sample order, while the batch is still alive. Batches never depend on the number of threads.
+/// at a time, in sample order, while the batch is still alive. Batches depend on neither the threads nor the processor.
 using Observer = std::function<InOrder(const Batch&)>;
 
 struct Exploration {
@@ -75,6 +107,7 @@ struct Path {
 struct Tracking {
   std::vector<std::string> columns;
   double until = 0;
+  Accuracy accuracy = Accuracy::usual;
 };
 
 struct Observation {
@@ -82,7 +115,7 @@ struct Observation {
   std::span<const double> values;
 };
 
-/// Follows samples one observation at a time, on one thread.
+/// Follows the samples of a jump process one jump at a time, on one thread.
 class Tracker {
  public:
   struct End {
@@ -91,53 +124,80 @@ class Tracker {
   };
 
   virtual ~Tracker() = default;
-  /// Stops when `see` returns false.
-  virtual End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) = 0;
+  /// Of the first of the samples. Stops when `see` returns false.
+  virtual End follow(const Samples& samples, const std::function<bool(const Observation&)>& see) = 0;
 };
 
-/// Runs samples with other nominal values, on one thread, and fast rather than exactly.
-class Trials {
+/// An engine that is ready for some views, so that it can run again and again with nothing to compile or tune.
+/// Safe to use from several threads at once.
+class Sampler {
  public:
-  virtual ~Trials() = default;
-  /// `values` has one for each of `Protocol::unknowns` and each candidate in turn. Every candidate gets the same
-  /// samples, and sample s of candidate c is sample `c * samples + s` of the result.
-  virtual const Batch& run(std::span<const double> values, Purpose purpose, std::size_t samples) = 0;
+  virtual ~Sampler() = default;
+
+  /// On the threads of the current TBB arena. Rows need `Accuracy::search`, since tuning holds for one row only.
+  virtual void run(const Samples& samples, const Observer& observer) const = 0;
 };
 
-/// What a source's samples are like.
+/// What an engine's samples are like.
 struct EngineTraits {
+  enum class Kind : std::uint8_t { ode, ssa, traces };
+
+  struct Recorded {
+    std::uint64_t samples = 0;
+    double duration = std::numeric_limits<double>::infinity();  ///< Of the shortest.
+    double uneven_gap = 0;  ///< The longest time between two observations, unless they are evenly spaced.
+  };
+
+  Kind kind = Kind::ode;
   double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
-  bool is_one_curve = false;
-  bool may_be_noisy = false;
-  bool is_timed = false;                       ///< The model reads the time or a clock, or has delayed events.
-  std::vector<std::string> varied_parameters;  ///< The ids of the constants whose values differ between samples.
+  bool is_timed = false;  ///< The model reads the time or a clock, or has delayed events.
+  std::vector<std::string> varied;             ///< The ids whose values are drawn for each sample, in order.
+  std::vector<std::string> varied_parameters;  ///< The constants among them.
+  std::size_t unknowns = 0;                    ///< How many values a row has.
+  std::optional<double> molecules;             ///< For `ssa`: in one unit of amount.
+  std::optional<Recorded> recorded;            ///< For `traces`.
 
-  std::optional<double> molecules;  ///< In one unit of amount, if they are counted.
-
-  // Of recorded samples.
-  std::optional<std::uint64_t> samples;                       ///< How many there are.
-  double duration = std::numeric_limits<double>::infinity();  ///< Of the shortest.
-  double uneven_gap = 0;  ///< The longest time between two observations, unless they are evenly spaced.
+  [[nodiscard]] bool may_be_noisy() const { return kind != Kind::ode; }
+  [[nodiscard]] bool is_one_curve() const { return kind == Kind::ode && varied.empty(); }
 };
 
-/// A source of trajectories. Safe to use from several threads at once.
+/// A source of trajectories, which must outlive its samplers and trackers. Safe to use from several threads at once.
 class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// Simulates the samples on the threads of the current TBB arena.
-  virtual void run(const Request& request, const Observer& observer) const = 0;
+  [[nodiscard]] const EngineTraits& traits() const { return traits_; }
 
+  /// For one or more views, all served by one integration.
+  [[nodiscard]] virtual std::unique_ptr<Sampler> sampler(const std::vector<View>& views, Accuracy accuracy) const = 0;
   [[nodiscard]] virtual Path explore(const Exploration& exploration) const = 0;
 
-  [[nodiscard]] virtual EngineTraits traits() const { return {}; }
+  /// By sample, the value that each of the ids was given, before any run to rest or rounding to molecules.
+  [[nodiscard]] virtual std::vector<double> draws(const Samples& /*samples*/,
+                                                  std::span<const std::string> /*ids*/) const {
+    return {};
+  }
 
-  /// Null unless samples are a jump process.
-  [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const { return nullptr; }
-  /// Null unless the engine solves differential equations.
-  [[nodiscard]] virtual std::unique_ptr<Trials> trials(const std::vector<View>& /*views*/) const { return nullptr; }
+  /// The engine for one row, on the same compiled model. It varies and tunes as one for a model with those values
+  /// would. Like `set_up`, two threads must not call it at once.
+  [[nodiscard]] virtual std::shared_ptr<const Engine> with_row(std::span<const double> /*row*/) const {
+    throw std::logic_error("this engine has no unknowns");
+  }
+  [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const {
+    throw std::logic_error("only a jump process can be tracked");
+  }
   /// Where a recorded sample of a check came from.
   [[nodiscard]] virtual std::string origin(std::uint64_t /*sample*/) const { return ""; }
+
+  /// With the accuracy that suits the purpose.
+  void run(const Request& request, const Observer& observer) const {
+    if (request.count == 0 || request.views.empty()) return;
+    sampler(request.views, accuracy_for(request.purpose))
+        ->run({request.purpose, request.first, request.count}, observer);
+  }
+
+ protected:
+  EngineTraits traits_;
 };
 
 /// One arm of an experiment.

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "propsynth/hint.hpp"
 #include "propsynth/model/model.hpp"
 #include "propsynth/sim/engine.hpp"
 #include "propsynth/sim/setup.hpp"
@@ -15,6 +16,6 @@ Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Co
 
 /// A line for each value that is set and that an event will replace.
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
-                                            std::span<const Condition> conditions);
+                                            std::span<const Condition> conditions, Vocabulary vocabulary = nullptr);
 
 }  // namespace propsynth::sim

@@ -10,7 +10,7 @@ constexpr std::uint64_t fitting_share(std::uint64_t runs) { return (runs + 1) / 
 
 /// An arm for each of the traces' conditions. A check sees the runs in order; `seed` decides which are fitted to.
 /// On a grid, a run's values are interpolated linearly.
-Arms replay(model::Traces traces, std::uint64_t seed);
+Arms replay(const std::shared_ptr<const model::Traces>& traces, std::uint64_t seed);
 
 /// To the end of the shortest run or to `time`, at the runs' own spacing if they share an even one.
 /// Throws InputError if a run ends before `time`.

@@ -10,6 +10,13 @@
 
 namespace propsynth::smc {
 
+/// What is wanted of a formula on each sample.
+enum class Detail : std::uint8_t {
+  verdict,
+  shortfall,   ///< Also the robustness of a sample that fails it. That of one that satisfies it is given as infinite.
+  robustness,  ///< Of every sample, which costs several verdicts.
+};
+
 /// That a formula holds with the test's probability or more.
 struct Claim {
   logic::Formula formula;
@@ -17,9 +24,20 @@ struct Claim {
   Settings test;
   /// Its levels were fitted, with margins far above the error of integration, so they ask for no more accuracy.
   bool is_fitted = false;
-  /// The usual error of integration could decide it, so its samples get all the accuracy that there is.
-  bool is_close_call = false;
+  Detail detail = Detail::verdict;
 };
+
+/// A number for each sample, taken from the whole curves of some columns up to a time.
+struct Measurement {
+  std::vector<std::string> columns;
+  double until = 0;
+  std::function<double(const logic::Signal&)> take;
+  bool reads_small_values = true;  ///< So the columns need their digits however far they fall.
+};
+
+Measurement value_at(const std::string& column, double time);
+Measurement highest_value(const std::string& column, double until);
+Measurement lowest_value(const std::string& column, double until);
 
 /// What an engine has to show for some claims, each of which sees only its own times.
 class Views {
@@ -29,10 +47,13 @@ class Views {
 
   /// Returns the number of the claim's view.
   std::size_t add(const Claim& claim);
+  std::size_t add(const Measurement& measurement);
   [[nodiscard]] const std::vector<sim::View>& all() const { return views_; }
 
  private:
   friend class Sample;
+
+  std::size_t add(const model::Horizon& horizon, std::vector<double> times, std::span<const std::string> columns);
   struct Index {
     model::Horizon horizon;
     std::unordered_map<std::string, std::size_t> columns;
@@ -53,10 +74,7 @@ class Sample {
   [[nodiscard]] const logic::Signal& signal() const { return signal_; }
   /// Why it does not get as far as a formula looks, or nothing if it does.
   [[nodiscard]] std::string_view failure(const logic::Formula& formula) const;
-  /// A sample that fails too soon satisfies nothing.
-  [[nodiscard]] bool satisfies(const logic::Formula& formula) const {
-    return failure(formula).empty() && holds(formula, signal_);
-  }
+  [[nodiscard]] std::string_view failure(std::span<const std::string> columns, double until) const;
 
  private:
   const model::Spline& curve(const std::string& column) const;

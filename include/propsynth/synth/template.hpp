@@ -65,7 +65,7 @@ struct Template {
   std::string formula;
   std::string each;   ///< If not empty, the formula is repeated for each window, and so is this wording.
   std::string shape;  ///< The classifier's name for the curves that it suits. By default the id.
-  /// The species is the quantity `x`, a level is a quantity named after its hole, and time hole i is the time -1 - i.
+  /// The species is the quantity `x`, a level is a quantity named after its hole, and the windows' holes are `times`.
   logic::Formula skeleton;
   std::vector<BandHole> bands;
   std::vector<TimeHole> times;

@@ -1,14 +1,16 @@
 #include "propsynth/analysis/calibrate.hpp"
 
 #include <fmt/format.h>
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 
 #include "propsynth/error.hpp"
 #include "propsynth/model/digits.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/sim/cancellable.hpp"
 #include "propsynth/sim/experiment.hpp"
 #include "search.hpp"
 
@@ -19,39 +21,32 @@ namespace {
 constexpr std::size_t wave_size = 8;
 constexpr std::size_t finalists = 2;
 constexpr std::size_t most_waves = 12;
+// Later waves evolve for longer, and on a noisy engine look further around their finalists.
+constexpr std::uint64_t first_generations = 10;
+constexpr std::uint64_t more_generations = 5;
+constexpr double first_noisy_step = 0.03;
 
-void require_free(const std::vector<model::Unknown>& unknowns, const properties::Setup& setup) {
-  if (setup.population.stochastic) throw InputError("calibration needs --engine ode");
-  for (const model::Unknown& unknown : unknowns) {
-    const auto gives_value = [&](const auto& owner) {
-      return owner.set.contains(unknown.id) || owner.clamp.contains(unknown.id);
-    };
-    const auto spread = setup.population.spreads.find(unknown.id);
-    const bool is_drawn =
-        spread != setup.population.spreads.end() && std::holds_alternative<sim::Range>(spread->second);
-    if (gives_value(setup.population) || std::ranges::any_of(setup.conditions, gives_value) ||
-        setup.population.before.contains(unknown.id) || is_drawn)
-      throw InputError(
-          fmt::format("{} cannot be an unknown, because the setup or a condition gives it a value", unknown.id));
-    if (std::ranges::count(unknowns, unknown.id, &model::Unknown::id) > 1)
-      throw InputError(fmt::format("{} is given two ranges", unknown.id));
-  }
-}
+/// At the very centre of a range around zero, an initial value would be left unvaried.
+constexpr double near_centre = 0.5001;
+constexpr int written_digits = 7;
 
 class Calibrator {
  public:
   Calibrator(const model::Model& model, const properties::Document& document, const CalibrationOptions& options)
-      : model_(model),
-        document_(document),
-        options_(options),
-        dimensions_(static_cast<Eigen::Index>(options.unknowns.size())) {
+      : document_(document), options_(options), dimensions_(static_cast<Eigen::Index>(options.unknowns.size())) {
     sim::Protocol setup = document.setup.population;
+    const std::vector<sim::Condition>& conditions = document.setup.conditions;
+    setup.row = row_at(Eigen::VectorXd::Constant(dimensions_, near_centre));
     for (const model::Unknown& unknown : options.unknowns) setup.unknowns.push_back(unknown.id);
-    // Off the centre, where a range around zero would leave an initial value unvaried.
-    arms_ = sim::set_up(with_values(model, values_at(Eigen::VectorXd::Constant(dimensions_, 0.5001))), setup,
-                        document.setup.conditions);
-    plan_ = plan_check(arms_, document, options.check);
-    document_.setup = plan_.setup;
+    if (setup.stochastic && !setup.molecules)
+      setup.molecules = document_.setup.population.molecules = molecules_in(model, options.unknowns, document.setup);
+    const model::Model compiled = at_lowest(model, options.unknowns);
+    const auto set_up = [&] { return sim::cancellable(sim::set_up(compiled, setup, conditions), options.cancel); };
+    arms_ = set_up();
+    smooth_arms_ = std::exchange(setup.stochastic, false) ? set_up() : arms_;
+    const Check plan = plan_check(arms_, document_, options.check);
+    document_.setup = plan.setup;
+    objective_ = std::make_unique<RobustnessObjective>(smooth_arms_, arms_, plan.results, options.unknowns);
   }
 
   Calibration run() {
@@ -75,13 +70,13 @@ class Calibrator {
   [[nodiscard]] bool is_over() const { return evaluations_left() == 0 || options_.must_stop(); }
 
   /// Rounded, since they are what is certified and written.
-  [[nodiscard]] sim::Values values_at(const Eigen::VectorXd& point) const {
-    sim::Values values;
+  [[nodiscard]] std::vector<double> row_at(const Eigen::VectorXd& point) const {
+    std::vector<double> row;
     for (Eigen::Index i = 0; i < dimensions_; ++i) {
       const model::Unknown& unknown = options_.unknowns[i];
-      values[unknown.id] = std::clamp(model::to_digits(unknown.at(point[i]), 7), unknown.low, unknown.high);
+      row.push_back(std::clamp(model::to_digits(unknown.at(point[i]), written_digits), unknown.low, unknown.high));
     }
-    return values;
+    return row;
   }
 
   void report() {
@@ -89,29 +84,39 @@ class Calibrator {
     if (options_.progress) options_.progress(effort_);
   }
 
-  /// Best first. Later waves evolve for longer.
+  /// Best first.
   std::vector<Attempt> run_wave(std::size_t wave) {
     std::vector<Attempt> attempts(wave_size);
     const Allowance allowance{std::max<std::uint64_t>(evaluations_left() / wave_size, 1), options_.must_stop};
+    const auto seed_of = [&](std::size_t i) {
+      return (document_.setup.population.seed * most_waves + wave) * wave_size + i;
+    };
+    // The unperturbed model says little of the noise around it.
+    const auto merit = [&](const Attempt& attempt) {
+      return std::pair(objective_->is_noisy() ? -attempt.share : 0, attempt.loss);
+    };
     std::mutex reporting;
     tbb::parallel_for(
         std::size_t{0}, wave_size,
         [&](std::size_t i) {
-          const std::uint64_t seed = (document_.setup.population.seed * most_waves + wave) * wave_size + i;
-          attempts[i] = search(objectives_.local(), options_.unknowns.size(), seed, 10 + 5 * wave, allowance);
+          attempts[i] = search(*objective_, options_.unknowns.size(), seed_of(i),
+                               first_generations + more_generations * wave, allowance);
           const std::lock_guard lock(reporting);
           effort_.evaluations += attempts[i].evaluations;
           ++effort_.starts;
           report();
         },
         tbb::simple_partitioner());
-    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
+    std::ranges::stable_sort(attempts, {}, merit);
     const Allowance rest{evaluations_left() / finalists, options_.must_stop};
     tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
-      attempts[i] = fine_tune(objectives_.local(), attempts[i], probability(), rest);
+      attempts[i] = objective_->is_noisy()
+                        ? fine_tune_noisy(*objective_, attempts[i], probability(),
+                                          std::ldexp(first_noisy_step, static_cast<int>(wave)), seed_of(i), rest)
+                        : fine_tune(*objective_, attempts[i], probability(), rest);
     });
     for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
-    std::ranges::stable_sort(attempts, {}, &Attempt::loss);
+    std::ranges::stable_sort(attempts, {}, merit);
     return attempts;
   }
 
@@ -140,12 +145,10 @@ class Calibrator {
 
   [[nodiscard]] std::vector<Finding> findings(const Eigen::VectorXd& winner) const {
     std::vector<Finding> result;
-    const sim::Values values = values_at(winner);
-    for (const model::Unknown& unknown : options_.unknowns) result.push_back({unknown, values.at(unknown.id)});
+    for (const auto& [unknown, value] : std::views::zip(options_.unknowns, row_at(winner)))
+      result.push_back({unknown, value});
     for (const Eigen::VectorXd& point : accepted_) {
-      const sim::Values others = values_at(point);
-      for (Finding& finding : result) {
-        const double value = others.at(finding.unknown.id);
+      for (const auto& [finding, value] : std::views::zip(result, row_at(point))) {
         const sim::Range so_far = finding.range.value_or(sim::Range{value, value});
         finding.range = {std::min(so_far.low, value), std::max(so_far.high, value)};
       }
@@ -155,11 +158,11 @@ class Calibrator {
 
   /// On samples of its own, since trying many candidates on the same ones would fit the candidates to those.
   [[nodiscard]] Check certify(const Eigen::VectorXd& point) {
-    const properties::Setup& setup = document_.setup;
+    sim::Arms arms = arms_;
+    for (sim::Arm& arm : arms) arm.engine = arm.engine->with_row(row_at(point));
     CheckOptions options = options_.check;
     options.first_sample = first_unseen_;
-    Check result = check(sim::set_up(with_values(model_, values_at(point)), setup.population, setup.conditions),
-                         document_, options);
+    Check result = check(arms, document_, options);
     first_unseen_ += result.counts.samples;
     return result;
   }
@@ -167,18 +170,20 @@ class Calibrator {
   /// Moves each unknown alone as far as the properties allow, so that one they leave open shows as open.
   void probe_around(const Eigen::VectorXd& winner) {
     constexpr int tries = 8;
+    constexpr int certifications = 3;
+    // Under a half, since most of a wide range fails.
+    constexpr double advance = 0.3;
     std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
     if (evaluations_left() < tries * furthest.size()) return;
     // A neighbour need not do better than the winner.
-    const double enough =
-        std::min(objectives_.local().least_share(winner, judging_samples), wanted_share(probability()));
+    const double enough = std::min(objective_->least_share(winner, judging_samples), wanted_share(probability()));
     tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
       const auto unknown = static_cast<Eigen::Index>(probe / 2);
       double refused = probe % 2 == 0 ? 0 : 1;
       Eigen::VectorXd point = winner;
       for (int n = 0; n < tries && !options_.must_stop() && furthest[probe][unknown] != refused; ++n) {
-        point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, 0.3);
-        if (objectives_.local().least_share(point, judging_samples) >= enough) {
+        point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, advance);
+        if (objective_->least_share(point, judging_samples) >= enough) {
           furthest[probe] = point;
         } else {
           refused = point[unknown];
@@ -187,21 +192,19 @@ class Calibrator {
     });
     // That was a guess, on few samples. A range ends only where the real check passes.
     for (Eigen::VectorXd& point : furthest) {
-      for (int n = 0; n < 3 && point != winner && !options_.must_stop(); ++n) {
+      for (int n = 0; n < certifications && point != winner && !options_.must_stop(); ++n) {
         if (consider(point)) break;
         point = (point + winner) / 2;
       }
     }
   }
 
-  const model::Model& model_;
   properties::Document document_;
   const CalibrationOptions& options_;
   Eigen::Index dimensions_;
   sim::Arms arms_;
-  Check plan_;
-  tbb::enumerable_thread_specific<RobustnessObjective> objectives_{
-      [this] { return RobustnessObjective(arms_, plan_.results, options_.unknowns); }};
+  sim::Arms smooth_arms_;
+  std::unique_ptr<RobustnessObjective> objective_;
   std::uint64_t first_unseen_ = 0;
   Attempt best_;
   std::optional<Check> verdict_;  ///< Of the first that was accepted.
@@ -210,6 +213,33 @@ class Calibrator {
 };
 
 }  // namespace
+
+void require_free(std::span<const model::Unknown> unknowns, const properties::Setup& setup) {
+  for (const model::Unknown& unknown : unknowns) {
+    const auto gives_value = [&](const auto& owner) {
+      return owner.set.contains(unknown.id) || owner.clamp.contains(unknown.id);
+    };
+    const auto spread = setup.population.spreads.find(unknown.id);
+    const bool is_drawn =
+        spread != setup.population.spreads.end() && std::holds_alternative<sim::Range>(spread->second);
+    if (gives_value(setup.population) || std::ranges::any_of(setup.conditions, gives_value) ||
+        setup.population.before.contains(unknown.id) || is_drawn)
+      throw InputError(
+          fmt::format("{} cannot be an unknown, because the setup or a condition gives it a value", unknown.id));
+    if (std::ranges::count(unknowns, unknown.id, &model::Unknown::id) > 1)
+      throw InputError(fmt::format("{} is given two ranges", unknown.id));
+  }
+}
+
+std::optional<double> molecules_in(const model::Model& model, std::span<const model::Unknown> unknowns,
+                                   const properties::Setup& setup) {
+  sim::Values values;
+  for (const model::Unknown& unknown : unknowns) {
+    const model::Quantity& quantity = model.quantities[observable(model, unknown.id).quantity];
+    if (!quantity.initial) values[unknown.id] = quantity.kind == model::Kind::species ? 0 : unknown.high;
+  }
+  return sim::set_up(with_values(model, values), setup.population, setup.conditions).front().engine->traits().molecules;
+}
 
 sim::Values Calibration::values() const {
   sim::Values values = fixed;

@@ -30,79 +30,86 @@ double scale_of(const Formula& formula) {
   return scale;
 }
 
-double largest_value(const Formula& formula, const logic::Signal& signal) {
-  double largest = std::numeric_limits<double>::min();
-  for (const std::string& column : columns(formula))
-    largest = std::max(largest, signal.curve(column).bounds().magnitude());
-  return largest;
+smc::Measurement size_of_curves(const Formula& formula) {
+  const auto take = [names = columns(formula)](const logic::Signal& signal) {
+    double largest = std::numeric_limits<double>::min();
+    for (const std::string& column : names) largest = std::max(largest, signal.curve(column).bounds().magnitude());
+    return largest;
+  };
+  return {.columns = columns(formula), .until = reach(formula), .take = take, .reads_small_values = false};
 }
 
 }  // namespace
 
-RobustnessObjective::RobustnessObjective(const sim::Arms& arms, std::span<const Result> results,
-                                         std::span<const model::Unknown> unknowns)
-    : unknowns_(unknowns) {
-  for (const auto& [condition, engine] : arms) {
-    Arm arm;
+RobustnessObjective::RobustnessObjective(const sim::Arms& smooth, const sim::Arms& sampled,
+                                         std::span<const Result> results, std::span<const model::Unknown> unknowns)
+    : unknowns_(unknowns), is_noisy_(sampled.front().engine->traits().may_be_noisy()) {
+  for (std::size_t i = 0; i < sampled.size(); ++i) {
+    std::vector<Scale> scales;
+    smc::Query formulas{.accuracy = sim::Accuracy::search};
+    smc::Query conjuncts = formulas;
     for (const Result& result : results) {
-      if (result.property.condition != condition) continue;
+      if (result.property.condition != sampled[i].condition) continue;
       const Formula formula = logic::parse(result.property.formula);
-      arm.demands.push_back(
-          {formula, formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula},
-           scale_of(formula), arm.views.add({formula, result.horizon, {}, is_generated(result.property)}),
-           is_timing(formula)});
-      conjuncts_ += std::ssize(arm.demands.back().conjuncts);
+      smc::Claim claim{.formula = formula, .horizon = result.horizon, .is_fitted = is_generated(result.property)};
+      formulas.claims.push_back(claim);
+      const double level = scale_of(formula);
+      // The robustness of a timing says little once it holds, and is costly to find.
+      claim.detail = is_timing(formula) || level == 0 ? smc::Detail::shortfall : smc::Detail::robustness;
+      for (const Formula& conjunct :
+           formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula}) {
+        conjuncts.claims.emplace_back(claim).formula = conjunct;
+        scales.push_back({level, conjuncts.measurements.size()});
+        if (level == 0) conjuncts.measurements.push_back(size_of_curves(conjunct));
+      }
     }
-    if (arm.demands.empty()) continue;
-    arm.trials = engine->trials(arm.views.all());
-    arms_.push_back(std::move(arm));
+    if (scales.empty()) continue;
+    conjuncts_ += std::ssize(scales);
+    arms_.push_back({std::move(scales), std::make_unique<smc::Evaluator>(*smooth[i].engine, conjuncts),
+                     std::make_unique<smc::Evaluator>(*sampled[i].engine, conjuncts),
+                     std::make_unique<smc::Evaluator>(*sampled[i].engine, formulas)});
   }
 }
 
-const sim::Batch& RobustnessObjective::run(Arm& arm, const Eigen::MatrixXd& candidates, std::size_t samples) const {
-  std::vector<double> values;
-  for (const double share : candidates.reshaped())
-    values.push_back(unknowns_[values.size() % unknowns_.size()].at(share));
-  return arm.trials->run(values, samples == 0 ? sim::Purpose::nominal : sim::Purpose::fit,
-                         std::max<std::size_t>(samples, 1));
+smc::Evaluations RobustnessObjective::evaluate(const smc::Evaluator& evaluator, const Eigen::MatrixXd& candidates,
+                                               std::size_t samples) const {
+  std::vector<double> rows;
+  for (const double share : candidates.reshaped()) rows.push_back(unknowns_[rows.size() % unknowns_.size()].at(share));
+  const std::size_t each = std::max<std::size_t>(samples, 1);
+  return evaluator.evaluate(
+      {samples == 0 ? sim::Purpose::nominal : sim::Purpose::fit, 0, each * candidates.cols(), rows, each});
 }
 
-Eigen::MatrixXd RobustnessObjective::residuals(const Eigen::MatrixXd& candidates, std::size_t samples, double pad) {
+Eigen::MatrixXd RobustnessObjective::residuals(const Eigen::MatrixXd& candidates, std::size_t samples,
+                                               double pad) const {
   const auto each = static_cast<Eigen::Index>(std::max<std::size_t>(samples, 1));
-  Eigen::MatrixXd result = Eigen::MatrixXd::Zero(conjuncts_ * each, candidates.cols());
+  Eigen::MatrixXd result(conjuncts_ * each, candidates.cols());
   Eigen::Index first_row = 0;
-  for (Arm& arm : arms_) {
-    const sim::Batch& batch = run(arm, candidates, samples);
-    for (const Demand& demand : arm.demands) {
-      for (Eigen::Index sample = 0; sample < each * candidates.cols(); ++sample) {
-        const smc::Sample seen(arm.views, demand.view, batch, sample);
-        if (demand.is_timing && seen.satisfies(demand.formula)) continue;
-        const bool has_failed = !seen.failure(demand.formula).empty();
-        Eigen::Index row = first_row + sample % each;
-        for (const Formula& conjunct : demand.conjuncts) {
-          const double robustness = has_failed ? -HUGE_VAL : logic::robustness(conjunct, seen.signal());
-          double shortfall = demand.is_timing || demand.scale == 0 ? 0 : pad;
-          if (demand.scale > 0 || robustness < 0)
-            shortfall -= robustness / (demand.scale > 0 ? demand.scale : largest_value(conjunct, seen.signal()));
-          if (!(shortfall <= 0))
-            result(row, sample / each) = std::asinh((shortfall < worst_shortfall ? shortfall : worst_shortfall) / knee);
-          row += each;
-        }
+  for (const Arm& arm : arms_) {
+    const smc::Evaluations found =
+        evaluate(samples == 0 ? *arm.smooth_conjuncts : *arm.sampled_conjuncts, candidates, samples);
+    for (std::size_t conjunct = 0; conjunct < arm.scales.size(); ++conjunct, first_row += each) {
+      const auto [level, measurement] = arm.scales[conjunct];
+      for (Eigen::Index run = 0; run < each * candidates.cols(); ++run) {
+        const double robustness = found.robustness[run][conjunct];
+        const double scale = level > 0 ? level : found.measurements[run][measurement];
+        // A conjunct that fails by nothing, as a strict comparison of equals does, still falls short by the pad.
+        const double shortfall = robustness == HUGE_VAL ? 0 : pad - robustness / scale;
+        result(first_row + run % each, run / each) = std::asinh(
+            std::isnan(shortfall) ? worst_shortfall / knee : std::clamp(shortfall, 0.0, worst_shortfall) / knee);
       }
-      first_row += each * std::ssize(demand.conjuncts);
     }
   }
   return result / std::sqrt(static_cast<double>(each));
 }
 
-double RobustnessObjective::least_share(const Eigen::VectorXd& candidate, std::size_t samples) {
+double RobustnessObjective::least_share(const Eigen::VectorXd& candidate, std::size_t samples) const {
   std::size_t least = samples;
-  for (Arm& arm : arms_) {
-    const sim::Batch& batch = run(arm, candidate, samples);
-    for (const Demand& demand : arm.demands) {
+  for (const Arm& arm : arms_) {
+    const smc::Evaluations found = evaluate(*arm.formulas, candidate, samples);
+    for (std::size_t formula = 0; formula < found.satisfied[0].size(); ++formula) {
       std::size_t satisfied = 0;
-      for (std::size_t sample = 0; sample < samples; ++sample)
-        satisfied += smc::Sample(arm.views, demand.view, batch, sample).satisfies(demand.formula) ? 1 : 0;
+      for (std::size_t sample = 0; sample < samples; ++sample) satisfied += found.satisfied[sample][formula];
       least = std::min(least, satisfied);
     }
   }

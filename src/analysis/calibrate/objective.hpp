@@ -6,38 +6,44 @@
 
 namespace propsynth::analysis {
 
-/// How far candidates are from meeting some properties, on one thread. A candidate is a point of the unit cube.
+/// How far candidates are from meeting some properties. A candidate is a point of the unit cube. Safe on any thread.
 class RobustnessObjective {
  public:
-  /// The results say which property is tested where, and to which horizon.
-  RobustnessObjective(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns);
+  /// The results say which property is tested where, and to which horizon. `smooth` gives the unperturbed model, which
+  /// for a jump process is that of its differential equations.
+  RobustnessObjective(const sim::Arms& smooth, const sim::Arms& sampled, std::span<const Result> results,
+                      std::span<const model::Unknown> unknowns);
 
   /// For each candidate, which is a column, a residual for each conjunct of each formula and each sample. It is by how
   /// much the robustness falls short of `pad`, on the property's own scale. No samples means the unperturbed model.
-  Eigen::MatrixXd residuals(const Eigen::MatrixXd& candidates, std::size_t samples, double pad);
+  [[nodiscard]] Eigen::MatrixXd residuals(const Eigen::MatrixXd& candidates, std::size_t samples, double pad) const;
 
   /// The share of the samples that satisfy the property which fewest do.
-  double least_share(const Eigen::VectorXd& candidate, std::size_t samples);
+  [[nodiscard]] double least_share(const Eigen::VectorXd& candidate, std::size_t samples) const;
+
+  /// Whether a sample jumps when a candidate moves, so that its residuals have no derivatives.
+  [[nodiscard]] bool is_noisy() const { return is_noisy_; }
 
  private:
-  struct Demand {
-    logic::Formula formula;
-    std::vector<logic::Formula> conjuncts;
-    double scale;  ///< 0 if the formula states no level.
-    std::size_t view;
-    bool is_timing;  ///< Its robustness says little once it holds, and is costly to find.
+  /// What a conjunct's robustness is divided by.
+  struct Scale {
+    double level = 0;             ///< The largest that its formula states.
+    std::size_t measurement = 0;  ///< If there is none: that of the size of its curves.
   };
   struct Arm {
-    smc::Views views;
-    std::vector<Demand> demands;
-    std::unique_ptr<sim::Trials> trials;
+    std::vector<Scale> scales;  ///< By conjunct.
+    std::unique_ptr<smc::Evaluator> smooth_conjuncts;
+    std::unique_ptr<smc::Evaluator> sampled_conjuncts;
+    std::unique_ptr<smc::Evaluator> formulas;
   };
 
-  const sim::Batch& run(Arm& arm, const Eigen::MatrixXd& candidates, std::size_t samples) const;
+  [[nodiscard]] smc::Evaluations evaluate(const smc::Evaluator& evaluator, const Eigen::MatrixXd& candidates,
+                                          std::size_t samples) const;
 
   std::span<const model::Unknown> unknowns_;
   std::vector<Arm> arms_;
   Eigen::Index conjuncts_ = 0;
+  bool is_noisy_;
 };
 
 }  // namespace propsynth::analysis

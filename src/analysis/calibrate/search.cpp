@@ -1,9 +1,9 @@
 #include "search.hpp"
 
-#include <nlopt.h>
-
 #include <random>
 #include <unsupported/Eigen/LevenbergMarquardt>
+
+#include "evolution.hpp"
 
 namespace propsynth::analysis {
 namespace {
@@ -15,14 +15,25 @@ using Eigen::VectorXd;
 constexpr double nominal_pad = 0.02;
 constexpr double sample_pad = 0.01;
 
-/// Maps any point into the unit cube, by mirroring at its faces.
-MatrixXd folded(const MatrixXd& points) {
-  return points.unaryExpr([](double x) { return std::abs(x - 2 * std::round(x / 2)); });
-}
+constexpr int most_nominal_steps = 60;
+/// A residual of 1 is a miss by about 6% of the formula's level, which no choice of samples will mend.
+constexpr double far_off = 1;
 
-class Search {
+/// More samples, and since each step then costs more, fewer steps or generations.
+struct Stage {
+  std::size_t samples;
+  int steps;
+};
+constexpr std::array<Stage, 3> least_squares_stages{{{8, 15}, {32, 8}, {128, 4}}};
+constexpr std::array<Stage, 2> noisy_stages{{{16, 10}, {64, 5}}};
+/// A candidate that passes after fewer samples than this may still be off the centre of the bands.
+constexpr std::size_t enough_samples = 32;
+/// With a share this low, more samples will not bring a candidate in.
+constexpr double hopeless_share = 0.5;
+
+class PointSearch {
  public:
-  Search(RobustnessObjective& objective, std::size_t dimensions, Allowance allowance)
+  PointSearch(const RobustnessObjective& objective, std::size_t dimensions, Allowance allowance)
       : objective_(objective),
         allowance_(allowance),
         attempt_{VectorXd::Constant(static_cast<Eigen::Index>(dimensions), 0.5)} {}
@@ -37,46 +48,31 @@ class Search {
     return objective_.residuals(folded(points), samples, samples == 0 ? nominal_pad : sample_pad);
   }
 
-  /// The stochastic-ranking evolution strategy of Runarsson and Yao (2005).
-  void evolve(std::uint64_t seed, std::uint64_t generations) {
-    const auto dimensions = static_cast<unsigned>(attempt_.point.size());
-    const unsigned population = 4 * (dimensions + 3);
-    const std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> optimiser(nlopt_create(NLOPT_GN_ISRES, dimensions),
-                                                                           nlopt_destroy);
-    optimiser_ = optimiser.get();
-    nlopt_srand(seed);  // Its generator belongs to the thread.
-    nlopt_set_lower_bounds1(optimiser_, 0);
-    nlopt_set_upper_bounds1(optimiser_, 1);
-    nlopt_set_population(optimiser_, population);
-    nlopt_set_maxeval(optimiser_, static_cast<int>(population * generations));
-    nlopt_set_stopval(optimiser_, 1e-12);
-    const auto objective = [](unsigned size, const double* point, double* /*gradient*/, void* self) {
-      return static_cast<Search*>(self)->score(Eigen::Map<const VectorXd>(point, size));
-    };
-    nlopt_set_min_objective(optimiser_, objective, this);
-    std::mt19937_64 random(seed);
-    VectorXd start = attempt_.point.unaryExpr([&](double) { return static_cast<double>(random() >> 11U) * 0x1p-53; });
-    double loss = 0;
-    nlopt_optimize(optimiser_, start.data(), &loss);
+  /// Keeps the best point that the strategy finds, and returns its loss.
+  double evolve(EvolutionStrategy strategy, std::uint64_t generations, std::size_t samples) {
+    double least = HUGE_VAL;
+    for (std::uint64_t generation = 0; generation < generations; ++generation) {
+      const MatrixXd& points = strategy.generation();
+      const std::uint64_t left = allowance_.evaluations - std::min(allowance_.evaluations, attempt_.evaluations);
+      const auto count = static_cast<Eigen::Index>(std::clamp<std::uint64_t>(left, 1, points.cols()));
+      const VectorXd losses = residuals(points.leftCols(count), samples).colwise().squaredNorm();
+      if (Eigen::Index best = 0; losses.minCoeff(&best) < least) {
+        least = losses[best];
+        attempt_.point = points.col(best);
+      }
+      if (least == 0 || is_over()) break;
+      strategy.advance(losses);
+    }
+    return least;
   }
 
+  /// By least squares.
   void refine(std::size_t samples, int most_steps);
 
  private:
-  double score(const VectorXd& point) {
-    const double loss = residuals(point, 0).squaredNorm();
-    if (loss < attempt_.loss) {
-      attempt_.point = point;
-      attempt_.loss = loss;
-    }
-    if (is_over()) nlopt_force_stop(optimiser_);
-    return loss;
-  }
-
-  RobustnessObjective& objective_;
+  const RobustnessObjective& objective_;
   Allowance allowance_;
   Attempt attempt_;
-  nlopt_opt optimiser_ = nullptr;
 };
 
 /// The residuals, and a faint pull to the starting point, which keeps still what no property tells anything about.
@@ -84,7 +80,7 @@ struct LeastSquares : Eigen::DenseFunctor<double> {
   static constexpr double pull = 0.02;
   static constexpr double nudge = 1e-3;
 
-  LeastSquares(Search& owner, std::size_t sample_count)
+  LeastSquares(PointSearch& owner, std::size_t sample_count)
       : DenseFunctor(static_cast<int>(owner.attempt().point.size()),
                      static_cast<int>(owner.residuals(owner.attempt().point, sample_count).size() +
                                       owner.attempt().point.size())),
@@ -97,7 +93,7 @@ struct LeastSquares : Eigen::DenseFunctor<double> {
     return 0;
   }
 
-  /// All the neighbours share one run, across its lanes.
+  /// All the neighbours share one run.
   int df(const VectorXd& point, MatrixXd& jacobian) const {
     MatrixXd points = point.replicate(1, inputs() + 1);
     points.leftCols(inputs()).diagonal().array() += nudge;
@@ -107,20 +103,25 @@ struct LeastSquares : Eigen::DenseFunctor<double> {
     return 0;
   }
 
-  Search& search;
+  PointSearch& search;
   std::size_t samples;
   VectorXd anchor;
 };
 
-void Search::refine(std::size_t samples, int most_steps) {
+void PointSearch::refine(std::size_t samples, int most_steps) {
+  constexpr double first_step = 0.1;
+  constexpr double least_step = 1e-5;
+  // As shares of the loss. Steps on samples cost more, so they are given up sooner.
+  constexpr double least_nominal_gain = 5e-4;
+  constexpr double least_sampled_gain = 2e-3;
   if (is_over()) return;
   LeastSquares problem(*this, samples);
   Eigen::LevenbergMarquardt solver(problem);
   solver.setExternalScaling(true);
   solver.diag() = VectorXd::Ones(problem.inputs());
-  solver.setFactor(0.1);
-  solver.setFtol(samples == 0 ? 5e-4 : 2e-3);
-  solver.setXtol(1e-5);
+  solver.setFactor(first_step);
+  solver.setFtol(samples == 0 ? least_nominal_gain : least_sampled_gain);
+  solver.setXtol(least_step);
   VectorXd point = attempt_.point;
   solver.minimizeInit(point);
   for (int step = 0;
@@ -132,28 +133,42 @@ void Search::refine(std::size_t samples, int most_steps) {
 
 }  // namespace
 
-Attempt search(RobustnessObjective& objective, std::size_t dimensions, std::uint64_t seed, std::uint64_t generations,
-               Allowance allowance) {
-  Search search(objective, dimensions, allowance);
-  search.evolve(seed, generations);
-  search.refine(0, 60);
+Attempt search(const RobustnessObjective& objective, std::size_t dimensions, std::uint64_t seed,
+               std::uint64_t generations, Allowance allowance) {
+  PointSearch search(objective, dimensions, allowance);
+  search.attempt().loss = search.evolve(EvolutionStrategy(static_cast<Eigen::Index>(dimensions), seed), generations, 0);
+  search.refine(0, most_nominal_steps);
   if (!allowance.must_stop()) search.attempt().share = objective.least_share(search.attempt().point, judging_samples);
   return search.attempt();
 }
 
-Attempt fine_tune(RobustnessObjective& objective, const Attempt& start, double probability, Allowance allowance) {
-  Search search(objective, start.point.size(), allowance);
+Attempt fine_tune(const RobustnessObjective& objective, const Attempt& start, double probability, Allowance allowance) {
+  PointSearch search(objective, start.point.size(), allowance);
   Attempt& attempt = search.attempt() = {start.point, start.loss, start.share};
-  // More samples cannot mend a candidate that is far off.
-  if (objective.residuals(attempt.point, 0, 0).maxCoeff() > 1) return attempt;
-  for (const auto& [samples, steps] : {std::pair(8, 15), {32, 8}, {128, 4}}) {
+  if (objective.residuals(attempt.point, 0, 0).maxCoeff() > far_off) return attempt;
+  for (const auto& [samples, steps] : least_squares_stages) {
     if (search.is_over()) break;
     search.refine(samples, steps);
     attempt.share = objective.least_share(attempt.point, judging_samples);
-    // One that passes after few samples may still be off the centre of the bands.
-    if (samples >= 32 && (attempt.share >= wanted_share(probability) || attempt.share < 0.5)) break;
+    if (samples >= enough_samples && (attempt.share >= wanted_share(probability) || attempt.share < hopeless_share))
+      break;
   }
   return attempt;
+}
+
+Attempt fine_tune_noisy(const RobustnessObjective& objective, const Attempt& start, double probability, double step,
+                        std::uint64_t seed, Allowance allowance) {
+  PointSearch search(objective, start.point.size(), allowance);
+  Attempt best{start.point, start.loss, start.share};
+  for (const auto& [samples, generations] : noisy_stages) {
+    if (search.is_over() || best.share >= wanted_share(probability)) break;
+    search.evolve(EvolutionStrategy(best.point, step, seed), generations, samples);
+    const double share = objective.least_share(search.attempt().point, judging_samples);
+    if (share >= best.share) best = {search.attempt().point, start.loss, share};
+    step /= 2;
+  }
+  best.evaluations = search.attempt().evaluations;
+  return best;
 }
 
 }  // namespace propsynth::analysis

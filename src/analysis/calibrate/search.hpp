@@ -23,10 +23,14 @@ constexpr double wanted_share(double probability) { return 1 - 0.5 * (1 - probab
 inline constexpr std::size_t judging_samples = 128;
 
 /// One start, on the unperturbed model: an evolution strategy, and then least squares.
-Attempt search(RobustnessObjective& objective, std::size_t dimensions, std::uint64_t seed, std::uint64_t generations,
-               Allowance allowance);
+Attempt search(const RobustnessObjective& objective, std::size_t dimensions, std::uint64_t seed,
+               std::uint64_t generations, Allowance allowance);
 
 /// Goes on with least squares, on more and more samples. Counts only its own evaluations.
-Attempt fine_tune(RobustnessObjective& objective, const Attempt& start, double probability, Allowance allowance);
+Attempt fine_tune(const RobustnessObjective& objective, const Attempt& start, double probability, Allowance allowance);
+
+/// The same where residuals have no derivatives: by evolution around the start, with about this step at first.
+Attempt fine_tune_noisy(const RobustnessObjective& objective, const Attempt& start, double probability, double step,
+                        std::uint64_t seed, Allowance allowance);
 
 }  // namespace propsynth::analysis

@@ -55,7 +55,7 @@ void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::sp
     const model::Horizon& horizon = claims[i].horizon = results[i]->horizon;
     if (!std::isfinite(logic::reach(claims[i].formula)))
       throw InputError(id + ": its windows add up to an infinite time");
-    if (!horizon.points || arms.front().engine->traits().samples) continue;
+    if (!horizon.points || arms.front().engine->traits().recorded) continue;
     in_context(id, [&] { observation_times(claims[i].formula, horizon.grid()); });
     const double spacing = horizon.grid().spacing();
     if (falls_between_observations(claims[i].formula, spacing)) {
@@ -69,24 +69,24 @@ void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::sp
 /// Recorded samples are all used, and weighed once.
 void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std::span<Result* const> results,
                     Check& check) {
-  const sim::EngineTraits traits = engine.traits();
-  if (!traits.samples) return;
-  if (check.test.fixed_samples > traits.samples)
-    throw InputError(fmt::format("--samples: there are only {} traces", *traits.samples));
+  if (!engine.traits().recorded) return;
+  const sim::EngineTraits::Recorded recorded = engine.traits().recorded.value();
+  if (check.test.fixed_samples > recorded.samples)
+    throw InputError(fmt::format("there are only {} traces", recorded.samples), {{Setting::samples}});
   check.test.least_samples = 1;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const double reach = logic::reach(claims[i].formula);
-    if (reach > traits.duration * (1 + 1e-9))
+    if (reach > recorded.duration * (1 + 1e-9))
       throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
-                                   results[i]->id, reach, traits.duration));
+                                   results[i]->id, reach, recorded.duration));
     claims[i].test = check.test;
-    claims[i].test.fixed_samples = check.test.fixed_samples.value_or(*traits.samples);
+    claims[i].test.fixed_samples = check.test.fixed_samples.value_or(recorded.samples);
   }
   const std::uint64_t needed = smc::samples_needed(check.test);
-  if (check.test.method == smc::Method::bayes && needed > *traits.samples && *traits.samples > 1) {
+  if (check.test.method == smc::Method::bayes && needed > recorded.samples && recorded.samples > 1) {
     check.warnings.push_back(fmt::format(
         "{} traces cannot show a probability of {}, which takes {}; if all satisfy a formula, they support {}",
-        *traits.samples, check.test.probability, needed, smc::probability_supported(check.test, *traits.samples)));
+        recorded.samples, check.test.probability, needed, smc::probability_supported(check.test, recorded.samples)));
   }
 }
 
@@ -159,7 +159,7 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
     first += count;
   }
   for (const sim::Arm& arm : arms) {
-    if (!options.time) notice_outgrown_horizons(arm, document, check);
+    if (!options.time) notice_outgrown_horizons(arm, document, options.vocabulary, check);
   }
   return std::move(check);
 }

@@ -63,18 +63,18 @@ class CounterexampleCollector {
 class TestRun {
  public:
   TestRun(const sim::Engine& engine, std::span<const smc::Claim> claims, std::uint64_t first,
-          std::string_view time_unit)
+          std::string_view time_unit, sim::Accuracy accuracy)
       : engine_(engine),
         claims_(claims),
         first_(first),
-        recorded_(engine.traits().samples),
+        recorded_(engine.traits().recorded.transform([](const auto& recorded) { return recorded.samples; })),
         collectors_(claims.size()) {
     const auto witness = [&](std::size_t claim, std::uint64_t sample, bool satisfied, const logic::Signal* signal,
                              std::string_view failure) {
       collectors_[claim].see(claims[claim], sample - first, satisfied, signal, failure, time_unit,
                              recorded_.has_value());
     };
-    findings_ = smc::test_claims(engine, sim::Purpose::check, first, claims, witness);
+    findings_ = smc::test_claims(engine, sim::Purpose::check, first, claims, witness, accuracy);
   }
 
   [[nodiscard]] const smc::SampleCounts& counts() const { return findings_.counts; }
@@ -107,14 +107,13 @@ class TestRun {
 
 smc::SampleCounts reach_verdicts(const sim::Engine& engine, std::span<const smc::Claim> claims,
                                  std::span<Result* const> results, std::uint64_t first, std::string_view time_unit) {
-  const sim::EngineTraits traits = engine.traits();
-  const bool integrates = !traits.samples && !traits.molecules;
-  TestRun usual(engine, claims, first, time_unit);
+  const bool integrates = engine.traits().kind == sim::EngineTraits::Kind::ode;
+  TestRun usual(engine, claims, first, time_unit, sim::Accuracy::usual);
   std::vector<smc::Claim> close_calls;
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    if (integrates && usual.is_close_call(i)) close_calls.emplace_back(claims[i]).is_close_call = true;
+    if (integrates && usual.is_close_call(i)) close_calls.push_back(claims[i]);
   }
-  TestRun strict(engine, close_calls, first, time_unit);
+  TestRun strict(engine, close_calls, first, time_unit, sim::Accuracy::strict);
   // Rounding noise can keep samples from finishing at that accuracy, and the usual verdict is then the best there is.
   const bool is_better = !close_calls.empty() && strict.counts().failed <= usual.counts().failed;
   for (std::size_t i = 0, next = 0; i < claims.size(); ++i) {

@@ -15,8 +15,6 @@ namespace {
 namespace isa = Xbyak::util;
 using Xbyak::Ymm;
 
-static_assert(lanes == 4, "a pack is one register");
-
 constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
 /// An operand that is read again within this many instructions is worth a register.
 constexpr std::uint32_t soon = 24;
@@ -111,7 +109,7 @@ class Emitter {
   };
 
   static Xbyak::Address address(const Cell& cell) {
-    const std::size_t offset = cell.place.index * sizeof(Pack);
+    const std::size_t offset = cell.place.index * sizeof(Vector);
     return isa::ptr[(cell.place.area == Place::shared ? shared : frame) + offset];
   }
   static Xbyak::Address address(Program::Fixed constant) { return address(Cell{{Place::kept, constant}}); }

@@ -7,9 +7,9 @@
 
 namespace propsynth::expr::x86 {
 
-using Entry = void(Pack* shared, Pack* frame, const Past* past);
+using Entry = void(double* shared, double* frame, const Past* past);
 
-/// AVX2 machine code for the instructions, or null if the system gives no executable memory.
+/// AVX2 machine code for the instructions on `vector_lanes` lanes, or null if the system gives no executable memory.
 std::shared_ptr<Entry> assemble(std::span<const Instruction> instructions);
 
 }  // namespace propsynth::expr::x86

@@ -8,7 +8,7 @@ namespace propsynth::expr::x86 {
 namespace {
 
 template <auto function, bool binary = false>
-void by_register(Pack& result, const Pack& a, const Pack& b, const Past* /*past*/, Op /*op*/) {
+void by_register(Vector& result, const Vector& a, const Vector& b, const Past* /*past*/, Op /*op*/) {
   const __m256d first = reinterpret_cast<const __m256d&>(a);
   if constexpr (binary) {
     reinterpret_cast<__m256d&>(result) = function(first, reinterpret_cast<const __m256d&>(b));

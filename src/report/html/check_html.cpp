@@ -52,7 +52,7 @@ Entry entry_of(const CheckReport& findings, const Result& result) {
           result.property.formula,
           tally(findings.check, result) + interval,
           message(result),
-          replay_command(findings, result),
+          can_replay(findings, result) ? findings.replay(result) : "",
           !result.holds()};
 }
 
@@ -80,7 +80,7 @@ void draw_counterexample(Plot& plot, const Group& group, const sim::Engine& engi
   if (columns(formula).empty()) return;
   const model::Grid grid = grid_to_show(**failed, formula);
   // A jump process's whole curve can be too long to keep.
-  const bool is_whole = !(*failed)->horizon.points && !engine.traits().molecules;
+  const bool is_whole = !(*failed)->horizon.points && engine.traits().kind != sim::EngineTraits::Kind::ssa;
   const model::Horizon horizon{grid.time, is_whole ? std::nullopt : std::optional(grid.points)};
   smc::Views views;
   views.add({logic::always({0, grid.time}, logic::band(0, group.probe.column, 0)), horizon});

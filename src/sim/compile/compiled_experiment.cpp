@@ -5,11 +5,13 @@
 #include "propsynth/error.hpp"
 #include "propsynth/model/intervene.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/model/unknown.hpp"
 #include "sim/population/adjustable.hpp"
 #include "sim/population/flags.hpp"
 #include "sim/population/population.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace propsynth::sim {
 namespace {
@@ -18,7 +20,7 @@ std::size_t reaction_named(const model::Model& model, const std::string& id) {
   const std::size_t q = model::observable(model, id).quantity;
   if (model.quantities[q].kind == model::Kind::reaction) return q;
   throw InputError(fmt::format(
-      "{0}: '{1}' cannot be disabled, because it is not a reaction; --clamp {1}=0 holds it at zero", model.file, id));
+      "{}: '{}' cannot be disabled, because it is not a reaction; a clamp can hold it at zero", model.file, id), {{Setting::clamp, id + "=0"}});
 }
 
 std::set<std::size_t> switched(const model::Model& model, std::span<const Protocol> setups) {
@@ -40,7 +42,7 @@ std::set<std::size_t> switched(const model::Model& model, std::span<const Protoc
 
 CompiledExperiment::CompiledExperiment(const model::Model& model, std::span<const Protocol> setups,
                                        expr::Backend backend)
-    : model_(model::with_switches(model, switched(model, setups))) {
+    : source_(setups.front().unknowns.empty() ? model::Model() : model), model_(model::with_switches(model, switched(model, setups))) {
   std::set<std::size_t> adjusted;
   for (const Protocol& setup : setups) {
     adjusted.merge(adjusted_quantities(model_, switched_on(setup)));
@@ -56,7 +58,10 @@ CompiledExperiment::CompiledExperiment(const model::Model& model, std::span<cons
 Protocol CompiledExperiment::restated(const Protocol& setup) const { return with_exact_flags(switched_on(setup)); }
 
 Protocol CompiledExperiment::with_exact_flags(Protocol setup) const {
-  std::set<std::size_t> unasked = flags_;
+  // Whether a quantity is a flag depends on its value.
+  Values row;
+  for (const auto& [id, value] : std::views::zip(setup.unknowns, setup.row)) row[id] = value;
+  std::set<std::size_t> unasked = row.empty() ? flags_ : flags_counters_and_clocks(with_values(source_, row));
   for (const auto& entry : setup.spreads) unasked.erase(model::observable(model_, entry.first).quantity);
   for (const std::size_t q : unasked) setup.spreads[model_.quantities[q].id] = 0.0;
   return setup;

@@ -28,6 +28,7 @@ class CompiledExperiment {
   [[nodiscard]] Protocol switched_on(const Protocol& setup) const;
   [[nodiscard]] Protocol with_exact_flags(Protocol setup) const;
 
+  model::Model source_;  ///< Without the switches. Only kept if there are unknowns.
   model::Model model_;
   std::set<std::size_t> flags_;  ///< Of the model as it runs, so that both phases vary the same quantities.
   std::shared_ptr<const CompiledModel> running_;

@@ -33,7 +33,7 @@ struct CompiledModel {
   CompiledModel(const CompiledModel&) = delete;
   CompiledModel& operator=(const CompiledModel&) = delete;
 
-  [[nodiscard]] expr::Memory make_memory() const { return {std::vector<expr::Pack>(system.invariant.size())}; }
+  [[nodiscard]] expr::Memory make_memory() const { return {system.invariant.size(), backend.lanes}; }
 
   model::Model model;
   expr::Backend backend;

@@ -84,7 +84,7 @@ class Events {
   std::function<bool(std::size_t)> make_consistent_;
   expr::Frame switches_;
   expr::Frame values_;
-  std::array<Agenda, lanes> agendas_;
+  std::array<Agenda, most_lanes> agendas_;
 };
 
 }  // namespace propsynth::sim

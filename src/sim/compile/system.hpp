@@ -15,7 +15,7 @@
 namespace propsynth::sim {
 
 using expr::Expr;
-using expr::lanes;
+using expr::most_lanes;
 using Slot = std::size_t;
 
 /// The slots through which the integrator and its kernels talk.

@@ -70,10 +70,10 @@ expr::Kernel CrossingFinder::compile(const System& system, expr::Backend backend
 
 Lanes CrossingFinder::look(Lanes among, const Pack& times) {
   expr::Memory& memory = *memory_;
-  memory[slot::query] = times;
+  memory.store(slot::query, times);
   watch_();
   Lanes seen = 0;
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory.lanes(); ++lane) {
     if (memory[slot::crossed][lane] != 0 || memory[slot::turned][lane] != 0) seen |= 1U << lane;
   }
   return seen & among;
@@ -82,10 +82,10 @@ Lanes CrossingFinder::look(Lanes among, const Pack& times) {
 /// Starts from a look at `high`. Newton's method only proposes where to look; the switches themselves decide.
 void CrossingFinder::narrow(Lanes among, Pack& high) {
   const expr::Memory& memory = *memory_;
-  Pack low = memory[slot::from];
+  Pack low = memory.load(slot::from);
   for (int round = 0; round < most_rounds; ++round) {
     Pack next = high;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory.lanes(); ++lane) {
       const double least = std::nextafter(low[lane], HUGE_VAL);
       const double most = std::nextafter(high[lane], 0.0);
       if (least > most) among &= ~(1U << lane);
@@ -96,7 +96,7 @@ void CrossingFinder::narrow(Lanes among, Pack& high) {
     }
     if (among == 0) return;
     const Lanes seen = look(among, next);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory.lanes(); ++lane) {
       if (has(among, lane)) (has(seen, lane) ? high : low)[lane] = next[lane];
     }
   }
@@ -104,7 +104,7 @@ void CrossingFinder::narrow(Lanes among, Pack& high) {
 
 Lanes CrossingFinder::find(Lanes stepped, Pack& until) {
   expr::Memory& memory = *memory_;
-  memory[slot::from] = memory[slot::time];
+  memory.store(slot::from, memory.load(slot::time));
   Lanes found = 0;
   for (int turn = 0; turn < most_turns; ++turn) {
     const Lanes suspect = look(stepped & ~found, until);
@@ -112,7 +112,7 @@ Lanes CrossingFinder::find(Lanes stepped, Pack& until) {
     Pack first = until;
     narrow(suspect, first);
     look(suspect, first);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory.lanes(); ++lane) {
       if (!has(suspect, lane)) continue;
       if (memory[slot::crossed][lane] != 0) {
         found |= 1U << lane;

@@ -14,6 +14,7 @@
 namespace propsynth::sim {
 namespace {
 
+constexpr std::size_t pilots = 4;
 constexpr double farthest = 1e12;
 constexpr double at_rest = 1e-5;      // Of a quantity's largest value.
 constexpr double negligible = 1e-14;  // Of the largest of all quantities.
@@ -70,7 +71,7 @@ Equilibration::Equilibration(const CompiledExperiment& experiment, const Protoco
   settings_ = planner_.refine(
       settings_,
       [&](const SolverSettings& settings) {
-        return Simulator(*compiled_, population_, settings, {views_.data(), 1}).run({Purpose::pilot, 0, lanes}, batch);
+        return Simulator(*compiled_, population_, settings, {views_.data(), 1}).run({Purpose::pilot, 0, pilots}, batch);
       },
       [] {});
 }

@@ -48,7 +48,7 @@ class History final : public expr::Past {
   const expr::Memory* memory_;
   std::vector<std::pair<Slot, const State*>> signals_;
   std::unordered_map<Slot, std::size_t> position_;
-  std::array<Track, lanes> tracks_;
+  std::array<Track, most_lanes> tracks_;
 };
 
 }  // namespace propsynth::sim

@@ -51,15 +51,15 @@ Integrator::Integrator(const CompiledModel& compiled, const Population& populati
       small_values_(compiled, memory_, settings.atol, settings.rtol, settings.stepper->cost) {
   memory_.past = &history_;
   population.fill(memory_);
-  memory_[slot::rtol].fill(settings.rtol);
-  for (std::size_t i = 0; i < system_.states.size(); ++i) memory_[system_.states[i].atol()].fill(settings.atol[i]);
+  memory_.fill(slot::rtol, settings.rtol);
+  for (std::size_t i = 0; i < system_.states.size(); ++i) memory_.fill(system_.states[i].atol(), settings.atol[i]);
 }
 
 Equations::Lane& Integrator::equations() {
   return equations_ ? *equations_ : equations_.emplace(*compiled_.equations, memory_);
 }
 
-std::array<SampleResult, lanes> Integrator::run(const Samples& samples, double horizon, Watcher& watcher,
+std::span<SampleResult> Integrator::run(const Samples& samples, double horizon, Watcher& watcher,
                                                 const std::function<void()>& rewind) {
   horizon_ = horizon;
   watcher_ = &watcher;
@@ -71,7 +71,7 @@ std::array<SampleResult, lanes> Integrator::run(const Samples& samples, double h
       is_revised |= small_values_.revise(lane, outcomes_[lane].end == End::step_limit);
       outcomes_[lane].lowered = small_values_.lowered(lane);
     }
-    if (!is_revised) return std::move(outcomes_);
+    if (!is_revised) return std::span(outcomes_).first(samples.count);
   }
 }
 
@@ -80,29 +80,29 @@ void Integrator::integrate(const Samples& samples) {
   while (active_ != 0) {
     Pack until = propose();
     (*step_)(active_);
-    if (std::ranges::any_of(memory_[slot::lowest], [](double end) { return end < 0; })) hold_at_zero();
+    if (std::ranges::any_of(std::span(memory_[slot::lowest], memory_.lanes()), [](double end) { return end < 0; })) hold_at_zero();
     Lanes stepped = 0;
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       if (has(active_, lane) && accept(lane)) stepped |= 1U << lane;
     }
     const Lanes crossed = system_.switches.empty() ? 0 : crossings_.find(stepped & ~sliding_, until);
-    for (std::size_t lane = 0; lane < lanes && !system_.lags.empty(); ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes() && !system_.lags.empty(); ++lane) {
       if (has(stepped, lane)) history_.record(lane);
     }
     watcher_->interval(stepped, until);
 
-    memory_[slot::query] = until;
+    memory_.store(slot::query, until);
     move(land_, crossed);
     move(advance_, stepped & ~crossed);
     if (settings_.follows_growth) watch_small_values(stepped, crossed, until);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       if (has(stepped, lane)) arrive(lane, until[lane], has(crossed, lane));
     }
   }
 }
 
 void Integrator::watch_small_values(Lanes stepped, Lanes crossed, const Pack& until) {
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (!has(stepped, lane)) continue;
     const bool is_break = has(crossed, lane) || until[lane] >= std::min(horizon_, events_.next_time(lane));
     small_values_.stepped(lane, outcomes_[lane].steps, is_break, until[lane] > long_step_ratio * time(lane));
@@ -159,8 +159,8 @@ bool Integrator::solve_initial_values(std::size_t lane) {
 /// Sets each lane's step, and returns where it would end.
 Pack Integrator::propose() {
   if (!system_.lags.empty()) lags_();
-  Pack until = memory_[slot::time];
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  Pack until = memory_.load(slot::time);
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (!has(active_, lane)) continue;
     const double now = time(lane);
     double step = controls_[lane].step;
@@ -230,7 +230,7 @@ void Integrator::get_unstuck(std::size_t lane) {
 
 void Integrator::move(expr::Frame& frame, Lanes moving) {
   if (moving == 0) return;
-  for (std::size_t lane = 0; lane < lanes; ++lane) memory_[slot::move][lane] = has(moving, lane) ? 1 : 0;
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) memory_[slot::move][lane] = has(moving, lane) ? 1 : 0;
   frame();
 }
 

@@ -60,9 +60,9 @@ class Integrator {
   Integrator(const Integrator&) = delete;
   Integrator& operator=(const Integrator&) = delete;
 
-  /// For at most `lanes` samples. They may be run more than once, and `rewind` is called before each time but the
+  /// For at most one sample a lane. The results last until the next run. Samples may be run more than once, and `rewind` is called before each time but the
   /// first.
-  std::array<SampleResult, lanes> run(const Samples& samples, double horizon, Watcher& watcher,
+  std::span<SampleResult> run(const Samples& samples, double horizon, Watcher& watcher,
                                       const std::function<void()>& rewind);
 
   expr::Memory& memory() { return memory_; }
@@ -114,8 +114,8 @@ class Integrator {
   Watcher* watcher_ = nullptr;
   Lanes active_ = 0;
   Lanes sliding_ = 0;
-  std::array<Control, lanes> controls_;
-  std::array<SampleResult, lanes> outcomes_;
+  std::array<Control, most_lanes> controls_;
+  std::array<SampleResult, most_lanes> outcomes_;
 };
 
 }  // namespace propsynth::sim

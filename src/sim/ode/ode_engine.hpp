@@ -1,39 +1,24 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
+#include <deque>
+#include <mutex>
 
-#include "propsynth/expr/kernel.hpp"
-#include "propsynth/model/model.hpp"
-#include "propsynth/sim/engine.hpp"
-#include "propsynth/sim/setup.hpp"
+#include "sim/model_engine.hpp"
 
 namespace propsynth::sim {
 
-class CompiledExperiment;
-
 /// Deterministic simulation of a population. The model is compiled once, with its constants as run-time slots.
-class OdeEngine final : public Engine {
+class OdeEngine final : public ModelEngine {
  public:
-  /// Throws InputError for a setup that does not fit the model, and AnalysisError for equations with no solution.
-  OdeEngine(const model::Model& model, const Protocol& setup, expr::Backend backend = expr::Backend::fastest);
-  /// On a model that is already compiled.
-  OdeEngine(const CompiledExperiment& experiment, const Protocol& setup);
-  ~OdeEngine() override;
+  OdeEngine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup);
 
-  void run(const Request& request, const Observer& observer) const override;
-  [[nodiscard]] Path explore(const Exploration& exploration) const override;
-
-  [[nodiscard]] EngineTraits traits() const override;
-  [[nodiscard]] std::unique_ptr<Trials> trials(const std::vector<View>& views) const override;
-
-  /// The ids whose values differ between samples.
-  [[nodiscard]] std::vector<std::string> varied() const;
+  [[nodiscard]] std::unique_ptr<Sampler> sampler(const std::vector<View>& views, Accuracy accuracy) const override;
 
  private:
-  class Implementation;
-  std::unique_ptr<Implementation> implementation_;
+  const TunedSettings& tuned_for(const RequiredLevels& watched) const;
+
+  mutable std::mutex tuned_mutex_;
+  mutable std::deque<TunedSettings> tuned_;
 };
 
 }  // namespace propsynth::sim

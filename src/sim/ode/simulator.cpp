@@ -48,9 +48,10 @@ SolverStats Simulator::run(const Samples& samples, Batch& out) {
     out[i].reset(samples.first, samples.count, views_[i].columns.count, views_[i].times.size());
   }
   SolverStats stats;
+  const std::size_t lanes = compiled_.backend.lanes;
   for (std::size_t done = 0; done < samples.count; done += lanes) {
-    const Samples pack = samples.part(samples.first + done, std::min(lanes, samples.count - done));
-    const std::array<SampleResult, lanes> outcomes = run_pack(pack, out, stats);
+    const Samples pack = samples.part(samples.first + done, std::min<std::uint64_t>(lanes, samples.count - done));
+    const std::span<SampleResult> outcomes = run_pack(pack, out, stats);
     for (model::Trajectories& view : out) {
       for (std::size_t lane = 0; lane < pack.count; ++lane) {
         view.failures[done + lane] = outcomes[lane].failure;
@@ -61,10 +62,10 @@ SolverStats Simulator::run(const Samples& samples, Batch& out) {
   return stats;
 }
 
-std::array<SampleResult, lanes> Simulator::run_pack(const Samples& samples, Batch& out, SolverStats& stats) {
+std::span<SampleResult> Simulator::run_pack(const Samples& samples, Batch& out, SolverStats& stats) {
   const auto rewind = [&] { watcher_.write_to(out, samples.first - out.front().first); };
   rewind();
-  std::array<SampleResult, lanes> outcomes = integrator_.run(samples, horizon_, watcher_, rewind);
+  std::span<SampleResult> outcomes = integrator_.run(samples, horizon_, watcher_, rewind);
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     if (outcomes[lane].end != End::horizon) watcher_.abandon(lane);
     if (Simulator* fallback = fallback_for(outcomes[lane])) {

@@ -39,7 +39,7 @@ class Simulator {
   void forbid_retries() { retries_ = false; }
 
  private:
-  std::array<SampleResult, lanes> run_pack(const Samples& samples, Batch& out, SolverStats& stats);
+  std::span<SampleResult> run_pack(const Samples& samples, Batch& out, SolverStats& stats);
   Simulator* fallback_for(const SampleResult& outcome);
 
   const CompiledModel& compiled_;

@@ -40,10 +40,10 @@ void start_linked(const CompiledModel& compiled, std::span<const Link> links, ex
   for (std::size_t round = 0; round < links.size(); ++round) {
     bool moved = false;
     for (const Link& link : links) {
-      const expr::Pack& source = memory[compiled.start_values + link.source];
-      const expr::Pack& size = memory[compiled.start_values + compiled.model.quantities[link.target].compartment];
-      expr::Pack& given = memory[compiled.system.storage[link.target].value().given];
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const double* source = memory[compiled.start_values + link.source];
+      const double* size = memory[compiled.start_values + compiled.model.quantities[link.target].compartment];
+      double* given = memory[compiled.system.storage[link.target].value().given];
+      for (std::size_t lane = 0; lane < memory.lanes(); ++lane) {
         const double value = link.size_power > 0   ? source[lane] / size[lane]
                              : link.size_power < 0 ? source[lane] * size[lane]
                                                    : source[lane];

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "adjustable.hpp"
 #include "propsynth/error.hpp"
@@ -88,6 +89,8 @@ void Population::set_inputs(const Protocol& setup) {
     replaced_.insert(q);
     return q;
   };
+  for (const auto& [id, value] : std::views::zip(setup.unknowns, setup.row))
+    inputs_[input_of[replace(id)]].value = value;
   for (const auto& link : setup.follow) replace(link.first);
   links_ = links_of(*compiled_, setup);
   // Amounts are converted with the compartment's size, which may itself be set.
@@ -127,7 +130,8 @@ void Population::require_sources() const {
     if (!is_circular && std::isfinite(nominal_start(compiled_->start_values + link.source))) continue;
     throw InputError(fmt::format("{}: a condition gives '{}' the value of '{}', which {}", model.file,
                                  model.quantities[link.target].id, model.quantities[link.source].id,
-                                 is_circular ? "itself depends on it" : "has none; give it one with --set"));
+                                 is_circular ? "itself depends on it" : "has none; set one"),
+                     {{Setting::set, model.quantities[link.source].id + "=VALUE"}});
   }
 }
 
@@ -150,14 +154,14 @@ void Population::require_values() const {
   for (const std::size_t q : with_inputs(std::move(needed))) {
     if (const auto& storage = system.storage[q];
         storage && !model.quantities[q].initial && std::isnan(nominal_start(storage->value))) {
-      throw AnalysisError(fmt::format("{0}: the model gives '{1}' no value; give it one with --set {1}=VALUE",
-                                      model.file, model.quantities[q].id));
+      throw AnalysisError(fmt::format("{}: the model gives '{}' no value; set one", model.file, model.quantities[q].id),
+                          {{Setting::set, model.quantities[q].id + "=VALUE"}});
     }
   }
 }
 
 void Population::fill(expr::Memory& memory) const {
-  for (const Input& input : inputs_) memory[input.slot].fill(input.value);
+  for (const Input& input : inputs_) memory.fill(input.slot, input.value);
 }
 
 Key Population::key(Purpose purpose, std::uint64_t sample) const {
@@ -181,8 +185,8 @@ Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory,
   const std::vector<std::optional<Storage>>& storage = compiled_->system.storage;
   for (std::size_t q = 0; q < storage.size(); ++q) {
     if (const std::optional<Storage>& slots = storage[q]) {
-      memory[slots->given] = memory[compiled_->start_values + q];
-      memory[slots->factor].fill(1);
+      memory.store(slots->given, memory.load(compiled_->start_values + q));
+      memory.fill(slots->factor, 1);
     }
   }
   const model::Trajectories ends = pre_equilibration_->run(samples);
@@ -198,8 +202,8 @@ Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory,
 Population::Drawn Population::draw_fresh(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {
   for (std::size_t lane = 0; lane < samples.count; ++lane) {
     for (const Draw& draw : draws_) write(draw, samples, lane, 0, memory);
-    for (std::size_t i = 0; i < unknowns_.size() && samples.each > 0; ++i)
-      memory[unknowns_[i]][lane] = samples.candidates[(samples.first + lane) / samples.each * unknowns_.size() + i];
+    for (std::size_t i = 0; i < unknowns_.size() && samples.per_row > 0; ++i)
+      memory[unknowns_[i]][lane] = samples.rows[(samples.first + lane) / samples.per_row * unknowns_.size() + i];
   }
   Drawn drawn;
   for (std::uint64_t attempt = 1;; ++attempt) {
@@ -236,6 +240,22 @@ bool Population::redraw_outside_domains(const Samples& samples, std::size_t lane
     }
   }
   return any;
+}
+
+std::vector<double> Population::drawn_values(const Samples& samples, std::span<const std::string> ids) const {
+  std::vector<Slot> slots;
+  for (const std::string& id : ids) slots.push_back(compiled_->start_values + compiled_->model.find(id).value());
+  expr::Memory memory = compiled_->make_memory();
+  const History no_past(compiled_->system, memory);
+  memory.past = &no_past;
+  fill(memory);
+  expr::Frame start(compiled_->start, memory);
+  std::vector<double> values;
+  for (std::uint64_t done = 0; done < samples.count; ++done) {
+    draw_fresh(samples.part(samples.first + done, 1), memory, start);
+    for (const Slot slot : slots) values.push_back(memory[slot][0]);
+  }
+  return values;
 }
 
 std::vector<std::string> Population::varied(bool only_constants) const {

@@ -31,7 +31,7 @@ class Population {
 
   struct Drawn {
     Lanes redrawn = 0;  ///< Drawn more than once, because the model does not allow the first draw.
-    std::array<std::string, lanes> failures;  ///< Why a sample cannot start.
+    std::array<std::string, most_lanes> failures;  ///< Why a sample cannot start.
   };
 
   /// Writes the inputs that are the same for every sample.
@@ -44,6 +44,8 @@ class Population {
   /// See `EngineTraits::negligible`.
   [[nodiscard]] double negligible() const { return negligible_; }
   [[nodiscard]] std::vector<std::string> varied(bool only_constants) const;
+  /// See `Engine::draws`.
+  [[nodiscard]] std::vector<double> drawn_values(const Samples& samples, std::span<const std::string> ids) const;
 
  private:
   struct Input {

@@ -69,8 +69,8 @@ void Population::choose_draws(const Protocol& setup) {
     }
     if (range == nullptr && std::get<double>(spread) > 0 && nominal_start(compiled_->start_values + q) == 0) {
       throw InputError(
-          fmt::format("{0}: '{1}' starts at 0, so a percentage cannot vary it; give a range, as in --vary {1}=0:1",
-                      model.file, column));
+          fmt::format("{}: '{}' starts at 0, so a percentage cannot vary it; give a range",
+                      model.file, column), {{Setting::vary, column + "=0:1"}});
     }
   }
   const std::set<std::size_t> constants =

@@ -95,14 +95,14 @@ JumpModel::Channel make_channel(const Product& product, Scalars& scalars) {
 }
 
 /// What triggers and alarms attend to.
-struct Watched {
+struct RequiredLevels {
   std::set<Slot> slots;
   std::set<expr::NodeId> steps;  ///< The comparisons and roundings that have alarms.
 };
 
-Watched add_triggers_and_alarms(JumpModel& jumps) {
+RequiredLevels add_triggers_and_alarms(JumpModel& jumps) {
   const System& system = jumps.compiled.system;
-  Watched watched;
+  RequiredLevels watched;
   const auto watch = [&](const Expr& held) {
     const Expr expression = jumps.counting(held);
     for (const Slot slot : expr::variables_in(expression)) watched.slots.insert(slot);
@@ -121,15 +121,17 @@ Watched add_triggers_and_alarms(JumpModel& jumps) {
     const Expr slope = expr::derivative(copy(moving), slot::time);
     if (slope.is(0)) continue;
     if (which.is_sign && reads_time(slope))
-      throw AnalysisError(jumps.compiled.model.file +
-                          ": an equality is not linear in time, so a jump process would miss the moment when it holds; "
-                          "make it an inequality, or use --engine ode");
+      throw AnalysisError(
+          jumps.compiled.model.file +
+              ": an equality is not linear in time, so a jump process would miss the moment when it holds; "
+              "make it an inequality, or simulate it deterministically",
+          {{Setting::engine, "ode"}});
     const Expr value = jumps.counting(which.value);
     if (!value.is_number()) watched.steps.insert(value.id());
     const bool reads_counts =
         std::ranges::any_of(expr::variables_in(value), [&](Slot slot) { return jumps.counting.is_count(slot); });
-    jumps.alarms.push_back({watch(which.value), watch(moving), jumps.scalars.add(back(slope)), is_rounding,
-                            !reads_time(slope), reads_counts});
+    jumps.time_switches.push_back({watch(which.value), watch(moving), jumps.scalars.add(back(slope)), is_rounding,
+                                   !reads_time(slope), reads_counts});
   }
   return watched;
 }
@@ -146,8 +148,10 @@ std::map<Slot, Expr> changes_by(const model::Reaction& reaction, const Expr& fir
   std::erase_if(changes, [](const auto& entry) { return entry.second.is(0); });
   for (const auto& [slot, change] : changes) {
     if (jumps.scalars.moves(change))
-      throw AnalysisError(fmt::format("{}: the stoichiometry of {} varies; make it a whole number, or use --engine ode",
-                                      model.file, model.quantities[reaction.quantity].id));
+      throw AnalysisError(
+          fmt::format("{}: the stoichiometry of {} varies; make it a whole number, or simulate it deterministically",
+                      model.file, model.quantities[reaction.quantity].id),
+          {{Setting::engine, "ode"}});
   }
   return changes;
 }
@@ -166,7 +170,7 @@ JumpModel::JumpModel(const CompiledModel& source, const Population& population, 
       species.push_back({storage->value, scalars.add(counting.per_slot(q)).result, counting.is_count(storage->value)});
   }
 
-  const Watched watched = add_triggers_and_alarms(*this);
+  const RequiredLevels watched = add_triggers_and_alarms(*this);
   Drift drifts(watched.steps);
   std::vector<std::vector<std::uint32_t>> readers(system.invariant.size());
   std::set<Slot> under_ceilings;

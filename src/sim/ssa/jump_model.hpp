@@ -34,7 +34,7 @@ struct JumpModel {
   };
 
   /// A comparison or rounding of something that changes with time.
-  struct Alarm {
+  struct TimeSwitch {
     Piece value;
     Piece moving;  ///< Zero where a comparison flips, and whole where a rounding does.
     Piece slope;
@@ -51,7 +51,7 @@ struct JumpModel {
   std::vector<std::size_t> timed;  ///< The channels that are.
   std::vector<Species> species;
   std::vector<Piece> triggers;
-  std::vector<Alarm> alarms;
+  std::vector<TimeSwitch> time_switches;
 };
 
 }  // namespace propsynth::sim

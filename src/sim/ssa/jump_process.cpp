@@ -14,6 +14,8 @@ namespace propsynth::sim {
 namespace {
 
 constexpr std::uint64_t most_jumps = 500'000'000;
+/// A search meets many rows whose rates are far too high.
+constexpr std::uint64_t most_jumps_in_search = 2'000'000;
 constexpr std::uint64_t jumps_between_sums = 4096;
 /// A window that has wasted this many proposals was made for fewer molecules.
 constexpr int most_discarded = 16;
@@ -25,13 +27,14 @@ constexpr std::string_view no_rate = "has a rate that is no finite number";
 
 }  // namespace
 
-JumpProcess::JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers)
+JumpProcess::JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers, Accuracy accuracy)
     : jumps_(jumps),
       population_(population),
+      most_jumps_(accuracy == Accuracy::search ? most_jumps_in_search : most_jumps),
       memory_(jumps.compiled.make_memory()),
       start_(jumps.compiled.start, memory_),
       events_(jumps.compiled.events, memory_, [](std::size_t) { return true; }),
-      alarms_(jumps),
+      time_switches_(jumps),
       thinning_(jumps),
       others_{&jumps.scalars},
       registers_(registers),
@@ -43,9 +46,9 @@ JumpProcess::JumpProcess(const JumpModel& jumps, const Population& population, s
   population.fill(memory_);
 }
 
-Tracker::End JumpProcess::start(Purpose purpose, std::uint64_t sample) {
-  const Population::Drawn drawn = population_.draw({purpose, sample, 1}, memory_, start_);
-  const Key key = population_.key(purpose, sample);
+Tracker::End JumpProcess::start(const Samples& samples) {
+  const Population::Drawn drawn = population_.draw(samples.part(samples.first, 1), memory_, start_);
+  const Key key = population_.key(samples.purpose, samples.number(0));
   random_ = {key / 0};
   events_.restart(0, key / 1);
   thinning_.restart();
@@ -65,7 +68,7 @@ Tracker::End JumpProcess::start(Purpose purpose, std::uint64_t sample) {
   return {failure_, has(drawn.redrawn, 0)};
 }
 
-/// Lets the events act, on the memory in which they know their way.
+/// Events work on amounts in a kernel memory, so the counts are copied there and back.
 bool JumpProcess::settle() {
   for (const auto& [slot, per_slot, is_count] : jumps_.species) {
     if (is_count) memory_[slot][0] = registers_[slot] / registers_[per_slot];
@@ -106,7 +109,7 @@ void JumpProcess::load() {
 
 /// Finds when something other than a jump next has to be done.
 void JumpProcess::review(bool anew) {
-  next_change_ = std::min(events_.next_time(0), alarms_.next(registers(), anew));
+  next_change_ = std::min(events_.next_time(0), time_switches_.next(registers(), anew));
   for (std::size_t i = 0; i < triggered_.size(); ++i) {
     if (triggered_[i] != (jumps_.scalars(jumps_.triggers[i], registers()) != 0)) next_change_ = time();
   }
@@ -219,10 +222,12 @@ JumpProcess::Stop JumpProcess::run(double until, bool singly) {
         schedule();
       }
     }
-    if (count_ > most_jumps) {
+    if (count_ > most_jumps_) {
       throw AnalysisError(
-          fmt::format("{}: {} jumps reach only time {:.3g}; use a shorter --time, fewer --molecules or --engine ode",
-                      jumps_.compiled.model.file, most_jumps, time()));
+          fmt::format(
+              "{}: {} jumps reach only time {:.3g}; use a shorter horizon, fewer molecules or deterministic simulation",
+              jumps_.compiled.model.file, most_jumps_, time()),
+          {{Setting::time}, {Setting::molecules}, {Setting::engine, "ode"}});
     }
     if (singly && has_changed) return Stop::jumped;
   }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "alarms.hpp"
 #include "jump_model.hpp"
 #include "thinning.hpp"
+#include "time_switches.hpp"
 
 namespace propsynth::sim {
 
 /// Runs samples by Gillespie's direct method, thinned where rates vary in time, on one thread.
 class JumpProcess {
  public:
-  JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers);
+  JumpProcess(const JumpModel& jumps, const Population& population, std::size_t registers, Accuracy accuracy);
   JumpProcess(const JumpProcess&) = delete;
   JumpProcess& operator=(const JumpProcess&) = delete;
 
@@ -17,7 +17,8 @@ class JumpProcess {
   void also_prepare(const Scalars& scalars) { others_.push_back(&scalars); }
   [[nodiscard]] double* registers() { return registers_.data(); }
 
-  Tracker::End start(Purpose purpose, std::uint64_t sample);
+  /// The first of the samples.
+  Tracker::End start(const Samples& samples);
 
   enum class Stop : std::uint8_t { arrived, jumped, failed };
   /// Goes on to just after `until`, or if `singly` only to the next change. How it is stopped never alters the run.
@@ -53,7 +54,7 @@ class JumpProcess {
   void review(bool anew);
   void open_window();
   [[nodiscard]] bool keeps(std::size_t channel);
-  [[nodiscard]] double uniform() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
+  [[nodiscard]] double uniform() { return model::to_uniform(random_()); }
   [[nodiscard]] double propensity(std::size_t channel);
   void add_up();
   void schedule();
@@ -63,10 +64,11 @@ class JumpProcess {
 
   const JumpModel& jumps_;
   const Population& population_;
+  std::uint64_t most_jumps_;
   expr::Memory memory_;
   expr::Frame start_;
   Events events_;
-  Alarms alarms_;
+  TimeSwitches time_switches_;
   Thinning thinning_;
   std::vector<const Scalars*> others_;
   std::vector<double> registers_;

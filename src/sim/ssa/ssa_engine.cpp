@@ -4,8 +4,9 @@
 #include <cmath>
 
 #include "jump_process.hpp"
-#include "sim/ode/equilibration.hpp"
-#include "sim/ode/exploring.hpp"
+#include "sim/model_engine.hpp"
+
+#include "propsynth/error.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -16,14 +17,15 @@ constexpr double most_unseen = 1e-3;
 /// Observes a jump process.
 class JumpTracker final : public Tracker {
  public:
-  JumpTracker(const JumpModel& jumps, const Population& population, std::span<const View> views)
+  JumpTracker(const JumpModel& jumps, const Population& population, std::span<const View> views, Accuracy accuracy)
       : counting_(jumps.compiled, jumps.molecules),
         scalars_(counting_.make_scalars(jumps.scalars.end())),
         columns_(compile_columns(views)),
-        process_(jumps, population, scalars_.end()),
+        process_(jumps, population, scalars_.end(), accuracy),
         values_(columns_.size()),
         sizes_(columns_.size()),
-        scratch_(scalars_.end()) {
+        scratch_(scalars_.end()),
+        is_search_(accuracy == Accuracy::search) {
     process_.also_prepare(scalars_);
     for (std::size_t view = 0; view < views.size(); ++view) {
       for (const double time : views[view].times) agenda_.emplace_back(time, view);
@@ -31,33 +33,44 @@ class JumpTracker final : public Tracker {
     std::ranges::sort(agenda_);
   }
 
-  End follow(Purpose purpose, std::uint64_t sample, const std::function<bool(const Observation&)>& see) override {
-    End end = process_.start(purpose, sample);
-    const double until = agenda_.back().first;
-    std::ranges::fill(sizes_, 0);
-    double stride = until;
-    while (end.failure.empty() && see(observe()) && process_.time() < until) {
-      const double now = process_.time();
-      if (!timed_.empty()) stride = safe_stride(std::min(2 * stride, until - now));
-      const double next = timed_.empty() ? until : std::clamp(now + stride, model::next_instant(now), until);
-      if (process_.advance(next, true) == JumpProcess::Stop::failed) end.failure = process_.failure();
-    }
-    return end;
+  End follow(const Samples& samples, const std::function<bool(const Observation&)>& see) override {
+    return attempt(samples, [&] {
+      const double until = agenda_.back().first;
+      std::ranges::fill(sizes_, 0);
+      double stride = until;
+      while (see(observe()) && process_.time() < until) {
+        const double now = process_.time();
+        if (!timed_.empty()) stride = safe_stride(std::min(2 * stride, until - now));
+        const double next = timed_.empty() ? until : std::clamp(now + stride, model::next_instant(now), until);
+        if (process_.advance(next, true) == JumpProcess::Stop::failed) return;
+      }
+    });
   }
 
   /// At the views' times alone.
   template <typename See>
-  End run(Purpose purpose, std::uint64_t sample, const See& see) {
-    End end = process_.start(purpose, sample);
-    for (const auto& [time, view] : agenda_) {
-      if (end.failure.empty() && process_.advance(time, false) == JumpProcess::Stop::failed)
-        end.failure = process_.failure();
-      if (end.failure.empty()) see(observe(), view);
-    }
-    return end;
+  End run(const Samples& samples, const See& see) {
+    return attempt(samples, [&] {
+      for (const auto& [time, view] : agenda_) {
+        if (process_.advance(time, false) == JumpProcess::Stop::failed) return;
+        see(observe(), view);
+      }
+    });
   }
 
  private:
+  /// What is otherwise an error in the model, such as a negative rate, may in a search be only that of one row.
+  End attempt(const Samples& samples, const auto& go_on) {
+    try {
+      const End end = process_.start(samples);
+      if (end.failure.empty()) go_on();
+      return {process_.failure(), end.redrawn};
+    } catch (const AnalysisError& error) {
+      if (!is_search_) throw;
+      return {error.what()};
+    }
+  }
+
   std::vector<Scalars::Piece> compile_columns(std::span<const View> views) {
     std::vector<Scalars::Piece> pieces;
     expr::PartFinder reads_time = dependence_on_time();
@@ -103,6 +116,7 @@ class JumpTracker final : public Tracker {
   std::vector<double> values_;
   std::vector<double> sizes_;
   std::vector<Interval> scratch_;
+  bool is_search_;
   std::vector<std::pair<double, std::size_t>> agenda_;
 };
 
@@ -123,7 +137,7 @@ void fill(JumpTracker& tracker, std::span<const View> views, const Samples& samp
             next.values[first_column[view] + column];
       ++seen[view];
     };
-    const Tracker::End end = tracker.run(samples.purpose, samples.first + sample, keep);
+    const Tracker::End end = tracker.run(samples.part(samples.first + sample, 1), keep);
     for (model::Trajectories& out : batch) {
       out.failures[sample] = end.failure;
       out.redrawn += end.redrawn ? 1 : 0;
@@ -131,49 +145,36 @@ void fill(JumpTracker& tracker, std::span<const View> views, const Samples& samp
   }
 }
 
-class SsaEngine final : public Engine {
+class SsaEngine final : public ModelEngine {
  public:
-  SsaEngine(const CompiledExperiment& experiment, const Protocol& setup)
-      : compiled_(experiment.running_model()),
-        population_(*compiled_, experiment.restated(setup),
-                    setup.equilibrate ? std::make_shared<Equilibration>(experiment, setup) : nullptr),
-        planner_(*compiled_, population_, setup),
-        jumps_(*compiled_, population_, molecules_per_unit(*compiled_, population_, setup.molecules)) {}
+  SsaEngine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup)
+      : ModelEngine(std::move(experiment), setup),
+        jumps_(compiled_, population_, molecules_per_unit(compiled_, population_, setup.molecules)) {
+    traits_.kind = EngineTraits::Kind::ssa;
+    traits_.molecules = jumps_.molecules;
+  }
 
-  void run(const Request& request, const Observer& observer) const override {
-    run_in_batches(request, observer, [&]() -> Filler {
-      return [&, own = std::make_shared<JumpTracker>(jumps_, population_, request.views)](
-                 const Samples& samples, Batch& batch) { fill(*own, request.views, samples, batch); };
+  [[nodiscard]] std::unique_ptr<Sampler> sampler(const std::vector<View>& views, Accuracy accuracy) const override {
+    return batch_sampler(views, [this, views, accuracy]() -> Filler {
+      return [views, own = std::make_shared<JumpTracker>(jumps_, population_, views, accuracy)](
+                 const Samples& samples, Batch& batch) { fill(*own, views, samples, batch); };
     });
-  }
-
-  [[nodiscard]] Path explore(const Exploration& exploration) const override {
-    return sim::explore(*compiled_, population_, planner_, exploration);
-  }
-
-  [[nodiscard]] EngineTraits traits() const override {
-    return {.may_be_noisy = true,
-            .is_timed = is_timed(compiled_->system),
-            .varied_parameters = population_.varied(true),
-            .molecules = jumps_.molecules};
   }
 
   [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
     const View view{{tracking.until}, tracking.columns};
-    return std::make_unique<JumpTracker>(jumps_, population_, std::span(&view, 1));
+    return std::make_unique<JumpTracker>(jumps_, population_, std::span(&view, 1), tracking.accuracy);
   }
 
  private:
-  std::shared_ptr<const CompiledModel> compiled_;
-  Population population_;
-  Planner planner_;
   JumpModel jumps_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_ssa_engine(const CompiledExperiment& experiment, const Protocol& setup) {
-  return std::make_unique<SsaEngine>(experiment, setup);
+std::shared_ptr<const Engine> make_ssa_engine(std::shared_ptr<const CompiledExperiment> experiment,
+                                              const Protocol& setup) {
+  return std::make_shared<SsaEngine>(std::move(experiment), setup);
 }
 
 }  // namespace propsynth::sim

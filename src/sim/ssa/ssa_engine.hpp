@@ -5,8 +5,8 @@
 
 namespace propsynth::sim {
 
-/// Exact stochastic simulation. Horizons are explored on the differential equations, which show no noise.
+/// Exact stochastic simulation.
 /// Throws AnalysisError, which says what to change, for a model that is not meaningful as a jump process.
-std::unique_ptr<Engine> make_ssa_engine(const CompiledExperiment& experiment, const Protocol& setup);
+std::shared_ptr<const Engine> make_ssa_engine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup);
 
 }  // namespace propsynth::sim

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <random>
 
+#include "propsynth/model/uniform.hpp"
+
 // Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) over the feasible states of a problem.
 namespace propsynth::synth {
 
 using Random = std::mt19937_64;
 
-inline double uniform(Random& random) { return static_cast<double>(random() >> 11U) * 0x1p-53; }
+inline double uniform(Random& random) { return model::to_uniform(random()); }
 
 /// The temperature falls geometrically.
 struct Schedule {

@@ -50,10 +50,6 @@ class BoundSearch {
     }
     tighten(*bounds, 7);
     loosen(*bounds, slack);
-    for (std::size_t i = 0; i < bounds->bands.size(); ++i) {
-      if (!is_initial(template_.bands[i]) || pool_.profile().starts_late)
-        bounds->bands[i] = round_with_margin(bounds->bands[i], pool_.profile().range);
-    }
     const bool ordered = constraints_.size() == template_.constraints.size();
     bool skips_step = false;
     for (std::size_t i = 0; i < bounds->steps.size(); ++i)
@@ -185,12 +181,14 @@ class BoundSearch {
     for (std::size_t i = 0; i < bounds.bands.size(); ++i) {
       Interval& band = bounds.bands[i];
       if (!is_initial(template_.bands[i])) {
-        band = loosened(profile.with_room(band), slack, profile.range);
-      } else if (slack > 0 || profile.scarcity > 0) {
-        band = round_initial(
-            loosened({band.low - profile.scarcity * band.width(), band.high + profile.scarcity * band.width()}, slack,
-                     profile.range));
+        band = stated_band(band, profile, slack, profile.range);
+        continue;
       }
+      if (slack > 0 || profile.scarcity > 0) {
+        const double room = profile.scarcity * band.width();
+        band = round_initial(loosened({band.low - room, band.high + room}, slack, profile.range));
+      }
+      if (profile.starts_late) band = round_with_margin(band, profile.range);
     }
     for (const Hole hole : holes_) {
       if (hole.kind != Hole::Kind::time) continue;

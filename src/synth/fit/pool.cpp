@@ -56,14 +56,14 @@ void Pool::seal() {
   }
   bounds_.resize(blocks() * grid_.points);
   for (std::size_t r = 0; r < bounds_.size(); ++r) {
-    constexpr std::size_t lanes = 4;  // Independent, so that they can share a vector register.
+    constexpr std::size_t chains = 4;  // Independent, so that they can share a vector register.
     const float* values = &values_[r * block_size];
-    std::array<float, lanes> low{values[0], values[1], values[2], values[3]};
-    std::array<float, lanes> high = low;
-    for (std::size_t i = lanes; i < block_size; i += lanes) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        low[lane] = std::min(low[lane], values[i + lane]);
-        high[lane] = std::max(high[lane], values[i + lane]);
+    std::array<float, chains> low{values[0], values[1], values[2], values[3]};
+    std::array<float, chains> high = low;
+    for (std::size_t i = chains; i < block_size; i += chains) {
+      for (std::size_t chain = 0; chain < chains; ++chain) {
+        low[chain] = std::min(low[chain], values[i + chain]);
+        high[chain] = std::max(high[chain], values[i + chain]);
       }
     }
     bounds_[r] = {.low = std::ranges::min(low), .high = std::ranges::max(high)};

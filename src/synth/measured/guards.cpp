@@ -190,7 +190,7 @@ std::vector<Proposal> propose_guards(const Measures& measures, const Options& op
 Holes all_guard_holes(bool with_window) {
   Holes holes;
   holes.add_species("x", "{x}");
-  holes.add_time("horizon", any_time);
+  holes.add_open_time("horizon");
   for (const char* name : {"highest", "lowest", "crest", "valley", "start", "end", "all", "lower", "upper"})
     holes.add_level(name, {0, 1}, false);
   for (const char* name : {"onset", "recovery", "recovered", "period", "cycling", "late", "apart"})

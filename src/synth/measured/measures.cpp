@@ -230,13 +230,10 @@ Interval widen_times(Interval times, double spacing, const Profile& profile, dou
 }
 
 Interval widen_levels(Interval levels, const Profile& profile, double slack) {
-  const double range = std::max(profile.range, 0.2 * levels.magnitude());
-  const double room = fresh_samples * levels.width();
-  levels = profile.with_room(levels);
-  const double low = levels.low < 0 ? levels.low - room : std::max(levels.low - room, 0.0);
-  return round_with_margin(
-      loosened({levels.low < 0 && levels.low > -range / 2000 ? levels.low : low, levels.high + room}, slack, range),
-      range);
+  // A level far above its own movement has a solver's error in proportion to its size.
+  constexpr double least_range = 0.2;
+  const double range = std::max(profile.range, least_range * levels.magnitude());
+  return stated_band(levels, profile, slack, range, fresh_samples * levels.width());
 }
 
 }  // namespace propsynth::synth

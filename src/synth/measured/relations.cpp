@@ -187,7 +187,7 @@ Holes all_relation_holes() {
     holes.add_species(name, column);
     for (const char* condition : {".moved", ".peak", ".cycle"}) holes.add_condition(name + condition, column, {});
   }
-  for (const char* name : {"horizon", "x.moved_by", "x.peak_by", "y.peak_by"}) holes.add_time(name, any_time);
+  for (const char* name : {"horizon", "x.moved_by", "x.peak_by", "y.peak_by"}) holes.add_open_time(name);
   for (const char* name : {"delay", "above", "cycling", "lag"}) holes.add_window(name, {0, 1});
   return holes;
 }

@@ -26,6 +26,11 @@ void Holes::add_time(const std::string& name, double time, double strength) {
   fillings_[name] = {fmt::to_string(tidy(time)), model::duration(time, time_unit_), strength};
 }
 
+void Holes::add_open_time(const std::string& name) {
+  fillings_[name] = {.code = '{' + name + '}'};
+  open_times_.push_back(name);
+}
+
 void Holes::add_window(const std::string& name, Interval times, double strength) {
   const std::string end = model::duration(times.high, time_unit_);
   fillings_[name] = {fmt::format("{},{}", tidy(times.low), tidy(times.high)),
@@ -52,7 +57,7 @@ Holes Holes::with_text(const std::string& name, const std::string& words) const 
 
 std::optional<std::string> Holes::fill(std::string_view text, std::string Filling::*form) const {
   bool complete = true;
-  std::string result = expand(text, [&](std::string_view name, std::string_view) {
+  std::string result = expand(text, [&](std::string_view name) {
     const auto found = fillings_.find(name);
     complete &= found != fillings_.end();
     return complete ? found->second.*form : "";
@@ -73,7 +78,7 @@ std::optional<std::string> Holes::words(std::string_view text) const { return fi
 
 double Holes::strength(std::string_view text) const {
   double least = 1;
-  expand(text, [&](std::string_view name, std::string_view) {
+  expand(text, [&](std::string_view name) {
     least = std::min(least, fillings_.at(std::string(name)).strength);
     return "";
   });
@@ -81,7 +86,7 @@ double Holes::strength(std::string_view text) const {
 }
 
 void Holes::require(std::string_view text, bool is_formula) const {
-  const std::string code = expand(text, [&](std::string_view name, std::string_view) {
+  const std::string code = expand(text, [&](std::string_view name) {
     const auto found = fillings_.find(name);
     if (found != fillings_.end() && !(is_formula && found->second.code.empty())) return found->second.code;
     std::vector<std::string_view> names;
@@ -91,11 +96,11 @@ void Holes::require(std::string_view text, bool is_formula) const {
     throw InputError(fmt::format("{{{}}} is not one of the holes, which are {}", name, fmt::join(names, ", ")));
   });
   if (!is_formula) return;
-  const std::vector<std::string> columns = logic::columns(logic::parse(code));
-  if (columns.empty()) throw InputError("it never mentions the species, {x}");
+  const std::vector<std::string> columns = logic::columns(logic::parse_template(code, open_times_));
   for (const std::string& column : columns) {
     if (!column.starts_with('{')) throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
   }
+  if (std::ranges::none_of(columns, [](const std::string& column) { return column == "{x}" || column == "{y}"; })) throw InputError("it never mentions the species, {x}");
 }
 
 }  // namespace propsynth::synth

@@ -16,9 +16,6 @@ struct Threshold {
   bool above = true;
 };
 
-/// The stand-in for a time when a template is checked: later than any that its text may state.
-inline constexpr double any_time = 1e200;
-
 class Holes {
  public:
   explicit Holes(std::string time_unit = "") : time_unit_(std::move(time_unit)) {}
@@ -28,6 +25,8 @@ class Holes {
   void add_level(const std::string& name, Interval band, bool never_negative);
   /// `strength` is from 0 to 1, and says how much a property that uses the hole is worth stating.
   void add_time(const std::string& name, double time, double strength = 1);
+  /// A time without a value, to check a template against.
+  void add_open_time(const std::string& name);
   /// Both ends of a window, as in `F[{NAME}]`.
   void add_window(const std::string& name, Interval times, double strength = 1);
   /// That a column is beyond a threshold.
@@ -55,6 +54,7 @@ class Holes {
   [[nodiscard]] std::optional<std::string> fill(std::string_view text, std::string Filling::*form) const;
 
   std::string time_unit_;
+  std::vector<std::string> open_times_;
   std::map<std::string, Filling, std::less<>> fillings_;
 };
 

@@ -15,7 +15,7 @@ std::string expand(std::string_view text, const Substitute& substitute) {
       throw InputError(fmt::format("the {{ at column {} is never closed", open + 1));
     }
     result += text.substr(done, open - done);
-    result += substitute(text.substr(open + 1, close - open - 1), text.substr(0, open));
+    result += substitute(text.substr(open + 1, close - open - 1));
     done = close + 1;
   }
   return result += text.substr(done);

@@ -6,8 +6,8 @@
 
 namespace propsynth::synth {
 
-/// Gives the text for a placeholder, from its name and all the text before it.
-using Substitute = std::function<std::string(std::string_view name, std::string_view before)>;
+/// Gives the text for a placeholder from its name.
+using Substitute = std::function<std::string(std::string_view name)>;
 
 /// Replaces each `{NAME}`. Throws InputError for a brace that is never closed.
 std::string expand(std::string_view text, const Substitute& substitute);

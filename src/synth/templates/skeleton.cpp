@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include <cmath>
 
 #include "placeholders.hpp"
@@ -15,15 +16,6 @@ namespace {
 
 using logic::Formula;
 using logic::Term;
-
-// The parser takes only numbers as times, and wants windows in order. So time hole i passes through it as i + 1 times
-// one of these, which no real window holds.
-constexpr double window_start = 1e-200;
-constexpr double window_end = 1e200;
-
-std::optional<std::size_t> time_hole(double time) {
-  return time < 0 ? std::optional(static_cast<std::size_t>(-1 - time)) : std::nullopt;
-}
 
 struct Edge {
   std::size_t band;
@@ -42,13 +34,13 @@ class HoleFinder {
  public:
   explicit HoleFinder(Template& target) : target_(target), time_used_(target.times.size()) {}
 
-  void visit(Formula& formula, bool negated) {
+  void visit(const Formula& formula, bool negated) {
     for (const Term& term : formula.terms) visit(term);
     require_wider_is_weaker(formula, negated);
     const bool longer_is_stronger = (formula.kind == Formula::Kind::always) != negated;
-    visit(formula.window.from, !longer_is_stronger);
-    visit(formula.window.to, longer_is_stronger);
-    for (Formula& operand : formula.operands) {
+    visit(formula.from_hole, !longer_is_stronger);
+    visit(formula.to_hole, longer_is_stronger);
+    for (const Formula& operand : formula.operands) {
       const bool is_premise = formula.kind == Formula::Kind::implication && &operand == formula.operands.data();
       visit(operand, negated != (formula.kind == Formula::Kind::negation || is_premise));
     }
@@ -78,8 +70,8 @@ class HoleFinder {
 
   void visit(const Term& term) {
     for (const Term& operand : term.operands) visit(operand);
-    if (std::abs(term.number) >= window_end) throw InputError("a time is used as a level");
     if (term.kind != Term::Kind::quantity) return;
+    if (term.column.starts_with('{')) throw InputError("a time is used as a level");
     if (term.column == "x") {
       species_used_ = true;
     } else if (const std::optional<Edge> edge = level_hole(target_, term.column)) {
@@ -90,16 +82,10 @@ class HoleFinder {
     }
   }
 
-  void visit(double& time, bool later_is_stronger) {
-    if (time == 0 || (time > 1e6 * window_start && time < window_end / 2)) return;
-    const double number = std::round(time / (time < 1 ? window_start : window_end));
-    if (number < 1 || number > static_cast<double>(time_used_.size())) {
-      throw InputError(fmt::format("the time {} is out of range", time));
-    }
-    time = -number;
-    const auto hole = static_cast<std::size_t>(number - 1);
-    time_used_[hole] = true;
-    target_.times[hole].later_is_stronger = later_is_stronger;
+  void visit(std::optional<std::uint32_t> hole, bool later_is_stronger) {
+    if (!hole) return;
+    time_used_[*hole] = true;
+    target_.times[*hole].later_is_stronger = later_is_stronger;
   }
 
   Template& target_;
@@ -125,9 +111,8 @@ struct Filler {
 
   void fill(Formula& formula) const {
     for (Term& term : formula.terms) fill(term);
-    for (double* time : {&formula.window.from, &formula.window.to}) {
-      if (const std::optional<std::size_t> hole = time_hole(*time)) *time = time_of(bounds.steps[*hole], grid);
-    }
+    if (const auto hole = std::exchange(formula.from_hole, {})) formula.window.from = time_of(bounds.steps[*hole], grid);
+    if (const auto hole = std::exchange(formula.to_hole, {})) formula.window.to = time_of(bounds.steps[*hole], grid);
     formula.window.from = std::min(formula.window.from, formula.window.to);
     for (Formula& operand : formula.operands) fill(operand);
   }
@@ -136,23 +121,21 @@ struct Filler {
 std::size_t last_step(const Formula& skeleton, const Bounds& bounds, const model::Grid& grid) {
   std::size_t inner = 0;
   for (const Formula& operand : skeleton.operands) inner = std::max(inner, last_step(operand, bounds, grid));
-  if (const std::optional<std::size_t> hole = time_hole(skeleton.window.to)) return inner + bounds.steps[*hole];
+  if (skeleton.to_hole) return inner + bounds.steps[*skeleton.to_hole];
   return inner + logic::to_steps({.to = std::min(skeleton.window.to, 2 * grid.time)}, grid.spacing()).last;
 }
 
 }  // namespace
 
 void parse_skeleton(std::string_view text, Template& target) {
-  const std::string plain = expand(text, [&](std::string_view name, std::string_view before) -> std::string {
+  const std::string plain = expand(text, [&](std::string_view name) {
     if (name == "x" || level_hole(target, name)) return fmt::format("\"{}\"", name);
-    const std::optional<std::size_t> hole = find_hole(target.times, name);
-    if (!hole) {
-      throw InputError(fmt::format("{{{}}} is not {{x}}, one of the times, or the .low or .high of a band", name));
-    }
-    const bool starts_window = before.substr(0, before.find_last_not_of(" \t") + 1).ends_with('[');
-    return fmt::format("{:g}", static_cast<double>(*hole + 1) * (starts_window ? window_start : window_end));
+    if (find_hole(target.times, name)) return fmt::format("{{{}}}", name);
+    throw InputError(fmt::format("{{{}}} is not {{x}}, one of the times, or the .low or .high of a band", name));
   });
-  target.skeleton = logic::parse(plain);
+  std::vector<std::string> times;
+  for (const TimeHole& hole : target.times) times.push_back(hole.name);
+  target.skeleton = logic::parse_template(plain, times);
   HoleFinder finder(target);
   finder.visit(target.skeleton, false);
   finder.require_all_used();

@@ -31,7 +31,7 @@ std::string band_words(Interval band, bool never_negative) {
 }
 
 std::string describe(const Template& from, const Bounds& bounds, const Subject& subject) {
-  return expand(from.description, [&](std::string_view name, std::string_view) {
+  return expand(from.description, [&](std::string_view name) {
     if (name == "x") return std::string(subject.species);
     if (const auto band = find_hole(from.bands, name)) {
       return levels(from.bands[*band], bounds.bands[*band], subject.never_negative);

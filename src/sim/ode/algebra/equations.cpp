@@ -36,17 +36,18 @@ Equations::Equations(const System& system, expr::Backend backend)
 Equations::Lane::Lane(const Equations& equations, const expr::Memory& memory)
     : equations_(&equations),
       original_(&memory),
+      memory_(0, memory.lanes()),
       rates_(equations.rates_, memory_),
       jacobian_(equations.jacobian_, memory_),
       pools_(equations.pools_, memory_) {
-  memory_.slots.resize(equations.first_result_ +
+  memory_.grow_to(equations.first_result_ +
                        std::max({equations.pattern_.size(), equations.system_->states.size(), equations.pool_count_}));
 }
 
 std::vector<double> Equations::Lane::load(std::size_t lane) {
   lane_ = lane;
   memory_.past = original_->past;
-  std::copy_n(original_->slots.begin(), equations_->first_result_, memory_.slots.begin());
+  std::copy_n((*original_)[0], equations_->first_result_ * memory_.lanes(), memory_[0]);
   std::vector<double> y;
   for (const State& state : equations_->system_->states) y.push_back(memory_[state.value][lane]);
   return y;

@@ -45,7 +45,7 @@ Columns::Columns(const CompiledModel& compiled, std::span<const std::string> nam
 
 ColumnWatcher::ColumnWatcher(const Columns& columns, expr::Memory& memory)
     : columns_(columns), memory_(memory), now_(columns.now, memory), within_(columns.within, memory) {
-  memory.slots.resize(std::max(memory.slots.size(), columns.first + columns.count + 1));
+  memory.grow_to(columns.first + columns.count + 1);
 }
 
 void ColumnWatcher::prepare() {

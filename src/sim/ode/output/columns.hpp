@@ -43,7 +43,7 @@ class ColumnWatcher : public Watcher {
   void prepare() override;
 
  protected:
-  [[nodiscard]] std::span<const expr::Pack> values() const { return {&memory_[columns_.first], columns_.count}; }
+  [[nodiscard]] double value(std::size_t column, std::size_t lane) const { return memory_[columns_.first + column][lane]; }
 
   const Columns& columns_;
   expr::Memory& memory_;

@@ -159,9 +159,10 @@ std::vector<Argument> record_first_try(KernelBuilder& builder, Slot& next, const
   return kinds;
 }
 
-model::Quartic quartic_in(const expr::Pack* controls, std::size_t lane) {
+inline model::Quartic quartic_in(const expr::Memory& memory, Slot first, std::size_t lane) {
+  const auto control = [&](std::size_t k) { return memory[first + k][lane]; };
   const model::Quartic shape{
-      {controls[0][lane], controls[1][lane], controls[2][lane], controls[3][lane], controls[4][lane]}};
+      {control(0), control(1), control(2), control(3), control(4)}};
   const auto [a, b, c, d, e] = shape.controls;
   const double sum = (a + b) + (c + d) + e;
   return std::isfinite(sum) ? shape : model::Quartic::constant(sum);
@@ -204,7 +205,7 @@ SplineWatcher::SplineWatcher(const Columns& columns, const SplineKernels& kernel
   std::size_t written = model::node_fractions.size() * columns.count;
   for (const SplineKernels::Nonlinear& column : kernels.nonlinear)
     written = std::max(written, column.arguments.size() + 1);
-  memory.slots.resize(std::max(memory.slots.size(), columns.first + written));
+  memory.grow_to(columns.first + written);
 }
 
 void SplineWatcher::write_to(model::Trajectories& out, std::size_t sample) {
@@ -235,7 +236,7 @@ void SplineWatcher::instant(std::size_t lane) {
   now_();
   const std::span<model::Spline> splines = splines_of(lane);
   for (std::size_t column = 0; column < splines.size(); ++column)
-    splines[column].hold(time, time, values()[column][lane] + 0.0);
+    splines[column].hold(time, time, value(column, lane) + 0.0);
 }
 
 void SplineWatcher::add_linear(std::size_t lane, double from, double to) {
@@ -246,19 +247,19 @@ void SplineWatcher::add_linear(std::size_t lane, double from, double to) {
                     "fewer, at a shorter time, or at evenly spaced points",
                     from, splines.size()));
   }
-  const expr::Pack* control = &memory_[columns_.first];
+  Slot control = columns_.first;
   for (const std::size_t column : kernels_.linear) {
-    splines[column].add({from, to, quartic_in(control, lane)});
+    splines[column].add({from, to, quartic_in(memory_, control, lane)});
     control += control_count;
   }
 }
 
 void SplineWatcher::try_nonlinear(std::size_t lane, double from, double to) {
   const std::span<model::Spline> splines = splines_of(lane);
-  const expr::Pack* tried = &memory_[columns_.first];
+  Slot tried = columns_.first;
   for (std::size_t i = 0; i < nonlinear_.size(); ++i, tried += model::node_fractions.size()) {
-    if (!add_if_plain(splines[kernels_.nonlinear[i].column], {from, to, quartic_in(tried, lane)},
-                      tried[control_count][lane]))
+    if (!add_if_plain(splines[kernels_.nonlinear[i].column], {from, to, quartic_in(memory_, tried, lane)},
+                      memory_[tried + control_count][lane]))
       unsettled_.emplace_back(lane, i);
   }
 }
@@ -278,20 +279,20 @@ void SplineWatcher::refine(std::size_t lane, std::size_t which, double from, dou
 }
 
 void SplineWatcher::interval(Lanes stepped, const expr::Pack& until) {
-  const expr::Pack from = memory_[slot::time];
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  const expr::Pack from = memory_.load(slot::time);
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (from[lane] > horizon_ || from[lane] >= until[lane]) stepped &= ~(1U << lane);
   }
   if (stepped == 0) return;
-  memory_[slot::query] = until;
+  memory_.store(slot::query, until);
   controls_();
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (has(stepped, lane)) add_linear(lane, from[lane], until[lane]);
   }
   if (nonlinear_.empty()) return;
   first_tries_();
   unsettled_.clear();
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (has(stepped, lane)) try_nonlinear(lane, from[lane], until[lane]);
   }
   for (const auto& [lane, which] : unsettled_) refine(lane, which, from[lane], until[lane]);

@@ -55,7 +55,7 @@ class SplineWatcher final : public ColumnWatcher {
   std::vector<std::pair<std::size_t, std::size_t>> unsettled_;  ///< Lanes and nonlinear columns.
   model::Spline* out_ = nullptr;
   Lanes started_ = 0;
-  std::array<std::size_t, lanes> steps_{};
+  std::array<std::size_t, most_lanes> steps_{};
 };
 
 }  // namespace propsynth::sim

@@ -28,10 +28,10 @@ double GridWatcher::due(std::size_t lane) const {
 void GridWatcher::keep(std::size_t lane) {
   const std::size_t points = times_.size();
   double* out = out_ + lane * columns_.count * points + next_[lane]++;
-  for (const expr::Pack& value : values()) {
-    *out = value[lane] + 0.0;  // Turns -0 into 0.
-    out += points;
-  }
+  const std::size_t lanes = memory_.lanes();
+  const double* from = memory_[columns_.first] + lane;
+  // Adding 0 turns -0 into 0.
+  for (std::size_t column = 0; column < columns_.count; ++column) out[column * points] = from[column * lanes] + 0.0;
 }
 
 void GridWatcher::abandon(std::size_t lane) {
@@ -49,14 +49,14 @@ void GridWatcher::instant(std::size_t lane) {
 
 void GridWatcher::interval(Lanes stepped, const expr::Pack& until) {
   for (;;) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       const double time = due(lane);
       if (time >= until[lane]) stepped &= ~(1U << lane);
       memory_[slot::query][lane] = std::min(time, until[lane]);
     }
     if (stepped == 0) return;
     within_();
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       if (has(stepped, lane)) keep(lane);
     }
   }
@@ -103,7 +103,7 @@ PathWatcher::PathWatcher(const Columns& columns, expr::Memory& memory, ActionLog
 void PathWatcher::keep(double time) {
   path_->times.push_back(time);
   for (std::size_t column = 0; column < columns_.count; ++column)
-    path_->curves[column].push_back(values()[column][0] + 0.0);
+    path_->curves[column].push_back(value(column, 0) + 0.0);
 }
 
 void PathWatcher::instant(std::size_t /*lane*/) {
@@ -115,7 +115,7 @@ void PathWatcher::instant(std::size_t /*lane*/) {
 void PathWatcher::interval(Lanes stepped, const expr::Pack& until) {
   if (!has(stepped, 0)) return;
   actions_->confirm(*path_);
-  memory_[slot::query] = until;
+  memory_.store(slot::query, until);
   within_();
   keep(until[0]);
 }

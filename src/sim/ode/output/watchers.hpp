@@ -42,7 +42,7 @@ class GridWatcher final : public ColumnWatcher {
 
   std::span<const double> times_;
   double* out_ = nullptr;
-  std::array<std::size_t, lanes> next_{};
+  std::array<std::size_t, most_lanes> next_{};
 };
 
 /// Observes several views.

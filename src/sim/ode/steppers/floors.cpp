@@ -41,7 +41,7 @@ expr::Kernel floor_kernel(const System& system, expr::Backend backend) {
     undershoots[i] = kept - end;
     builder.store(state.end(), kept);
   }
-  const StepError verdict = judge_step(builder, system, raised, undershoots);
+  const StepError verdict = step_error(builder, system, raised, undershoots);
   const Expr is_worse = less(builder.at(slot::error), verdict.error);
   builder.store(slot::error, select(is_worse, verdict.error, builder.at(slot::error)));
   builder.store(slot::growth, select(is_worse, verdict.growth, builder.at(slot::growth)));

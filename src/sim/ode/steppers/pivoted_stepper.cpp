@@ -43,7 +43,7 @@ class PivotedStep final : public Step {
   void prepare() override {}
 
   void operator()(Lanes active) override {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       if (has(active, lane)) step(lane);
     }
     control_();

@@ -11,7 +11,7 @@ struct StepError {
   Expr growth;  ///< See `slot::growth`.
 };
 
-inline StepError judge_step(KernelBuilder& builder, const System& system, std::span<const Expr> ends,
+inline StepError step_error(KernelBuilder& builder, const System& system, std::span<const Expr> ends,
                             std::span<const Expr> errors) {
   constexpr double least_squared_error = 1e-40;  // An exact step must not divide by zero.
   constexpr double safety = 0.85;  // The next step aims a little short of the tolerance, so that few are rejected.
@@ -32,7 +32,7 @@ inline StepError judge_step(KernelBuilder& builder, const System& system, std::s
 /// Records all that the integrator reads to accept or reject a step.
 inline void record_control(KernelBuilder& builder, const System& system, std::span<const Expr> ends,
                            std::span<const Expr> errors) {
-  const StepError verdict = judge_step(builder, system, ends, errors);
+  const StepError verdict = step_error(builder, system, ends, errors);
   builder.store(slot::error, verdict.error);
   builder.store(slot::growth, verdict.growth);
   Expr lowest;

@@ -76,8 +76,8 @@ SolverSettings with_short_step_limit(SolverSettings settings, const SolverStats&
   return settings;
 }
 
-Levels::Levels(const CompiledModel& compiled, const Watched& watched, const Batch& run, std::span<const double> peaks,
-               double share)
+Levels::Levels(const CompiledModel& compiled, const RequiredLevels& watched, const Batch& run,
+               std::span<const double> peaks, double share)
     : wanted_(watched), served_(watched) {
   auto view = run.begin();
   for (auto& [horizon, columns] : served_) {

@@ -13,7 +13,7 @@ namespace propsynth::sim {
 
 /// By horizon, the columns that are observed to it. Each has the finest level that it is compared with, or infinity.
 /// A level of 0 asks for its digits however far it falls.
-using Watched = std::map<double, std::map<std::string, double>>;
+using RequiredLevels = std::map<double, std::map<std::string, double>>;
 
 /// A level below this share of its column's size needs tolerances of its own.
 constexpr double fine_share = 1e-4;
@@ -29,7 +29,7 @@ class Levels {
   Levels() = default;
   /// Takes a run with a view for each horizon, and the peaks of its states. Levels above `share` of their column's size
   /// are ignored.
-  Levels(const CompiledModel& compiled, const Watched& watched, const Batch& run, std::span<const double> peaks,
+  Levels(const CompiledModel& compiled, const RequiredLevels& watched, const Batch& run, std::span<const double> peaks,
          double share);
 
   /// Lowers absolute tolerances to `accuracy` times the size that each state has when a column is at its level.
@@ -39,9 +39,9 @@ class Levels {
   /// A column that is a difference is small while its terms are not, so only a relative tolerance can resolve it.
   [[nodiscard]] double rtol() const { return rtol_; }
   /// The watched columns, with each level of 0 replaced by one that suits how far the column fell.
-  [[nodiscard]] const Watched& wanted() const { return wanted_; }
+  [[nodiscard]] const RequiredLevels& wanted() const { return wanted_; }
   /// The columns, each with the finest level that such tolerances serve.
-  [[nodiscard]] const Watched& served() const { return served_; }
+  [[nodiscard]] const RequiredLevels& served() const { return served_; }
 
  private:
   void add(const CompiledModel& compiled, const std::string& column, double level, double size,
@@ -49,8 +49,8 @@ class Levels {
 
   std::map<std::size_t, double> sizes_;  ///< By state.
   double rtol_ = HUGE_VAL;
-  Watched wanted_;
-  Watched served_;
+  RequiredLevels wanted_;
+  RequiredLevels served_;
 };
 
 }  // namespace propsynth::sim

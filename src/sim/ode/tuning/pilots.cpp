@@ -57,7 +57,7 @@ struct Hull {
 
 }  // namespace
 
-std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched) {
+std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const RequiredLevels& watched) {
   std::vector<CompiledView> views;
   for (const auto& [horizon, columns] : watched) {
     std::vector<std::string> names;
@@ -98,7 +98,7 @@ struct Pilots::Errors {
 };
 
 Pilots::Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner,
-               const Watched& watched)
+               const RequiredLevels& watched)
     : compiled_(compiled),
       population_(population),
       planner_(planner),
@@ -217,7 +217,7 @@ std::vector<double> Pilots::atol_for(double rtol) const {
   }
   levels_.tighten(atol, atol_share * rtol);
   stats_.tighten(atol);
-  planner_.keep_decisive(atol, atol_share * rtol);
+  planner_.tighten_for_thresholds(atol, atol_share * rtol);
   return atol;
 }
 

@@ -12,12 +12,13 @@ inline constexpr std::size_t step_overhead = 300;
 inline std::size_t cost_of_step(const Stepper& stepper) { return stepper.cost + step_overhead; }
 
 /// A view for each horizon, whose times cover every time scale.
-std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const Watched& watched);
+std::vector<CompiledView> pilot_views(const CompiledModel& compiled, const RequiredLevels& watched);
 
 /// Four samples, run carefully once and then with whichever cheaper settings are tried.
 class Pilots {
  public:
-  Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner, const Watched& watched);
+  Pilots(const CompiledModel& compiled, const Population& population, const Planner& planner,
+         const RequiredLevels& watched);
 
   struct Candidate {
     SolverSettings settings;
@@ -33,7 +34,7 @@ class Pilots {
 
   [[nodiscard]] Candidate careful() const { return {careful_, stats_.steps}; }
   [[nodiscard]] bool all_failed() const { return stats_.finished == 0; }
-  [[nodiscard]] const Watched& served() const { return levels_.served(); }
+  [[nodiscard]] const RequiredLevels& served() const { return levels_.served(); }
 
   /// Runs the pilots under these settings, and gives nothing if fewer finish than in the careful run.
   std::optional<Candidate> measure(SolverSettings settings);
@@ -53,7 +54,7 @@ class Pilots {
   const Population& population_;
   const Planner& planner_;
   std::vector<CompiledView> views_;
-  Watched watched_;
+  RequiredLevels watched_;
   Levels levels_;
   SolverSettings careful_;
   SolverStats stats_;

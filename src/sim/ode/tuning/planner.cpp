@@ -39,10 +39,10 @@ Planner::Planner(const CompiledModel& compiled, const Population& population, co
       population_(&population),
       rtol_(setup.rtol),
       atol_(setup.atol),
-      decisive_(decisive_sizes(compiled.system, population)) {}
+      threshold_sizes_(threshold_sizes(compiled.system, population)) {}
 
-void Planner::keep_decisive(std::vector<double>& atol, double rtol) const {
-  for (const auto& [state, size] : decisive_) atol[state] = atol_.value_or(std::min(atol[state], rtol * size));
+void Planner::tighten_for_thresholds(std::vector<double>& atol, double rtol) const {
+  for (const auto& [state, size] : threshold_sizes_) atol[state] = atol_.value_or(std::min(atol[state], rtol * size));
 }
 
 SolverSettings Planner::careful(double horizon, double depth) const {
@@ -65,11 +65,11 @@ SolverSettings Planner::careful(double horizon, double depth) const {
   for (std::size_t i = 0; i < settings.atol.size(); ++i) {
     if (compiled_->system.states[i].is_extent) settings.atol[i] = std::max(settings.atol[i], noise);
   }
-  keep_decisive(settings.atol, settings.rtol);
+  tighten_for_thresholds(settings.atol, settings.rtol);
   return settings;
 }
 
-SolverSettings Planner::for_trials(const Watched& watched) const {
+SolverSettings Planner::for_search(const RequiredLevels& watched) const {
   // Trials are many and often hopeless, so they get looser tolerances and few steps.
   constexpr double trial_rtol = 1e-5;
   constexpr double trial_depth = 1e-3;
@@ -82,7 +82,7 @@ SolverSettings Planner::for_trials(const Watched& watched) const {
   return for_levels(std::move(settings), watched);
 }
 
-SolverSettings Planner::for_levels(SolverSettings settings, const Watched& watched) const {
+SolverSettings Planner::for_levels(SolverSettings settings, const RequiredLevels& watched) const {
   const auto has_level = [](const auto& view) {
     return std::ranges::any_of(view.second, [](const auto& column) { return std::isfinite(column.second); });
   };
@@ -157,7 +157,7 @@ SolverSettings Planner::refine(SolverSettings settings,
   return other;
 }
 
-TunedSettings Planner::economical(const Watched& watched) const {
+TunedSettings Planner::tune_on_pilots(const RequiredLevels& watched) const {
   Pilots pilots(*compiled_, *population_, *this, watched);
   const bool is_fixed = rtol_ || atol_;
   Pilots::Candidate exact = pilots.careful();

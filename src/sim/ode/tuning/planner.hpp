@@ -12,7 +12,7 @@ struct TunedSettings {
   SolverSettings exact;
   SolverSettings rough;   ///< Good enough to fit bounds to, which are then certified on `exact`.
   SolverSettings strict;  ///< For a formula whose margin is too small to trust `exact`.
-  Watched served;         ///< The columns and levels for which these settings are accurate.
+  RequiredLevels served;  ///< The columns and levels for which these settings are accurate.
   std::size_t steps = 0;  ///< How many steps a pilot took under `exact`.
 };
 
@@ -29,15 +29,15 @@ class Planner {
   [[nodiscard]] SolverSettings careful(double horizon, double depth = careful_depth) const;
 
   /// Calibration trials differ too much for pilots to represent them, and many are hopeless and should fail soon.
-  [[nodiscard]] SolverSettings for_trials(const Watched& watched) const;
+  [[nodiscard]] SolverSettings for_search(const RequiredLevels& watched) const;
 
   /// Tightens the settings for the levels that are watched. It runs the nominal sample to size their columns.
-  [[nodiscard]] SolverSettings for_levels(SolverSettings settings, const Watched& watched) const;
+  [[nodiscard]] SolverSettings for_levels(SolverSettings settings, const RequiredLevels& watched) const;
   /// Does the same for known sizes. Tolerances that the user gave stay as they are.
   [[nodiscard]] SolverSettings for_levels(SolverSettings settings, const Levels& levels, double accuracy) const;
 
   /// Lowers absolute tolerances for the small values that the model itself gives a meaning to.
-  void keep_decisive(std::vector<double>& atol, double rtol) const;
+  void tighten_for_thresholds(std::vector<double>& atol, double rtol) const;
 
   /// Calls `attempt` with the settings and then, if that shows an absolute tolerance to be wrong, with better ones.
   /// `keep` is called after each attempt that is the best so far. Returns the best settings.
@@ -46,14 +46,14 @@ class Planner {
 
   /// For many samples: the cheapest steppers and tolerances with which a few pilots match their careful run, in what
   /// is watched. Throws AnalysisError if no pilot reaches the horizon within the step limit.
-  [[nodiscard]] TunedSettings economical(const Watched& watched) const;
+  [[nodiscard]] TunedSettings tune_on_pilots(const RequiredLevels& watched) const;
 
  private:
   const CompiledModel* compiled_;
   const Population* population_;
   std::optional<double> rtol_;
   std::optional<double> atol_;
-  std::map<std::size_t, double> decisive_;  ///< See `decisive_sizes`.
+  std::map<std::size_t, double> threshold_sizes_;  ///< See `threshold_sizes`.
 };
 
 }  // namespace propsynth::sim

@@ -35,7 +35,7 @@ SmallValues::SmallValues(const CompiledModel& compiled, expr::Memory& memory, st
 }
 
 void SmallValues::reset() {
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     set_tolerances(lane, {});
     lanes_[lane].earlier.reset();
     lanes_[lane].reruns = 0;
@@ -44,7 +44,7 @@ void SmallValues::reset() {
 
 void SmallValues::restart() {
   is_prepared_ = false;
-  for (Lane& own : lanes_) {
+  for (Lane& own : std::span(lanes_).first(memory_.lanes())) {
     own.next_scan = scan_interval;
     own.next_test = own.affordable_from = 0;
     own.small.clear();
@@ -79,7 +79,7 @@ void SmallValues::test_due_lanes() {
   if (!amplification_) amplification_.emplace(compiled_.system, *compiled_.couplings, memory_);
   if (!std::exchange(is_prepared_, true)) couplings_->prepare();
   (*couplings_)();
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
     if (!has(due_, lane)) continue;
     Lane& own = lanes_[lane];
     const double time = memory_[slot::query][lane];

@@ -82,7 +82,7 @@ class SmallValues {
   std::size_t cost_of_step_;
   bool rounds_to_zero_;
   std::vector<std::pair<std::size_t, const State*>> watched_;
-  std::array<Lane, lanes> lanes_;
+  std::array<Lane, most_lanes> lanes_;
   Lanes due_ = 0;
   std::vector<std::size_t> before_;
   std::optional<expr::Frame> couplings_;

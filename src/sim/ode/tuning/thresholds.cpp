@@ -59,7 +59,7 @@ class NominalEvaluator {
 
 }  // namespace
 
-std::map<std::size_t, double> decisive_sizes(const System& system, const Population& population) {
+std::map<std::size_t, double> threshold_sizes(const System& system, const Population& population) {
   const NominalEvaluator evaluator(system, population);
   std::map<std::size_t, double> sizes;
   const auto need = [&](Slot slot, double size) {

@@ -11,7 +11,7 @@ namespace propsynth::sim {
 
 /// By state, the size down to which it has to be right because of what the model does with it: a condition compares it
 /// with a tiny number, an event makes it far larger, or a rate takes its logarithm.
-std::map<std::size_t, double> decisive_sizes(const System& system, const Population& population);
+std::map<std::size_t, double> threshold_sizes(const System& system, const Population& population);
 
 /// The ids of the states whose relative error a column shows however small they are, as a ratio or logarithm does.
 std::vector<std::string> magnified_states(const CompiledModel& compiled, const Population& population,

@@ -22,7 +22,7 @@ constexpr double printed_precision = 1e-5;
 void require_jump_process(const CompiledModel& compiled) {
   const model::Model& model = compiled.model;
   const auto refuse = [&](std::string_view cause) {
-    throw AnalysisError(fmt::format("{}: {}, or use --engine ode", model.file, cause));
+    throw AnalysisError(fmt::format("{}: {}, or simulate it deterministically", model.file, cause), {{Setting::engine, "ode"}});
   };
   if (!model.algebraic_rules.empty())
     refuse("a jump process cannot keep an algebraic rule; make it an assignment rule");
@@ -50,7 +50,7 @@ bool follows_units(const CompiledModel& compiled, double molecules) {
 }
 
 /// What the reacting species start with.
-struct SampleCounts {
+struct StartingAmounts {
   double largest_amount = 0;
   std::string fractional;  ///< Tells of an amount that is not whole.
 
@@ -66,9 +66,9 @@ struct SampleCounts {
   }
 };
 
-SampleCounts take_census(const CompiledModel& compiled, const Population& population) {
+StartingAmounts starting_amounts(const CompiledModel& compiled, const Population& population) {
   const model::Model& model = compiled.model;
-  SampleCounts counts;
+  StartingAmounts amounts;
   for (std::size_t q = 0; q < model.quantities.size(); ++q) {
     if (compiled.system.roles.of[q] != model::Role::differential) continue;
     const model::Quantity& species = model.quantities[q];
@@ -80,16 +80,16 @@ SampleCounts take_census(const CompiledModel& compiled, const Population& popula
           fmt::format("{}: {} starts at {}, which is no number of molecules", model.file, species.id, amount));
     // A network's amounts are counts by definition, though an equilibration may have left fractions.
     const bool is_whole = std::abs(amount - std::round(amount)) <= 1e-9 * amount || model.counts_molecules;
-    if (!is_whole) counts.fractional = fmt::format("{} starts at an amount of {:g}", species.id, amount);
-    counts.largest_amount = std::max(counts.largest_amount, amount);
+    if (!is_whole) amounts.fractional = fmt::format("{} starts at an amount of {:g}", species.id, amount);
+    amounts.largest_amount = std::max(amounts.largest_amount, amount);
     if (const double unit = species.molecules.value_or(1); unit != 1) {
-      counts.largest_unit = std::max(counts.largest_unit, unit);
-      counts.largest_count = std::max(counts.largest_count, amount * unit);
+      amounts.largest_unit = std::max(amounts.largest_unit, unit);
+      amounts.largest_count = std::max(amounts.largest_count, amount * unit);
     } else {
-      counts.others_are_whole &= is_whole;
+      amounts.others_are_whole &= is_whole;
     }
   }
-  return counts;
+  return amounts;
 }
 
 }  // namespace
@@ -97,18 +97,20 @@ SampleCounts take_census(const CompiledModel& compiled, const Population& popula
 double molecules_per_unit(const CompiledModel& compiled, const Population& population, std::optional<double> given) {
   require_jump_process(compiled);
   const std::string& file = compiled.model.file;
-  const SampleCounts counts = take_census(compiled, population);
+  const StartingAmounts amounts = starting_amounts(compiled, population);
   if (given) {
-    const double count = follows_units(compiled, *given) ? counts.largest_count : counts.largest_amount * *given;
+    const double count = follows_units(compiled, *given) ? amounts.largest_count : amounts.largest_amount * *given;
     if (count > most_countable)
       throw AnalysisError(fmt::format("{}: {:.3g} molecules are too many to count", file, count));
     return *given;
   }
-  if (counts.suits_units()) return counts.largest_unit;
-  if (counts.fractional.empty()) return 1;
+  if (amounts.suits_units()) return amounts.largest_unit;
+  if (amounts.fractional.empty()) return 1;
+  constexpr double advised_count = 1000;
+  const double advised = std::pow(10, std::ceil(std::log10(advised_count / amounts.largest_amount)));
   throw AnalysisError(
-      fmt::format("{}: {}, which is no whole number of molecules; say how many one unit is, as in --molecules {:g}",
-                  file, counts.fractional, std::pow(10, std::ceil(std::log10(1000 / counts.largest_amount)))));
+      fmt::format("{}: {}, which is no whole number of molecules; say how many one unit is", file, amounts.fractional),
+      {{Setting::molecules, fmt::format("{:g}", advised)}});
 }
 
 Counting::Counting(const CompiledModel& compiled, double molecules)

@@ -23,7 +23,7 @@ constexpr int most_expansions = 64;
 /// The values of the species that a reaction changes, or would change but for their being held.
 struct Sides {
   Sides(const model::Reaction& reaction, const System& system, const Population& population, Counting& counting) {
-    SignSurvey survey(counting, population, {});
+    SignTester survey(counting, population, {});
     std::map<std::size_t, Expr> net;
     std::set<std::size_t> made;
     for (const auto& [q, stoichiometry] : reaction.participants) {
@@ -217,7 +217,7 @@ class Splitter {
   const Counting& counting_;
   bool is_declared_;
   Sides sides_;
-  SignSurvey survey_;
+  SignTester survey_;
   Term::IsAtom is_atom_ = [this](const Expr& part) { return sides_.has(part); };
   int expansions_left_ = most_expansions;
 };
@@ -242,11 +242,14 @@ Directions directions_of(const model::Reaction& reaction, const Expr& law, const
                          const Population& population, Counting& counting) {
   if (reaction.reversible == model::Reversible::no || !may_be_negative(law, population)) return {law};
   if (const auto directions = Splitter(reaction, compiled.system, population, counting).split(law)) return *directions;
-  throw AnalysisError(fmt::format(
-      "{}: the rate of the reversible reaction {} can be negative, but is not a forward rate less a backward one; "
-      "split "
-      "the reaction into one for each direction, mark it reversible=\"false\" if it has only one, or use --engine ode",
-      compiled.model.file, compiled.model.quantities[reaction.quantity].id));
+  throw AnalysisError(
+      fmt::format(
+          "{}: the rate of the reversible reaction {} can be negative, but is not a forward rate less a backward one; "
+          "split "
+          "the reaction into one for each direction, mark it reversible=\"false\" if it has only one, or simulate it "
+          "deterministically",
+          compiled.model.file, compiled.model.quantities[reaction.quantity].id),
+      {{Setting::engine, "ode"}});
 }
 
 }  // namespace propsynth::sim

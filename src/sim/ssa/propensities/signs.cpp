@@ -26,15 +26,15 @@ double random_size(Key key) {
 
 }  // namespace
 
-SignSurvey::SignSurvey(const Counting& counting, const Population& population, std::vector<Expr> free)
+SignTester::SignTester(const Counting& counting, const Population& population, std::vector<Expr> free)
     : counting_(counting), population_(population), free_(std::move(free)) {}
 
-Signs SignSurvey::without(const std::vector<Expr>& absent, const Expr& expression) {
+Signs SignTester::without(const std::vector<Expr>& absent, const Expr& expression) {
   Known known;
   return signs_of(expression, known, absent);
 }
 
-Signs SignSurvey::signs_of(const Expr& expression, Known& known, const std::vector<Expr>& absent) const {
+Signs SignTester::signs_of(const Expr& expression, Known& known, const std::vector<Expr>& absent) const {
   if (expression.is_number()) return {expression.number() > 0, expression.number() < 0};
   for (const Expr& part : expr::parts_of({&expression, 1})) {
     if (!known.contains(part.id()))
@@ -45,7 +45,7 @@ Signs SignSurvey::signs_of(const Expr& expression, Known& known, const std::vect
           std::ranges::any_of(values, [](double value) { return value < 0; })};
 }
 
-SignSurvey::Values SignSurvey::values_of(const Expr& part, const Known& known) const {
+SignTester::Values SignTester::values_of(const Expr& part, const Known& known) const {
   Values values{};
   const bool is_variable = part.op() == Op::variable;
   const bool is_count = is_variable && counting_.is_count(part.index());

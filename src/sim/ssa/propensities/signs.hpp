@@ -18,10 +18,10 @@ struct Signs {
 
 /// Tries expressions on a fixed set of states: whole counts from none to vast, any times, and the nominal constants.
 /// Unlike interval arithmetic, this sees that X (X - 1) is never negative.
-class SignSurvey {
+class SignTester {
  public:
   /// The expressions in `free` are given any value that is not negative, whatever they are defined as.
-  SignSurvey(const Counting& counting, const Population& population, std::vector<Expr> free);
+  SignTester(const Counting& counting, const Population& population, std::vector<Expr> free);
 
   Signs operator()(const Expr& expression) { return signs_of(expression, known_, {}); }
   /// The signs that an expression takes when those in `absent` are 0.

@@ -1,0 +1,62 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "propsynth/report/check_report.hpp"
+#include "propsynth/report/text.hpp"
+#include "report/phrases.hpp"
+
+namespace propsynth::report {
+namespace {
+
+// GitHub refuses a comment of over 65,536 characters.
+constexpr std::size_t most_rows = 60;
+
+/// CommonMark lets a backslash take the meaning from any ASCII punctuation.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : printable(text)) {
+    if (std::string_view(R"(\`*_[]<>&|~#$!@:)").find(c) != std::string_view::npos) result += '\\';
+    result += c;
+  }
+  return result;
+}
+
+std::string table(std::string_view header, std::vector<std::string> rows) {
+  if (rows.empty()) return "";
+  const std::string rest = rows.size() > most_rows ? fmt::format("\nAnd {} more.\n", rows.size() - most_rows) : "";
+  rows.resize(std::min(rows.size(), most_rows));
+  return fmt::format("\n{}\n| --- | --- | --- |\n{}\n{}", header, fmt::join(rows, "\n"), rest);
+}
+
+}  // namespace
+
+std::string check_markdown(const CheckReport& findings) {
+  const analysis::Check& check = findings.check;
+  std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
+  text += totals(findings) + '\n';
+  for (const std::string& warning : check.warnings | std::views::take(most_rows))
+    text += fmt::format("\nWarning: {}\n", escaped(warning));
+
+  std::vector<std::string> rows;
+  for (const analysis::Change& change : findings.changes) {
+    if (change.status == analysis::Change::Status::unchanged) continue;
+    rows.push_back(
+        fmt::format("| {} | {} | {} |", escaped(label(change)), name(change.status), escaped(change.description)));
+  }
+  text += table("| Species | Status | How |", std::exchange(rows, {}));
+
+  std::string replay;
+  for (const analysis::Result& result : check.results) {
+    if (result.holds()) continue;
+    rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(label(result)), name(result.evidence.verdict),
+                               tally(check, result), escaped(message(result))));
+    if (replay.empty() && can_replay(findings, result))
+      replay = fmt::format("\nTo see {} fail:\n\n    {}\n", escaped(label(result)), printable(findings.replay(result)));
+  }
+  return text + table("| Property | Verdict | What goes wrong |", std::move(rows)) + replay;
+}
+
+}  // namespace propsynth::report

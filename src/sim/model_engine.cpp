@@ -1,0 +1,43 @@
+#include "model_engine.hpp"
+
+#include "sim/ode/equilibration.hpp"
+#include "sim/ode/exploring.hpp"
+#include "sim/ode/ode_engine.hpp"
+#include "sim/ssa/ssa_engine.hpp"
+
+namespace propsynth::sim {
+
+ModelEngine::ModelEngine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup)
+    : experiment_(std::move(experiment)),
+      setup_(setup),
+      compiled_(*experiment_->running_model()),
+      population_(compiled_, experiment_->restated(setup),
+                  setup.equilibrate ? std::make_shared<Equilibration>(*experiment_, setup) : nullptr),
+      planner_(compiled_, population_, setup) {
+  traits_ = {.is_timed = is_timed(compiled_.system),
+             .varied = population_.varied(false),
+             .varied_parameters = population_.varied(true),
+             .unknowns = setup.unknowns.size()};
+}
+
+Path ModelEngine::explore(const Exploration& exploration) const {
+  return sim::explore(compiled_, population_, planner_, exploration);
+}
+
+std::vector<double> ModelEngine::draws(const Samples& samples, std::span<const std::string> ids) const {
+  return population_.drawn_values(samples, ids);
+}
+
+std::shared_ptr<const Engine> ModelEngine::with_row(std::span<const double> row) const {
+  Protocol setup = setup_;
+  setup.row.assign_range(row);
+  setup.molecules = traits_.molecules;
+  return make_engine(experiment_, setup);
+}
+
+std::shared_ptr<const Engine> make_engine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup) {
+  if (setup.stochastic) return make_ssa_engine(std::move(experiment), setup);
+  return std::make_shared<OdeEngine>(std::move(experiment), setup);
+}
+
+}  // namespace propsynth::sim

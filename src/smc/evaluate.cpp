@@ -1,0 +1,188 @@
+#include "propsynth/smc/evaluate.hpp"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+#include <cmath>
+#include <deque>
+
+#include "jump_reader.hpp"
+#include "reading.hpp"
+
+namespace propsynth::smc {
+
+void SampleCounts::add(const model::Trajectories& batch) {
+  samples += batch.samples;
+  redrawn += batch.redrawn;
+  for (std::size_t sample = 0; sample < batch.samples; ++sample) {
+    if (!batch.failed(sample) || ++failed > 1) continue;
+    first_failed = batch.first + sample;
+    first_failure = batch.failures[sample];
+  }
+}
+
+void SampleCounts::merge(const SampleCounts& later) {
+  if (failed == 0) {
+    first_failed = later.first_failed;
+    first_failure = later.first_failure;
+  }
+  samples += later.samples;
+  failed += later.failed;
+  redrawn += later.redrawn;
+}
+
+void Evaluations::append(const Evaluations& later) {
+  counts.merge(later.counts);
+  failures.append_range(later.failures);
+  satisfied.append(later.satisfied);
+  robustness.append(later.robustness);
+  measurements.append(later.measurements);
+  draws.append(later.draws);
+}
+
+Evaluator::Evaluator(const sim::Engine& engine, Query query) : engine_(engine), query_(std::move(query)) {
+  // A jump process's whole curves can be too long to keep, so they are read as the jumps come.
+  const bool has_jumps = engine.traits().kind == sim::EngineTraits::Kind::ssa;
+  std::vector<std::size_t> tracked;
+  for (std::size_t i = 0; i < query_.claims.size(); ++i) {
+    const Claim& claim = query_.claims[i];
+    if (has_jumps && !claim.horizon.points) {
+      tracked.push_back(i);
+    } else {
+      claim_views_.emplace_back(
+          i, engine.traits().recorded ? views_.add(Claim{claim.formula, {claim.horizon.time}}) : views_.add(claim));
+    }
+  }
+  if (!has_jumps) {
+    for (const Measurement& measurement : query_.measurements) measurement_views_.push_back(views_.add(measurement));
+  } else if (!tracked.empty() || !query_.measurements.empty()) {
+    jumps_ = std::make_unique<JumpReader>(engine, query_, std::move(tracked));
+  }
+}
+
+Evaluator::~Evaluator() = default;
+
+const sim::Sampler& Evaluator::sampler() const {
+  const std::lock_guard lock(sampler_mutex_);
+  if (!sampler_) sampler_ = engine_.sampler(views_.all(), query_.accuracy);
+  return *sampler_;
+}
+
+Evaluations Evaluator::blank(const sim::Samples& samples) const {
+  const std::size_t count = samples.count;
+  Evaluations result{.failures = std::vector<std::string>(count),
+                     .satisfied = {count, query_.claims.size(), 0},
+                     .robustness = {count, query_.claims.size(), NAN},
+                     .measurements = {count, query_.measurements.size(), NAN}};
+  if (!query_.drawn.empty()) result.draws = {query_.drawn.size(), engine_.draws(samples, query_.drawn)};
+  return result;
+}
+
+/// The batch's first sample goes to `offset`.
+void Evaluator::read(const sim::Batch& batch, const Receiver& receiver, Evaluations& out, std::size_t offset) const {
+  const model::Trajectories& run = batch.front();
+  std::deque<Sample> in_view;
+  for (std::size_t number = 0; number < run.samples; ++number, ++offset) {
+    in_view.clear();
+    for (std::size_t view = 0; view < batch.size(); ++view) in_view.emplace_back(views_, view, batch, number);
+    out.failures[offset] = run.failures[number];
+    for (const auto& [i, view] : claim_views_) {
+      if (receiver.is_open && !receiver.is_open(i)) continue;
+      const Claim& claim = query_.claims[i];
+      const Sample& sample = in_view[view];
+      const std::string_view failure = sample.failure(claim.formula);
+      const Reading reading = failure.empty() ? read_claim(claim, sample.signal()) : unread_claim(claim, false, true);
+      out.satisfied[offset][i] = reading.satisfied ? 1 : 0;
+      out.robustness[offset][i] = reading.robustness;
+      if (receiver.witness) receiver.witness(i, run.first + number, reading.satisfied, &sample.signal(), failure);
+    }
+    for (std::size_t i = 0; i < measurement_views_.size(); ++i) {
+      const Measurement& measurement = query_.measurements[i];
+      const Sample& sample = in_view[measurement_views_[i]];
+      if (sample.failure(measurement.columns, measurement.until).empty())
+        out.measurements[offset][i] = measurement.take(sample.signal());
+    }
+  }
+}
+
+void Evaluator::evaluate(const sim::Samples& samples, const Receiver& receiver) const {
+  if (samples.per_row > 0 && query_.accuracy != sim::Accuracy::search) return evaluate_by_row(samples, receiver);
+  if (jumps_) return evaluate_jumps(samples, receiver);
+  sampler().run(samples, [&](const sim::Batch& batch) -> sim::InOrder {
+    Evaluations next = blank(samples.part(batch.front().first, batch.front().samples));
+    next.counts.add(batch.front());
+    read(batch, receiver, next, 0);
+    return [&receiver, next = std::move(next)] { return receiver.receive(next); };
+  });
+}
+
+Evaluations Evaluator::evaluate(const sim::Samples& samples) const {
+  Evaluations all;
+  evaluate(samples, {[&](const Evaluations& next) {
+             all.append(next);
+             return true;
+           }});
+  return all;
+}
+
+void Evaluator::evaluate_jumps(const sim::Samples& samples, const Receiver& receiver) const {
+  // Enough to keep the threads busy, and no more than a test needs for a verdict.
+  constexpr std::uint64_t round_size = 64;
+  std::vector<bool> was_shown_failing(query_.claims.size());
+  for (std::uint64_t done = 0; done < samples.count; done += round_size) {
+    const sim::Samples round = samples.part(samples.first + done, std::min(round_size, samples.count - done));
+    Evaluations next = blank(round);
+    if (!claim_views_.empty()) {
+      sampler().run(round, [&](const sim::Batch& batch) {
+        read(batch, receiver, next, batch.front().first - round.first);
+        return sim::InOrder();
+      });
+    }
+    jumps_->read(round, receiver, next);
+    if (receiver.witness) jumps_->show(round, samples.first, next, receiver, was_shown_failing);
+    if (!receiver.receive(next)) return;
+  }
+}
+
+void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& receiver) const {
+  struct Row {
+    std::shared_ptr<const sim::Engine> engine;
+    sim::Samples samples;
+    std::uint64_t first_run = 0;  ///< That of its sample 0.
+  };
+  const std::size_t width = engine_.traits().unknowns;
+  const std::uint64_t end = samples.first + samples.count;
+  std::uint64_t next = samples.first;
+  std::atomic<bool> stopped = false;
+
+  // Engines are made one at a time, since that may add to the model's expression graph.
+  const auto issue = [&](tbb::flow_control& flow) {
+    if (stopped || next >= end) {
+      flow.stop();
+      return Row{};
+    }
+    const std::uint64_t row = next / samples.per_row;
+    const std::uint64_t first = next % samples.per_row;
+    const std::uint64_t count = std::min(samples.per_row - first, end - next);
+    next += count;
+    return Row{engine_.with_row(samples.rows.subspan(row * width, width)),
+               {samples.purpose, first, count},
+               row * samples.per_row};
+  };
+  const auto run = [&](const Row& row) {
+    Evaluations found = Evaluator(*row.engine, query_).evaluate(row.samples);
+    found.counts.first_failed += row.first_run;
+    return found;
+  };
+  const auto deliver = [&](const Evaluations& found) {
+    if (!stopped && !receiver.receive(found)) stopped = true;
+  };
+  using enum tbb::filter_mode;
+  tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+                         tbb::make_filter<void, Row>(serial_in_order, issue) &
+                             tbb::make_filter<Row, Evaluations>(parallel, run) &
+                             tbb::make_filter<Evaluations, void>(serial_in_order, deliver));
+}
+
+}  // namespace propsynth::smc

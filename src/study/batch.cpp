@@ -1,0 +1,80 @@
+#include "propsynth/study/batch.hpp"
+
+#include <fmt/ranges.h>
+
+#include "propsynth/error.hpp"
+#include "propsynth/io/read_model.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/properties/file.hpp"
+#include "propsynth/report/text.hpp"
+#include "propsynth/study/threads.hpp"
+
+namespace propsynth::study {
+namespace {
+
+/// Of all that results depend on. Settings that contradict each other, and a file that is missing or malformed, stop
+/// the batch here, where they would otherwise fail for every model.
+std::string fingerprint(Settings settings, const SynthesisSettings& synthesis) {
+  constexpr std::size_t most_megabytes = 1024;
+  settings.validate();
+  // These two are read against each model.
+  const auto table = std::exchange(settings.condition_table, std::nullopt);
+  const Duration time = std::exchange(settings.time, std::nullopt).value_or(Duration{});
+  properties::Setup setup = settings.applied_to({}, {});
+  setup.points = settings.points;
+  setup.recipe = {settings.species, synthesis.kinds, synthesis.forced_template, synthesis.slack};
+  std::string text =
+      fmt::format("{}{} {}", properties::to_json({.setup = setup}), time.amount, time.unit_seconds.value_or(0));
+  for (const synth::Template& next : synthesis.templates()) text += next.text;
+  const std::optional<std::filesystem::path> files[] = {"/proc/self/exe", synthesis.network(), settings.sedml, table};
+  for (const auto& file : files) text += file ? io::sha256(io::read_bytes(*file, most_megabytes)) : "-";
+  return io::sha256(text);
+}
+
+batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& synthesizer, Vocabulary vocabulary) {
+  model::Model model = io::read_model(task.file, {.sedml = settings.sedml, .before_other_file = task.depends_on});
+  std::vector<std::string> warnings = model.warnings;
+  const std::vector<std::string> patterns = settings.species;
+  std::erase_if(settings.species, [&](const std::string& pattern) {
+    return select_available(model, {&pattern, 1}).empty();
+  });
+  if (settings.species.empty() && !patterns.empty())
+    return {.status = batch::Status::no_match, .reason = "no species matches"};
+
+  const Listener listener{.warn = [&](const std::string& text) { warnings.push_back(text); }, .vocabulary = vocabulary};
+  const SynthesisResult result = Study(model::Traces{std::move(model)}, settings, listener).synthesize(synthesizer);
+  properties::Document document = result.document();
+  document.setup.recipe.species = patterns;
+  warnings.append_range(report::sample_warnings(result.synthesis.counts));
+  return {.reason = fmt::to_string(fmt::join(warnings, "; ")),
+          .species = result.options.species.size(),
+          .skipped = result.synthesis.species_skipped(),
+          .properties = document.properties.size(),
+          .text = properties::to_json(document)};
+}
+
+}  // namespace
+
+std::vector<batch::Record> run_batch(std::span<const batch::Input> inputs, batch::Options options,
+                                     const Settings& settings, const SynthesisSettings& synthesis,
+                                     const Listener& listener) {
+  options.fingerprint = fingerprint(settings, synthesis);
+  options.vocabulary = listener.vocabulary;
+  // Each worker makes its own, after it is forked, and keeps it for all of its models.
+  std::optional<Synthesizer> synthesizer;
+  options.work = [&](batch::Task& task) {
+    batch::Answer result;
+    with_threads(task.threads, [&] {
+      if (!synthesizer) synthesizer.emplace(synthesis);
+      result = answer(task, settings, synthesizer.value(), listener.vocabulary);
+    });
+    return result;
+  };
+  options.progress = [&](const batch::Progress& progress) {
+    if (listener.stop.stop_requested()) throw Cancelled();
+    listener.progress({"", progress.done, progress.total, progress.seconds_left});
+  };
+  return batch::run(inputs, options);
+}
+
+}  // namespace propsynth::study

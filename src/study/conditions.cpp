@@ -1,0 +1,126 @@
+#include "propsynth/study/conditions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <cmath>
+#include <utility>
+
+#include "propsynth/model/digits.hpp"
+#include "propsynth/properties/conditions.hpp"
+#include "propsynth/study/values.hpp"
+
+namespace propsynth::study {
+namespace {
+
+namespace limits = properties::limits;
+
+std::vector<std::string> parts(std::string_view text, const char* separator) {
+  std::vector<std::string> result;
+  boost::split(result, text, boost::is_any_of(separator));
+  for (std::string& part : result) boost::trim(part);
+  return result;
+}
+
+std::vector<double> log_range(const std::vector<std::string>& bounds) {
+  constexpr std::uint64_t usual_doses = 10;
+  if (bounds.size() > 3) throw InputError("expected ID=A,B,C or ID=LO:HI:N");
+  const double low = parse_number(bounds[0], limits::positive);
+  const double high = parse_number(bounds[1], limits::positive);
+  const std::uint64_t count = bounds.size() == 3 ? parse_count(bounds[2], 2, properties::most_conditions) : usual_doses;
+  if (low >= high) throw InputError("expected LO:HI with the lower bound first");
+  // Few digits, since each dose names its condition.
+  const double ratio = std::pow(high / low, 1 / static_cast<double>(count - 1));
+  const int digits = std::max(3, 2 - static_cast<int>(std::log10(ratio - 1)));
+  std::vector<double> doses{low};
+  while (doses.size() + 1 < count)
+    doses.push_back(model::to_digits(low * std::pow(ratio, static_cast<double>(doses.size())), digits));
+  doses.push_back(high);
+  return doses;
+}
+
+void add_value_or_link(sim::Condition& condition, std::string_view item) {
+  const auto [id, text] = parse_assignment(item);
+  const std::string value = boost::trim_copy(std::string(text));
+  if (value.starts_with('_') || std::isalpha(static_cast<unsigned char>(value[0])) != 0) {
+    insert_once(condition.follow, id, value);
+  } else {
+    add_value(condition.set, item);
+  }
+  if (condition.set.contains(id) && condition.follow.contains(id)) throw InputError(id + " is given two values");
+}
+
+}  // namespace
+
+sim::Condition parse_condition(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  sim::Condition condition{.name = boost::trim_copy(std::string(text.substr(0, colon)))};
+  properties::require_condition_name(condition.name);
+  if (colon == std::string_view::npos) return condition;
+  for (const std::string& item : parts(text.substr(colon + 1), ",")) {
+    if (boost::istarts_with(item, "disable ")) {
+      condition.disable.insert(boost::trim_copy(item.substr(item.find(' '))));
+    } else if (boost::istarts_with(item, "clamp ")) {
+      add_value(condition.clamp, item.substr(item.find(' ')));
+    } else {
+      add_value_or_link(condition, item);
+    }
+  }
+  for (const auto& entry : condition.clamp) {
+    if (condition.set.contains(entry.first) || condition.follow.contains(entry.first))
+      throw InputError(entry.first + " is both set and clamped");
+  }
+  return condition;
+}
+
+Scan parse_scan(std::string_view text) {
+  const auto [id, values] = parse_assignment(text);
+  if (values.find(':') != std::string_view::npos) return {id, log_range(parts(values, ":"))};
+  Scan scan{id};
+  for (const std::string& dose : parts(values, ",")) scan.doses.push_back(parse_number(dose, limits::finite));
+  return scan;
+}
+
+void make_way(sim::Condition& condition, const sim::Condition& winner) {
+  const auto is_taken = [&](const auto& entry) { return winner.gives_value(entry.first); };
+  std::erase_if(condition.follow, is_taken);
+  std::erase_if(condition.set, is_taken);
+  std::erase_if(condition.clamp, is_taken);
+}
+
+std::vector<sim::Condition> choose_conditions(std::vector<sim::Condition> asked, std::span<const Scan> scans,
+                                              std::span<const sim::Condition> stored) {
+  for (sim::Condition& condition : asked) {
+    if (condition != sim::Condition{condition.name}) continue;
+    const auto known = std::ranges::find(stored, condition.name, &sim::Condition::name);
+    if (known != stored.end()) {
+      condition = *known;
+    } else if (condition.name.find('=') != std::string::npos) {
+      add_value(condition.set, condition.name);
+    }
+  }
+  if (asked.empty()) asked.emplace_back();
+  for (const Scan& scan : scans) {
+    if (asked.size() * scan.doses.size() > properties::most_conditions)
+      throw InputError(fmt::format("there are more than {} conditions", properties::most_conditions));
+    for (const sim::Condition& condition : std::exchange(asked, {})) {
+      if (condition.gives_value(scan.id))
+        throw InputError(
+            fmt::format("the condition {} gives {} a value, so that cannot be scanned", condition.name, scan.id),
+            {{Setting::scan}});
+      for (const double dose : scan.doses) {
+        sim::Condition& dosed = asked.emplace_back(condition);
+        dosed.name += fmt::format("{}{}={}", condition.name.empty() ? "" : "+", scan.id, dose);
+        dosed.set[scan.id] = dose;
+      }
+    }
+  }
+  for (const sim::Condition& condition : asked) {
+    if (std::ranges::count(asked, condition.name, &sim::Condition::name) > 1)
+      throw InputError("two conditions are called " + condition.name);
+  }
+  return asked;
+}
+
+}  // namespace propsynth::study

@@ -1,0 +1,78 @@
+#include "propsynth/study/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "propsynth/error_context.hpp"
+#include "propsynth/properties/conditions.hpp"
+
+#include <algorithm>
+
+namespace propsynth::study {
+
+void Settings::validate() const {
+  namespace limits = properties::limits;
+  const auto require = [](std::string_view name, std::optional<double> value, const limits::Limit& limit) {
+    if (value && !limit.admits(*value))
+      throw InputError(fmt::format("{}: expected {}, found {}", name, limit.expected, *value));
+  };
+  require("time", time.transform([](Duration given) { return given.amount; }), limits::positive);
+  require("points", points, limits::points);
+  require("vary", vary, limits::spread);
+  require("vary_parameters", vary_parameters, limits::spread);
+  require("probability", probability, limits::probability);
+  require("threshold", threshold, limits::threshold);
+  require("rtol", rtol, limits::relative_tolerance);
+  require("atol", atol, limits::positive);
+  require("molecules", molecules, limits::positive);
+  for (const auto& [id, spread] : spreads) {
+    const auto* range = std::get_if<sim::Range>(&spread);
+    if (range == nullptr)
+      require(id, std::get<double>(spread), limits::spread);
+    else if (!(range->low <= range->high && std::isfinite(range->high - range->low)))
+      throw InputError(id + ": expected a finite range with the lower bound first");
+  }
+}
+
+bool Settings::changes_setup() const {
+  return vary || vary_parameters || !spreads.empty() || interventions != sim::Condition{} || equilibrate ||
+         !before.empty() || probability || threshold || rtol || atol || stochastic.has_value() || molecules;
+}
+
+properties::Setup Settings::applied_to(properties::Setup stored, const model::Model& model) const {
+  for (const auto& entry : interventions.clamp) {
+    if (interventions.set.contains(entry.first))
+      throw InputError(entry.first + " is both set and clamped", {{Setting::set}, {Setting::clamp}});
+  }
+  stored.probability = probability.value_or(stored.probability);
+  stored.threshold = threshold.value_or(stored.threshold);
+  sim::Protocol& population = stored.population;
+  population.seed = seed;
+  population.vary = vary.value_or(population.vary);
+  population.vary_parameters = vary_parameters.value_or(population.vary_parameters);
+  for (const auto& [id, spread] : spreads) population.spreads[id] = spread;
+  population = population.under(interventions);
+  population.equilibrate |= equilibrate;
+  for (const auto& [id, value] : before) population.before[id] = value;
+  if (!population.equilibrate && !before.empty())
+    throw InputError("values for the time before the start need a run to the steady state",
+                     {{Setting::before}, {Setting::equilibrate}});
+  for (sim::Condition& condition : stored.conditions) make_way(condition, interventions);
+
+  std::vector<sim::Condition> asked = conditions;
+  if (condition_table)
+    std::ranges::move(properties::read_conditions(*condition_table, model), std::back_inserter(asked));
+  if (!asked.empty() || !scans.empty())
+    stored.conditions = choose_conditions(std::move(asked), scans, stored.conditions);
+  population.stochastic = stochastic.value_or(population.stochastic);
+  if (molecules && !population.stochastic)
+    throw InputError("only stochastic simulation counts molecules", {{Setting::molecules}, {Setting::engine, "ssa"}});
+  if (molecules || !population.stochastic) population.molecules = molecules;
+  if (rtol) population.rtol = rtol;
+  if (atol) population.atol = atol;
+  if (time) stored.time = about(Setting::time, [&] { return time->in(model.time_unit); });
+  if (!stored.time) stored.time = model.horizon;
+  stored.time_unit = model.time_unit ? model.time_unit->name : "";
+  return stored;
+}
+
+}  // namespace propsynth::study

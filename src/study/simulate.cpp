@@ -1,0 +1,135 @@
+// The calls that give samples as they are: `Study::simulate` and `Study::evaluate`.
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "experiment.hpp"
+#include "propsynth/analysis/scope.hpp"
+#include "propsynth/error_context.hpp"
+#include "propsynth/logic/parse.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/report/text.hpp"
+
+namespace propsynth::study {
+namespace {
+
+model::Grid grid_for(const Experiment& experiment, std::span<const std::string> columns, const Settings& settings,
+                     const Listener& listener) {
+  const properties::Setup& setup = experiment.setup();
+  // A given horizon keeps the plain grid, whose size a script can count on.
+  if (setup.time) return {*setup.time, settings.points.value_or(model::Grid{}.points)};
+  const model::Grid grid = features::choose_grid(experiment.arms(), columns, {.points = settings.points});
+  listener.note(report::horizon_note({grid.time, grid.points}, setup.time_unit, listener.vocabulary));
+  return grid;
+}
+
+void write_table(const sim::Engine& engine, const sim::Request& request, const SimulationSettings& options,
+                 const report::Sink& sink, const Listener& listener) {
+  if (request.purpose == sim::Purpose::nominal) return report::write_run(engine, request, sink);
+  const smc::SampleCounts counts =
+      (options.summary ? report::write_summary : report::write_samples)(engine, request, sink);
+  // One sample is how a failure is looked at, so there it is a result.
+  if (!options.sample && counts.failed == counts.samples)
+    throw AnalysisError("every sample fails to integrate; the first: " + counts.first_failure);
+  std::ranges::for_each(report::sample_warnings(counts), listener.warn);
+}
+
+void validate(const EvaluationSettings& options) {
+  if (options.formulas.empty() && options.measurements.empty())
+    throw InputError("nothing to evaluate: give a formula or a measurement");
+  if (options.samples == 0U) throw InputError("the number of samples must be 1 or more");
+  if (options.parameters.empty() != options.rows.empty()) throw InputError("give both parameters and rows, or neither");
+  for (const auto& [number, row] : std::views::enumerate(options.rows)) {
+    if (row.size() != options.parameters.size() || !std::ranges::all_of(row, properties::limits::finite.admits))
+      throw InputError(fmt::format("row {}: expected a finite number for each of the {} parameters", number,
+                                   options.parameters.size()));
+  }
+}
+
+/// Formulas get the horizons that a check would give them.
+smc::Query query_for(const EvaluationSettings& options, const Experiment& experiment, const Settings& settings) {
+  smc::Query query{.measurements = options.measurements};
+  query.accuracy = options.is_rough  ? sim::Accuracy::search
+                   : options.samples ? sim::Accuracy::usual
+                                     : sim::Accuracy::single;
+  for (const smc::Measurement& measurement : options.measurements) {
+    if (!(measurement.until >= 0 && std::isfinite(measurement.until)))
+      throw InputError("a measurement needs a time of 0 or more");
+  }
+  if (options.formulas.empty()) return query;
+  properties::Document document = experiment.document();
+  document.properties = analysis::from_formulas(options.formulas);
+  analysis::require_quantities(experiment.model(), document.properties);
+  const analysis::Check plan = analysis::plan_check(experiment.arms(), document, {.points = settings.points});
+  for (const analysis::Result& result : plan.results | std::views::take(options.formulas.size()))
+    query.claims.push_back({.formula = logic::parse(result.property.formula),
+                            .horizon = result.horizon,
+                            .detail = smc::Detail::robustness});
+  return query;
+}
+
+}  // namespace
+
+void Study::simulate(const report::Sink& sink, const SimulationSettings& options) const {
+  require_model("simulation");
+  if (options.samples == 0U) throw InputError("the number of samples must be 1 or more", {{Setting::samples}});
+  const Experiment experiment(source_, settings_, listener_);
+  const std::vector<std::string> columns = select_species(model(), settings_, listener_);
+  if (columns.empty())
+    listener_.note(hinted("Nothing in the model can change", {{Setting::species, "names what else to print"}},
+                          listener_.vocabulary) +
+                   '.');
+  const bool is_nominal = !options.samples && !options.sample;
+  const sim::Request request{.purpose = is_nominal ? sim::Purpose::nominal : sim::Purpose::check,
+                             .first = options.sample.value_or(0),
+                             .count = options.sample ? 1 : options.samples.value_or(1),
+                             .views = {{grid_for(experiment, columns, settings_, listener_).times(), columns}}};
+  for (const sim::Arm& arm : experiment.arms()) {
+    const bool is_first = &arm == experiment.arms().data();
+    write_table(*arm.engine, request, options,
+                arm.condition.empty() ? sink : report::under_condition(arm.condition, is_first, sink), listener_);
+  }
+  if (!is_nominal && experiment.nothing_varies()) listener_.note(report::nothing_varies(listener_.vocabulary));
+}
+
+std::vector<EvaluationResult> Study::evaluate(const EvaluationSettings& options) const {
+  validate(options);
+  const std::vector<double> rows(std::from_range, std::views::join(options.rows));
+  std::shared_ptr<const model::Traces> source = source_;
+  properties::Setup setup;
+  if (!rows.empty()) {
+    require_model("a row of values");
+    std::vector<model::Unknown> unknowns;
+    for (const auto& [i, id] : std::views::enumerate(options.parameters)) {
+      const auto [low, high] =
+          std::ranges::minmax(rows | std::views::drop(i) | std::views::stride(options.parameters.size()));
+      unknowns.push_back({id, low, high});
+      model::require_adjustable(model(), id);
+      // What is varied is listed for this row, so it is zero only where all are.
+      setup.population.row.push_back(high != 0 ? high : low);
+    }
+    setup.population.unknowns = options.parameters;
+    const properties::Setup whole = settings_.applied_to({}, model());
+    analysis::require_free(unknowns, whole);
+    if (whole.population.stochastic && !whole.population.molecules) {
+      setup.population.stochastic = true;
+      setup.population.molecules = analysis::molecules_in(model(), unknowns, whole);
+    }
+    source = std::make_shared<const model::Traces>(at_lowest(model(), unknowns));
+  }
+  const Experiment experiment(source, settings_, listener_, setup);
+  smc::Query query = query_for(options, experiment, settings_);
+  const std::uint64_t each = options.samples.value_or(1);
+  const sim::Samples samples{options.samples || !source_->runs.empty() ? sim::Purpose::check : sim::Purpose::nominal, 0,
+                             each * std::max<std::size_t>(options.rows.size(), 1), rows, rows.empty() ? 0 : each};
+  std::vector<EvaluationResult> results;
+  for (const auto& [condition, engine] : experiment.arms()) {
+    if (const auto& recorded = engine->traits().recorded; recorded && each > recorded->samples)
+      throw InputError(fmt::format("there are only {} traces", recorded->samples));
+    query.drawn = engine->traits().varied;
+    results.push_back({condition, query.drawn, smc::Evaluator(*engine, query).evaluate(samples)});
+  }
+  return results;
+}
+
+}  // namespace propsynth::study

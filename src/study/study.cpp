@@ -1,0 +1,100 @@
+// Opening a study, and the calls that synthesize.
+#include "propsynth/study/study.hpp"
+#include "propsynth/error.hpp"
+
+#include <fmt/ranges.h>
+
+#include "experiment.hpp"
+#include "propsynth/io/read_model.hpp"
+#include "propsynth/model/select.hpp"
+#include "propsynth/properties/file.hpp"
+
+namespace propsynth::study {
+namespace {
+
+/// All but the synthesis itself.
+SynthesisResult prepare_synthesis(const Experiment& experiment, const Synthesizer& synthesizer,
+                                  const Settings& settings, const Listener& listener) {
+  const model::Model& model = experiment.model();
+  synth::Options options = synthesis_options(synthesizer, listener);
+  options.species = select_species(model, settings, listener);
+  if (options.species.empty()) throw AnalysisError(fmt::format("{}: nothing in the model can change", model.file));
+  options.pairs = synth::related_pairs(model, options.species, !settings.species.empty());
+
+  properties::Document blank = experiment.document();
+  blank.setup.recipe = synthesizer.recipe(settings.species);
+  blank.setup.recipe.time_given = blank.setup.time.has_value();
+  if (settings.points) blank.setup.points = settings.points;
+  options.adopt(blank.setup);
+
+  report::SynthesisContext context{.horizon_chosen = !options.grid.time,
+                                   .nothing_varied = experiment.nothing_varies(),
+                                   .is_scan = settings.is_scan(),
+                                   .vocabulary = listener.vocabulary};
+  for (const std::string& species : options.species) context.names[species] = display_name(model, species);
+  return {{}, std::move(options), std::move(context), std::move(blank)};
+}
+
+}  // namespace
+
+model::Model read_model(const std::filesystem::path& file, const Settings& settings, const Listener& listener) {
+  model::Model model = io::read_model(file, {.sedml = settings.sedml});
+  std::ranges::for_each(model.warnings, listener.warn);
+  std::ranges::for_each(model.notes, listener.note);
+  return model;
+}
+
+properties::Document read_properties(const std::filesystem::path& file, const Listener& listener) {
+  properties::Document stored = properties::read(file);
+  if (!stored.unknown_fields.empty())
+    listener.warn(
+        fmt::format("{}: ignoring unknown fields: {}", file.string(), fmt::join(stored.unknown_fields, ", ")));
+  return stored;
+}
+
+Study::Study(const std::filesystem::path& model, const Settings& settings, const Listener& listener)
+    : Study(model::Traces{read_model(model, settings, listener)}, settings, listener) {
+  file_ = model;
+}
+
+Study::Study(model::Traces source, Settings settings, Listener listener)
+    : source_(std::make_shared<const model::Traces>(std::move(source))),
+      settings_(std::move(settings)),
+      listener_(std::move(listener)) {
+  settings_.validate();
+}
+
+void Study::require_model(std::string_view purpose) const {
+  if (!source_->runs.empty()) throw InputError(fmt::format("{} needs a model, and not recorded traces", purpose));
+}
+
+SynthesisResult Study::synthesize(const Synthesizer& synthesizer) const {
+  const Experiment experiment(source_, settings_, listener_);
+  SynthesisResult result = prepare_synthesis(experiment, synthesizer, settings_, listener_);
+  result.synthesis = synth::synthesize(experiment.arms(), result.options);
+  return result;
+}
+
+Verdicts Study::diff(model::Model revised, const Synthesizer& synthesizer, const DiffSettings& options) const {
+  require_model("a diff");
+  // The study's settings reach both sides as a stored setup would, so what is asked of one side alone wins.
+  properties::Setup shared = settings_.applied_to({}, model());
+  shared.time.reset();
+  const Experiment before(source_, {.time = settings_.time, .seed = settings_.seed, .interventions = options.old_side},
+                          listener_, shared);
+  shared.population.molecules = before.setup().population.molecules;
+  analysis::rename(shared, options.renames);
+  const Experiment after(std::make_shared<const model::Traces>(std::move(revised)),
+                         {.seed = settings_.seed, .interventions = options.new_side}, listener_, shared);
+
+  const SynthesisResult prepared = prepare_synthesis(before, synthesizer, settings_, listener_);
+  analysis::Diff diff =
+      analysis::diff({before.model(), before.arms(), prepared.blank}, {after.model(), after.arms(), after.document()},
+                     prepared.options, options.renames, listener_.vocabulary);
+  diff.check.horizon_chosen = prepared.context.horizon_chosen;
+  Verdicts verdicts = after.verdicts(std::move(diff.check));
+  verdicts.changes = std::move(diff.changes);
+  return verdicts;
+}
+
+}  // namespace propsynth::study

@@ -1,0 +1,120 @@
+#include "propsynth/study/values.hpp"
+
+#include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::study {
+namespace {
+
+namespace limits = properties::limits;
+
+struct Unit {
+  double seconds;
+  std::array<std::string_view, 4> names;
+};
+
+constexpr std::array<Unit, 5> units{{{1e-3, {"ms", "msec", "millisecond", "milliseconds"}},
+                                     {1, {"s", "sec", "second", "seconds"}},
+                                     {60, {"min", "mins", "minute", "minutes"}},
+                                     {3600, {"h", "hr", "hour", "hours"}},
+                                     {86400, {"d", "day", "days"}}}};
+
+[[noreturn]] void refuse(std::string_view text, std::string_view expected) {
+  throw InputError(fmt::format("expected {}, found '{:.60}'", expected, text));
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+}
+
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+  text = trimmed(text);
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+double Duration::in(const std::optional<model::TimeUnit>& unit) const {
+  if (!unit_seconds) return amount;
+  if (!unit) throw InputError("the model does not declare its time unit, so give a plain number in its own unit");
+  const double time = amount * *unit_seconds / unit->seconds;
+  if (!limits::positive.admits(time)) throw InputError("out of range in the model's time unit");
+  return time;
+}
+
+double parse_number(std::string_view text, const limits::Limit& limit) {
+  const std::optional<double> value = to_number<double>(text);
+  if (!value || !limit.admits(*value)) refuse(text, limit.expected);
+  return *value;
+}
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const std::optional<std::uint64_t> value = to_number<std::uint64_t>(text);
+  if (!value || *value < least || *value > most) refuse(text, fmt::format("a whole number from {} to {}", least, most));
+  return *value;
+}
+
+double parse_fraction(std::string_view text) {
+  text = trimmed(text);
+  const bool percent = text.ends_with('%');
+  const double value = to_number<double>(text.substr(0, text.size() - (percent ? 1 : 0))).value_or(-1);
+  const double fraction = percent ? value / 100 : value;
+  if (!limits::spread.admits(fraction)) refuse(text, "a spread such as 5% or 0.05, of at most 100%");
+  return fraction;
+}
+
+sim::Spread parse_spread(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return parse_fraction(text);
+  const sim::Range range{parse_number(text.substr(0, colon), limits::finite),
+                         parse_number(text.substr(colon + 1), limits::finite)};
+  if (range.low > range.high) refuse(text, "LO:HI with the lower bound first");
+  return range;
+}
+
+std::pair<std::string, std::string_view> parse_assignment(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  const std::string_view id = trimmed(text.substr(0, equals));
+  if (equals == std::string_view::npos || id.empty()) refuse(text, "ID=VALUE");
+  return {std::string(id), text.substr(equals + 1)};
+}
+
+model::Unknown parse_unknown(std::string_view text) {
+  const auto [id, range] = parse_assignment(text);
+  const std::size_t colon = range.find(':');
+  if (colon == std::string_view::npos) refuse(text, "ID=LO:HI");
+  return {id, parse_number(range.substr(0, colon), limits::finite),
+          parse_number(range.substr(colon + 1), limits::finite)};
+}
+
+void add_value(sim::Values& values, std::string_view text) {
+  const auto [id, value] = parse_assignment(text);
+  insert_once(values, id, parse_number(value, limits::finite));
+}
+
+Duration parse_duration(std::string_view text) {
+  text = trimmed(text);
+  const std::size_t digits = text.find_last_of("0123456789.") + 1;
+  const double amount = to_number<double>(text.substr(0, digits)).value_or(0);
+  const std::string suffix = boost::to_lower_copy(std::string(trimmed(text.substr(digits))));
+  if (limits::positive.admits(amount)) {
+    if (suffix.empty()) return {amount};
+    for (const Unit& unit : units) {
+      if (std::ranges::contains(unit.names, suffix)) return {amount, unit.seconds};
+    }
+  }
+  refuse(text, "a time over 0, alone or followed by ms, s, min, h or d");
+}
+
+}  // namespace propsynth::study
