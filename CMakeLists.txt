@@ -35,6 +35,8 @@ endforeach()
 
 add_executable(classify_once EXCLUDE_FROM_ALL scripts/benchmarking/classify_once.cpp)
 target_link_libraries(classify_once PRIVATE propsynth_classify)
+add_executable(synthesize_with_chains EXCLUDE_FROM_ALL scripts/benchmarking/synthesize_with_chains.cpp)
+target_link_libraries(synthesize_with_chains PRIVATE propsynth_study)
 
 if(BUILD_TESTING)
   add_subdirectory(tests/fuzz)

@@ -23,8 +23,8 @@ std::string fingerprint(Settings settings, const SynthesisSettings& synthesis) {
   properties::Setup setup = settings.applied_to({}, {});
   setup.points = settings.points;
   setup.recipe = {settings.species, synthesis.kinds, synthesis.forced_template, synthesis.slack};
-  std::string text =
-      fmt::format("{}{} {}", properties::to_json({.setup = setup}), time.amount, time.unit_seconds.value_or(0));
+  std::string text = fmt::format("{}{} {} {}", properties::to_json({.setup = setup}), time.amount,
+                                 time.unit_seconds.value_or(0), synthesis.annealing_chains);
   for (const synth::Template& next : synthesis.templates()) text += next.text;
   const std::optional<std::filesystem::path> files[] = {"/proc/self/exe", synthesis.network(), settings.sedml, table};
   for (const auto& file : files) text += file ? io::sha256(io::read_bytes(*file, most_megabytes)) : "-";

@@ -23,7 +23,10 @@ std::optional<std::filesystem::path> SynthesisSettings::network() const {
 }
 
 Synthesizer::Synthesizer(SynthesisSettings settings)
-    : settings_(std::move(settings)), options_{.slack = settings_.slack, .forced = !settings_.forced_template.empty()} {
+    : settings_(std::move(settings)),
+      options_{.slack = settings_.slack,
+               .annealing_chains = settings_.annealing_chains,
+               .forced = !settings_.forced_template.empty()} {
   if (const auto& limit = properties::limits::spread; !limit.admits(settings_.slack))
     throw InputError(fmt::format("slack: expected {}, found {}", limit.expected, settings_.slack));
   options_.templates = settings_.templates();

@@ -249,8 +249,8 @@ std::optional<Proposal> SpeciesSearch::propose(const Pool& pool, const Budget& b
   std::optional<Fit> best;
   for (const Template* candidate : candidates_) {
     if (candidate->measured || std::ranges::count(failed_templates_, candidate) >= most_attempts) continue;
-    Random random = random_for(options_->seed, probe_.column, candidate->id);
-    std::optional<Fit> next = fit(*candidate, pool, budget.forgiven, options_->slack, random);
+    std::optional<Fit> next = fit(*candidate, pool, {budget.forgiven, options_->slack, options_->annealing_chains},
+                                  random_for(options_->seed, probe_.column, candidate->id));
     if (!next || (best && !next->ordered) || (next->is_empty && !options_->forced)) continue;
     best = std::move(next);
     proposed_ = candidate;

@@ -58,7 +58,7 @@ TEST(Template, NamesThePlaceAndCauseOfAFault) {
       {with("({a.low} <=", "!({a.low} <="), "{a.low} makes it stronger"},
       {R"json({"id": "g", "kind": "guard", "formula": "x <= {highest.high}", "description": "{x}"})json",
        "\"x\" is neither"},
-      {R"json({"id": "g", "kind": "guard", "formula": "G[{horizon},5] ({x} > 0)", "description": "{x}"})json",
+      {R"json({"id": "g", "kind": "guard", "formula": "G[6,5] ({x} > {horizon})", "description": "{x}"})json",
        "ends before it starts"},
       {with("&", "& &"), "formula: "},
       {with("{b.low}", "3"), "never uses the band \"b\""},

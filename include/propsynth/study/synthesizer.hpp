@@ -13,6 +13,7 @@ struct SynthesisSettings {
   double slack = 0;
   std::vector<std::filesystem::path> template_folders;
   std::optional<std::filesystem::path> classifier;
+  std::size_t annealing_chains = synth::Options{}.annealing_chains;
 
   [[nodiscard]] std::vector<synth::Template> templates() const;
   /// The classifier's file, if anything is classified.

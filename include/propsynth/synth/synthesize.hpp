@@ -43,9 +43,10 @@ struct Options {
   features::GridOptions grid;
   double probability = 0.9;
   double threshold = 100;
-  double slack = 0;        ///< The share by which bands and times are widened.
-  std::uint64_t seed = 1;  ///< Of the annealing; the engine has its own.
-  std::string time_unit;   ///< As `model::TimeUnit::name`, for the wording. Empty if unknown.
+  double slack = 0;                  ///< The share by which bands and times are widened.
+  std::uint64_t seed = 1;            ///< Of the annealing; the engine has its own.
+  std::size_t annealing_chains = 1;  ///< The best of them is kept, and 0 switches annealing off.
+  std::string time_unit;             ///< As `model::TimeUnit::name`, for the wording. Empty if unknown.
   std::vector<Template> templates;
   bool forced = false;  ///< Templates are tried in order, whatever their conditions and the classifier say.
   RankShapes rank;      ///< Needed only for shapes that are not forced.

@@ -1,5 +1,7 @@
 #include "fit.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <cmath>
 
 #include "acceptance.hpp"
@@ -9,7 +11,21 @@
 namespace propsynth::synth {
 namespace {
 
+// Four times the moves lower the loss by only an eighth more. At first a move that loses a tenth is often taken, and at
+// last one that loses less than rounding will is not.
 constexpr std::size_t moves_per_hole = 40;
+constexpr double hottest = 0.1;
+constexpr double coldest = 0.005;
+/// Of a bound's scale. Sizes in between are equally likely on a log scale.
+constexpr double smallest_move = 0.002;
+constexpr double move_size_ratio = 100;
+
+// Bisection of an edge is rough before annealing, and after it goes to under a hundredth of the edge's room.
+constexpr int first_halvings = 4;
+constexpr int last_halvings = 7;
+
+/// Between ordered bands, as a share of the range: both margins, and as much again for rounding.
+constexpr double least_clearance = 3 * band_margin;
 
 /// An initial value is no result of integration, so its band needs neither a search nor a margin.
 bool is_initial(const BandHole& band) { return band.on == std::vector{Landmark::start}; }
@@ -39,17 +55,13 @@ class BoundSearch {
     }
   }
 
-  std::optional<Fit> run(double slack, Random& random) {
+  std::optional<Fit> run(const FitOptions& options, const Random& random) {
     std::optional<Bounds> bounds = first_feasible();
     if (!bounds) return std::nullopt;
-    tighten(*bounds, 4);
+    tighten(*bounds, first_halvings);
     adopt_constraints(*bounds);
-    if (!holes_.empty()) {
-      bounds =
-          anneal(*this, *bounds, {.moves = moves_per_hole * holes_.size(), .hottest = 0.1, .coldest = 0.005}, random);
-    }
-    tighten(*bounds, 7);
-    loosen(*bounds, slack);
+    bounds = best_of_chains(*bounds, holes_.empty() ? 0 : options.chains, random);
+    loosen(*bounds, options.slack);
     const bool ordered = constraints_.size() == template_.constraints.size();
     bool skips_step = false;
     for (std::size_t i = 0; i < bounds->steps.size(); ++i)
@@ -69,9 +81,10 @@ class BoundSearch {
   /// another.
   Bounds neighbour(Bounds bounds, Random& random) {
     const auto any_hole = [&] { return holes_[random() % holes_.size()]; };
-    const auto any_size = [&] { return 0.002 * std::pow(100.0, uniform(random)); };
+    const auto any_size = [&] { return smallest_move * std::pow(move_size_ratio, uniform(random)); };
     const Hole hole = any_hole();
     if (random() % 2 == 0) {
+      // Three in four make the bound stronger.
       shift(bounds, hole, (random() % 4 != 0 ? 1 : -1) * any_size());
       return bounds;
     }
@@ -87,6 +100,24 @@ class BoundSearch {
   }
 
  private:
+  /// Each chain has a search of its own, since a test remembers what it was last asked. The first goes on with this
+  /// one.
+  Bounds best_of_chains(const Bounds& start, std::size_t chains, const Random& random) {
+    std::vector<Bounds> ends(std::max<std::size_t>(chains, 1), start);
+    tbb::parallel_for(std::size_t{0}, ends.size(), [&](std::size_t chain) {
+      std::optional<BoundSearch> other;
+      Random own = random;
+      if (chain > 0) {
+        other.emplace(template_, pool_, most_failures_).constraints_ = constraints_;
+        own.seed(own() + chain);
+      }
+      BoundSearch& search = other ? *other : *this;
+      if (chains > 0) ends[chain] = anneal(search, start, {moves_per_hole * holes_.size(), hottest, coldest}, own);
+      search.tighten(ends[chain], last_halvings);
+    });
+    return std::ranges::min(ends, {}, [&](const Bounds& bounds) { return loss(bounds); });
+  }
+
   [[nodiscard]] std::size_t least_steps(std::size_t time) const {
     return static_cast<std::size_t>(std::ceil(template_.times[time].least * static_cast<double>(scales_.steps)));
   }
@@ -108,7 +139,7 @@ class BoundSearch {
   [[nodiscard]] Interval room_for(const Bounds& bounds, Hole edge) const {
     const Interval& band = bounds.bands[edge.index];
     const Outliers& outliers = test_.outliers(edge.index);
-    const double clearance = 3 * band_margin * pool_.profile().range;
+    const double clearance = least_clearance * pool_.profile().range;
     Interval room{.low = -HUGE_VAL, .high = HUGE_VAL};
     if (edge.kind == Hole::Kind::low) {
       room.high = outliers.low.empty() ? band.high : std::min(band.high, outliers.low.back().value);
@@ -156,6 +187,7 @@ class BoundSearch {
 
   /// Gallops, since most often not even one step is to be had.
   void tighten_time(Bounds& bounds, Hole hole) {
+    // Just under one step of the grid, since `shift` rounds up.
     const double step = 0.999 / static_cast<double>(scales_.steps);
     int doublings = 0;
     while (try_shift(bounds, hole, std::ldexp(step, doublings))) ++doublings;
@@ -226,6 +258,7 @@ class BoundSearch {
       const Landmarks& landmarks = pool_.landmarks(sample);
       gaps.push_back(static_cast<double>(landmarks[to].step - std::min(landmarks[hole.from].step, landmarks[to].step)));
     }
+    // A quarter of what the test forgives, since the other bounds need the rest.
     const double outliers = static_cast<double>(most_failures_) / 4 / static_cast<double>(gaps.size());
     return quantile(std::move(gaps), hole.later_is_stronger ? outliers : 1 - outliers);
   }
@@ -240,8 +273,9 @@ class BoundSearch {
       return within_horizon(bounds);
     };
     if (set(1)) return;
+    constexpr int halvings = 20;  // Enough to reach one step of the finest grid.
     double fraction = 0;
-    for (int halving = 1; halving <= 20; ++halving) {
+    for (int halving = 1; halving <= halvings; ++halving) {
       if (set(fraction + std::ldexp(1, -halving))) fraction += std::ldexp(1, -halving);
     }
     set(fraction);
@@ -271,8 +305,11 @@ class BoundSearch {
     if (!std::ranges::all_of(bounds.bands, [](Interval band) { return std::isfinite(band.width()); }))
       return std::nullopt;
     set_first_times(bounds);
-    for (int doubling = -8; !feasible(bounds); ++doubling) {
-      if (doubling > 4) return std::nullopt;
+    // From under the margin that bands get anyway, to many times the range.
+    constexpr int first_doubling = -8;
+    constexpr int last_doubling = 4;
+    for (int doubling = first_doubling; !feasible(bounds); ++doubling) {
+      if (doubling > last_doubling) return std::nullopt;
       for (const Hole hole : holes_) {
         if (hole.kind != Hole::Kind::time) shift(bounds, hole, -std::ldexp(1, doubling));
       }
@@ -284,7 +321,7 @@ class BoundSearch {
   void adopt_constraints(const Bounds& bounds) {
     std::vector<Constraint> mirrored;
     const auto holds = [&](Constraint c) {
-      return bounds.bands[c.above].low - bounds.bands[c.below].high > 3 * band_margin * pool_.profile().range;
+      return bounds.bands[c.above].low - bounds.bands[c.below].high > least_clearance * pool_.profile().range;
     };
     for (const Constraint& constraint : template_.constraints) {
       if (holds(constraint)) constraints_.push_back(constraint);
@@ -304,9 +341,8 @@ class BoundSearch {
 
 }  // namespace
 
-std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, double slack,
-                       Random& random) {
-  return BoundSearch(from, pool, most_failures).run(slack, random);
+std::optional<Fit> fit(const Template& from, const Pool& pool, const FitOptions& options, const Random& random) {
+  return BoundSearch(from, pool, options.most_failures).run(options, random);
 }
 
 }  // namespace propsynth::synth

@@ -15,8 +15,13 @@ struct Fit {
   bool is_empty = false;  ///< Half of its bands overlap, and a step between two takes no time.
 };
 
-/// The bounds of least loss that at most `most_failures` of the pool's samples fail, if there are any. They are then
-/// loosened by `slack`.
-std::optional<Fit> fit(const Template& from, const Pool& pool, std::size_t most_failures, double slack, Random& random);
+struct FitOptions {
+  std::size_t most_failures = 0;  ///< Of the pool's samples.
+  double slack = 0;               ///< By which the best bounds are then loosened.
+  std::size_t chains = 1;  ///< Of annealing. Without any, each bound is only pushed in turn as far as it will go.
+};
+
+/// The bounds of least loss that few enough of the pool's samples fail, if there are any.
+std::optional<Fit> fit(const Template& from, const Pool& pool, const FitOptions& options, const Random& random);
 
 }  // namespace propsynth::synth
