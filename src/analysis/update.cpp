@@ -98,8 +98,9 @@ class Updater {
     for (const Property& property : document_.properties) {
       if (!stale_.contains(property.id) || property.species.empty()) continue;
       if (!std::ranges::contains(options.templates, property.template_id, &synth::Template::id))
-        throw InputError(fmt::format("{}: its template, {}, is not known; give its folder",
-                                     property.id, property.template_id), {{Setting::templates}});
+        throw InputError(
+            fmt::format("{}: its template, {}, is not known; give its folder", property.id, property.template_id),
+            {{Setting::templates}});
       if (property.species.size() == 2 && exists(property.species[0]) && exists(property.species[1]))
         stale_pairs.insert(std::minmax(index_of(property.species[0]), index_of(property.species[1])));
     }

@@ -27,7 +27,8 @@ std::string quoted(const std::string& word) {
 
 }  // namespace
 
-std::string replay_command(std::span<const std::string> model_arguments, const report::CheckReport& findings, const analysis::Result& result) {
+std::string replay_command(std::span<const std::string> model_arguments, const report::CheckReport& findings,
+                           const analysis::Result& result) {
   const analysis::Check& check = findings.check;
   std::string command = "propsynth simulate";
   for (const std::string& word : model_arguments) command += ' ' + quoted(word);

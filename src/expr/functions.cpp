@@ -14,7 +14,8 @@ void lane_by_lane(Vector& result, const Vector& a, const Vector& b, const Past* 
 }
 
 void look_back(Vector& result, const Vector& signal, const Vector& time, const Past* past, Op op) {
-  for (std::size_t lane = 0; lane < vector_lanes; ++lane) result[lane] = read_past(*past, op, lane, signal[lane], time[lane]);
+  for (std::size_t lane = 0; lane < vector_lanes; ++lane)
+    result[lane] = read_past(*past, op, lane, signal[lane], time[lane]);
 }
 
 }  // namespace

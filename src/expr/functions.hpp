@@ -8,7 +8,8 @@ namespace propsynth::expr {
 inline constexpr std::size_t vector_lanes = 4;
 struct alignas(vector_lanes * sizeof(double)) Vector : std::array<double, vector_lanes> {};
 
-/// An operation on every lane of a vector. The interpreter and machine code call the same ones, and so agree to the bit.
+/// An operation on every lane of a vector. The interpreter and machine code call the same ones, and so agree to the
+/// bit.
 using LaneFunction = void (*)(Vector& result, const Vector& a, const Vector& b, const Past* past, Op op);
 
 /// For an operation of one or two operands.

@@ -49,7 +49,8 @@ void interpret(std::span<const Instruction> instructions, Memory& shared, Memory
       case Op::select: each([op](double x, double y, double z) { return evaluate(op, x, y, z); }); break;
       case Op::past:
       case Op::past_rate:
-        for (std::size_t lane = 0; lane < lanes; ++lane) result[lane] = read_past(*shared.past, op, lane, a[lane], b[lane]);
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+          result[lane] = read_past(*shared.past, op, lane, a[lane], b[lane]);
         break;
       default: result = call_by_vector(op, a, b, lanes);
     }
@@ -61,7 +62,8 @@ class Routine {
  public:
   Routine(std::vector<Instruction> instructions, [[maybe_unused]] Backend backend) : size_(instructions.size()) {
 #ifdef PROPSYNTH_X86
-    if (!backend.is_interpreted && backend.lanes == vector_lanes && has_avx2() && size_ > 0) machine_code_ = x86::assemble(instructions);
+    if (!backend.is_interpreted && backend.lanes == vector_lanes && has_avx2() && size_ > 0)
+      machine_code_ = x86::assemble(instructions);
 #endif
     if (!machine_code_) instructions_ = std::move(instructions);
   }
@@ -103,7 +105,8 @@ Kernel::Kernel(std::span<const Store> stores, const KernelOptions& options) {
 
 std::size_t Kernel::size() const { return code_->body.size(); }
 
-Frame::Frame(const Kernel& kernel, Memory& memory) : code_(kernel.code_), memory_(&memory), own_(code_->frame_size, memory.lanes()) {
+Frame::Frame(const Kernel& kernel, Memory& memory)
+    : code_(kernel.code_), memory_(&memory), own_(code_->frame_size, memory.lanes()) {
   for (const Constant& constant : code_->constants) own_.fill(constant.index, constant.value);
 }
 

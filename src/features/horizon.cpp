@@ -27,8 +27,6 @@ constexpr std::size_t least_steps = 600;
 constexpr std::size_t paths_per_arm = 3;
 /// A failure within this many horizons is worth knowing of.
 constexpr double failure_warning_horizons = 10;
-/// A curve within this many times the engine's negligible value is solver noise.
-constexpr double noise_factor = 10;
 /// An action after this share of an explored path suggests that more follow its end.
 constexpr double late_share = 0.5;
 

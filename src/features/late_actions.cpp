@@ -13,7 +13,7 @@ constexpr double rounding = 1e-6;
 constexpr std::size_t recording_sensitivity = 2;
 constexpr std::size_t noticing_sensitivity = 1;
 /// At a sensitivity of 1, a curve within this many times the engine's negligible value is solver noise.
-constexpr double noise_factor = 20;
+constexpr double late_noise_factor = 20;
 
 struct LateAction {
   std::string species;
@@ -36,7 +36,7 @@ std::vector<LateAction> find_late_actions(const sim::Engine& engine, const TimeB
     const TimeCourse course(path.times, path.curves[column]);
     if (course.size() < 2) continue;
     const double horizon = horizons.at(species) * (1 - factor * rounding);
-    const bool is_noise = factor * hull(course.values()).magnitude() <= noise_factor * negligible;
+    const bool is_noise = factor * hull(course.values()).magnitude() <= late_noise_factor * negligible;
     bool has_recurred = false;
     for (const auto& [time, is_fixed, reaches] : path.actions) {
       if (time < horizon || time > farthest || !reaches[column] || (has_recurred && !is_fixed)) continue;

@@ -21,9 +21,7 @@ constexpr double least_share_of_spread = 0.75;
 /// The range is at least these shares of the size, so that the bands of a nearly constant curve keep some width.
 constexpr double least_moving_range = 0.02;
 constexpr double least_steady_range = 0.1;
-/// A population within `noise_factor` times the engine's negligible value is solver noise. It is given a range on which
-/// a band's margin takes in all of that noise.
-constexpr double noise_factor = 10;
+/// A population that is solver noise is given a range on which a band's margin takes in all of that noise.
 constexpr double noise_range_factor = 1e4;
 /// Fresh samples are taken to spread further than n recorded ones by the share `scarcity_factor / n`.
 constexpr double scarcity_factor = 8.0;

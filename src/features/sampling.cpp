@@ -90,8 +90,10 @@ std::vector<std::vector<std::size_t>> chunks(std::span<const Probe> probes, std:
   for (const std::size_t i : order) {
     const model::Grid& grid = probes[i].grid;
     if (samples > samples_that_fit(probes.subspan(i, 1))) {
-      throw InputError(fmt::format("{} samples of {} points are too many to fit to; use fewer points or a lower probability",
-                                   samples, grid.points), {{Setting::points}, {Setting::probability}});
+      throw InputError(
+          fmt::format("{} samples of {} points are too many to fit to; use fewer points or a lower probability",
+                      samples, grid.points),
+          {{Setting::points}, {Setting::probability}});
     }
     pooled_points += grid.points;
     if (result.empty() || pooled_points * samples * sizeof(float) > most_pool_bytes) {

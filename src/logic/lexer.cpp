@@ -40,7 +40,8 @@ Token Lexer::next() {
   const char first = text_[offset_];
   if (is_digit(first) || first == '.') return number();
   if (is_letter(first)) return word();
-  if (const std::size_t close = first == '{' && has_holes_ ? text_.find('}', offset_) : std::string_view::npos; close != std::string_view::npos)
+  if (const std::size_t close = first == '{' && has_holes_ ? text_.find('}', offset_) : std::string_view::npos;
+      close != std::string_view::npos)
     return take(Token::Kind::hole, close + 1 - offset_);
   return first == '"' ? quoted() : symbol();
 }

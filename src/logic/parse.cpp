@@ -22,7 +22,8 @@ struct Phrase {
 /// Recursive descent, with one method for each level of precedence from loosest to tightest.
 class Parser {
  public:
-  Parser(std::string_view text, std::span<const std::string> holes) : holes_(holes), lexer_(text, !holes.empty()), token_(lexer_.next()) {}
+  Parser(std::string_view text, std::span<const std::string> holes)
+      : holes_(holes), lexer_(text, !holes.empty()), token_(lexer_.next()) {}
 
   Formula whole() {
     Phrase phrase = implication();
@@ -171,9 +172,9 @@ class Parser {
     Formula result{.kind = kind};
     const Token op = advance();
     if (take("<=")) {
- result.window.to = bound(result.to_hole);
- return result;
-}
+      result.window.to = bound(result.to_hole);
+      return result;
+    }
     if (!take("[")) {
       lexer_.fail(op.offset,
                   fmt::format("{0} needs a window, as in {0}<=10 or {0}[2,10]; {1}", op.text, quoting_hint(op.text)));
@@ -183,7 +184,8 @@ class Parser {
     expect(",");
     result.window.to = bound(result.to_hole);
     expect("]");
-    if (result.window.from > result.window.to && !result.to_hole) lexer_.fail(offset, "this window ends before it starts");
+    if (!result.to_hole && (result.from_hole ? result.window.to == 0 : result.window.from > result.window.to))
+      lexer_.fail(offset, "this window ends before it starts");
     return result;
   }
 

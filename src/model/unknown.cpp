@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "propsynth/error.hpp"
 #include "propsynth/model/roles.hpp"
@@ -42,10 +43,8 @@ Model with_values(Model model, const std::map<std::string, double>& values) {
   return model;
 }
 
-Model at_lowest(const Model& model, std::span<const Unknown> unknowns) {
-  std::map<std::string, double> values;
-  for (const Unknown& unknown : unknowns) values[unknown.id] = unknown.low;
-  return with_values(model, values);
+Model with_values(Model model, std::span<const std::string> ids, std::span<const double> row) {
+  return with_values(std::move(model), {std::from_range, std::views::zip(ids, row)});
 }
 
 }  // namespace propsynth::model

@@ -131,7 +131,8 @@ std::span<const features::EnsembleSummary> first_arm(const synth::Synthesis& syn
           })};
 }
 
-std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options, const SynthesisContext& context) {
+std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options,
+                         const SynthesisContext& context) {
   const auto summaries = first_arm(synthesis);
   std::string line = "Horizon " + model::duration(synthesis.horizon.time, options.time_unit);
   if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);

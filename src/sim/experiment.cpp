@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "model_engine.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
-#include "model_engine.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -58,7 +58,10 @@ std::vector<std::string> overwritten_values(const model::Model& model, const Pro
     for (const model::Assignment& assignment : event.assignments) {
       if (given.erase(assignment.target) == 0) continue;
       const std::string& id = model.quantities[assignment.target].id;
-      lines.push_back(hinted(fmt::format("{} has the value that was set only until the event {} assigns it; a clamp would hold it", id, event.id), {{Setting::clamp, id + "=VALUE"}}, vocabulary));
+      lines.push_back(
+          hinted(fmt::format("{} has the value that was set only until the event {} assigns it; a clamp would hold it",
+                             id, event.id),
+                 {{Setting::clamp, id + "=VALUE"}}, vocabulary));
     }
   }
   return lines;

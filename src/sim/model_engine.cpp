@@ -17,6 +17,7 @@ ModelEngine::ModelEngine(std::shared_ptr<const CompiledExperiment> experiment, c
   traits_ = {.is_timed = is_timed(compiled_.system),
              .varied = population_.varied(false),
              .varied_parameters = population_.varied(true),
+             .may_vary = population_.may_vary(),
              .unknowns = setup.unknowns.size()};
 }
 
@@ -32,7 +33,10 @@ std::shared_ptr<const Engine> ModelEngine::with_row(std::span<const double> row)
   Protocol setup = setup_;
   setup.row.assign_range(row);
   setup.molecules = traits_.molecules;
-  return make_engine(experiment_, setup);
+  if (experiment_->suits_row(setup)) return make_engine(experiment_, setup);
+  return make_engine(
+      std::make_shared<const CompiledExperiment>(experiment_->model_of(setup), std::span(&setup, 1), compiled_.backend),
+      setup);
 }
 
 std::shared_ptr<const Engine> make_engine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup) {

@@ -17,12 +17,17 @@ namespace {
 
 using model::Trace;
 
-/// The one that all runs share, if there is one. Files print times to a few digits.
+/// Of the spacing. Files print times to a few digits.
+constexpr double spacing_tolerance = 1e-6;
+/// Two times that differ by this share are the same one, computed in two ways.
+constexpr double time_rounding = 1e-9;
+
+/// The one that all runs share, if there is one.
 std::optional<double> even_spacing(const model::Traces& traces) {
   const double spacing = traces.runs[0].times.back() / static_cast<double>(traces.runs[0].times.size() - 1);
   for (const Trace& run : traces.runs) {
     for (std::size_t k = 0; k < run.times.size(); ++k) {
-      if (std::abs(run.times[k] / spacing - static_cast<double>(k)) > 1e-6) return std::nullopt;
+      if (std::abs(run.times[k] / spacing - static_cast<double>(k)) > spacing_tolerance) return std::nullopt;
     }
   }
   return spacing;
@@ -42,9 +47,9 @@ std::vector<double> distinct_times(std::vector<double> times) {
 
 double value_at(const Trace& run, std::size_t column, double time) {
   const std::vector<double>& times = run.times;
-  const std::size_t after = std::ranges::upper_bound(times, time * (1 + 1e-9)) - times.begin();
+  const std::size_t after = std::ranges::upper_bound(times, time * (1 + time_rounding)) - times.begin();
   const double before = run.curves[column][after - 1];
-  if (after == times.size() || time * (1 - 1e-9) <= times[after - 1]) return before;
+  if (after == times.size() || time * (1 - time_rounding) <= times[after - 1]) return before;
   return std::lerp(before, run.curves[column][after], (time - times[after - 1]) / (times[after] - times[after - 1]));
 }
 
@@ -138,12 +143,12 @@ Arms replay(const std::shared_ptr<const model::Traces>& traces, std::uint64_t se
 model::Grid grid_of(const model::Traces& traces, std::optional<double> time) {
   const Trace& shortest = *std::ranges::min_element(traces.runs, {}, [](const Trace& run) { return run.times.back(); });
   const double end = time.value_or(shortest.times.back());
-  if (end > shortest.times.back() * (1 + 1e-9))
+  if (end > shortest.times.back() * (1 + time_rounding))
     throw InputError(fmt::format("{}: it ends at time {:g}, before the horizon of {:g}", shortest.origin,
                                  shortest.times.back(), end));
   const std::optional<double> spacing = even_spacing(traces);
   if (!spacing) return {.time = end};
-  const double steps = std::max(1.0, std::floor(end / *spacing + 1e-6));
+  const double steps = std::max(1.0, std::floor(end / *spacing + spacing_tolerance));
   return {model::to_digits(steps * *spacing, 12), static_cast<std::size_t>(steps) + 1};
 }
 

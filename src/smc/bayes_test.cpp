@@ -10,14 +10,19 @@
 namespace propsynth::smc {
 namespace {
 
+/// Well above underflow.
+constexpr double smallest_tail = 1e-200;
+/// A term below this share changes no digit of a sum.
+constexpr double negligible_term = 1e-17;
+
 /// The logarithm of the regularised incomplete beta function.
 double log_lower_tail(double a, double b, double x) {
   const double tail = boost::math::ibeta(a, b, x, InDoubles{});
-  if (tail > 1e-200) return std::log(tail);
+  if (tail > smallest_tail) return std::log(tail);
   // Near underflow, sum the hypergeometric series of DLMF 8.17.8. This far out its terms shrink from the start.
   double sum = 1;
   double term = 1;
-  for (std::uint64_t k = 0; term > sum * 1e-17; ++k) {
+  for (std::uint64_t k = 0; term > sum * negligible_term; ++k) {
     term *= (a + b + static_cast<double>(k)) * x / (a + 1 + static_cast<double>(k));
     sum += term;
   }

@@ -28,7 +28,8 @@ TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::ui
     }
     return !std::ranges::all_of(tests, &Test::done);
   };
-  Evaluator(engine, {.claims = {std::from_range, claims}, .accuracy = accuracy}).evaluate(samples, {receive, is_open, witness});
+  Evaluator(engine, {.claims = {std::from_range, claims}, .accuracy = accuracy})
+      .evaluate(samples, {receive, is_open, witness});
   for (const auto& test : tests) results.evidence.push_back(test->evidence());
   return results;
 }

@@ -8,9 +8,32 @@
 #include <deque>
 
 #include "jump_reader.hpp"
+#include "propsynth/error.hpp"
 #include "reading.hpp"
 
 namespace propsynth::smc {
+namespace {
+
+Evaluations unevaluated(const Query& query, std::size_t count) {
+  return {.failures = std::vector<std::string>(count),
+          .satisfied = {count, query.claims.size(), 0},
+          .robustness = {count, query.claims.size(), NAN},
+          .measurements = {count, query.measurements.size(), NAN},
+          .draws = {count, query.drawn.size(), NAN}};
+}
+
+Evaluations all_failed(const Query& query, const sim::Samples& samples, const std::string& why) {
+  Evaluations result = unevaluated(query, samples.count);
+  result.counts = {samples.count, samples.count, 0, samples.first, why};
+  for (std::size_t sample = 0; sample < samples.count; ++sample) {
+    result.failures[sample] = why;
+    for (std::size_t i = 0; i < query.claims.size(); ++i)
+      result.robustness[sample][i] = unread_claim(query.claims[i], false, true).robustness;
+  }
+  return result;
+}
+
+}  // namespace
 
 void SampleCounts::add(const model::Trajectories& batch) {
   samples += batch.samples;
@@ -70,11 +93,7 @@ const sim::Sampler& Evaluator::sampler() const {
 }
 
 Evaluations Evaluator::blank(const sim::Samples& samples) const {
-  const std::size_t count = samples.count;
-  Evaluations result{.failures = std::vector<std::string>(count),
-                     .satisfied = {count, query_.claims.size(), 0},
-                     .robustness = {count, query_.claims.size(), NAN},
-                     .measurements = {count, query_.measurements.size(), NAN}};
+  Evaluations result = unevaluated(query_, samples.count);
   if (!query_.drawn.empty()) result.draws = {query_.drawn.size(), engine_.draws(samples, query_.drawn)};
   return result;
 }
@@ -150,6 +169,7 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
     std::shared_ptr<const sim::Engine> engine;
     sim::Samples samples;
     std::uint64_t first_run = 0;  ///< That of its sample 0.
+    std::string refusal;          ///< Why it has no engine.
   };
   const std::size_t width = engine_.traits().unknowns;
   const std::uint64_t end = samples.first + samples.count;
@@ -166,12 +186,23 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
     const std::uint64_t first = next % samples.per_row;
     const std::uint64_t count = std::min(samples.per_row - first, end - next);
     next += count;
-    return Row{engine_.with_row(samples.rows.subspan(row * width, width)),
-               {samples.purpose, first, count},
-               row * samples.per_row};
+    Row issued{.samples = {samples.purpose, first, count}, .first_run = row * samples.per_row};
+    try {
+      issued.engine = engine_.with_row(samples.rows.subspan(row * width, width));
+    } catch (const Error& error) {
+      issued.refusal = error.what();
+    }
+    return issued;
   };
+  // A row that cannot be analysed, as one without a steady state, costs only itself.
   const auto run = [&](const Row& row) {
-    Evaluations found = Evaluator(*row.engine, query_).evaluate(row.samples);
+    Evaluations found;
+    try {
+      found = row.engine ? Evaluator(*row.engine, query_).evaluate(row.samples)
+                         : all_failed(query_, row.samples, row.refusal);
+    } catch (const AnalysisError& error) {
+      found = all_failed(query_, row.samples, error.what());
+    }
     found.counts.first_failed += row.first_run;
     return found;
   };

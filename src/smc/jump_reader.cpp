@@ -55,7 +55,8 @@ logic::Signal JumpReader::signal_of(const Worker& worker) const {
   }};
 }
 
-sim::Tracker::End JumpReader::decide(const sim::Samples& sample, const Indices& open, std::span<std::uint8_t> satisfied) {
+sim::Tracker::End JumpReader::decide(const sim::Samples& sample, const Indices& open,
+                                     std::span<std::uint8_t> satisfied) {
   Worker& own = worker();
   std::vector<std::pair<std::size_t, logic::StreamMonitor*>> waiting;
   for (const std::size_t claim : open) waiting.emplace_back(claim, &own.monitors.at(claim)).second->restart();
@@ -88,13 +89,15 @@ std::pair<sim::Tracker::End, bool> JumpReader::record(const sim::Samples& sample
   return {end, end.failure.empty() && arcs <= most_kept_arcs};
 }
 
-sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices& open, Evaluations& out, std::size_t nth) {
+sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices& open, Evaluations& out,
+                                       std::size_t nth) {
   auto [end, is_kept] = needs_curves_ ? record(sample) : std::pair<sim::Tracker::End, bool>();
   if (!is_kept) {
     const sim::Tracker::End decided = decide(sample, open, out.satisfied[nth]);
     if (end.failure.empty()) end = decided;
     for (const std::size_t i : open)
-      out.robustness[nth][i] = unread_claim(query_.claims[i], out.satisfied[nth][i] != 0, !end.failure.empty()).robustness;
+      out.robustness[nth][i] =
+          unread_claim(query_.claims[i], out.satisfied[nth][i] != 0, !end.failure.empty()).robustness;
     return end;
   }
   const logic::Signal signal = signal_of(worker());
@@ -103,7 +106,8 @@ sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices
     out.satisfied[nth][i] = reading.satisfied ? 1 : 0;
     out.robustness[nth][i] = reading.robustness;
   }
-  for (std::size_t i = 0; i < query_.measurements.size(); ++i) out.measurements[nth][i] = query_.measurements[i].take(signal);
+  for (std::size_t i = 0; i < query_.measurements.size(); ++i)
+    out.measurements[nth][i] = query_.measurements[i].take(signal);
   return end;
 }
 

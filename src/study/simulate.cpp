@@ -46,12 +46,29 @@ void validate(const EvaluationSettings& options) {
   }
 }
 
+/// With the values of the first row that can be set up. If none can, throws the error of the last.
+Experiment compile_for_rows(const model::Model& model, const EvaluationSettings& options, const Settings& settings,
+                            const Listener& listener) {
+  const std::vector<std::string>& ids = options.parameters;
+  for (const std::string& id : ids) model::require_adjustable(model, id);
+  const properties::Setup asked = settings.applied_to({}, model);
+  analysis::require_free(model, ids, asked);
+  properties::Setup stored{.population = {.stochastic = asked.population.stochastic, .unknowns = ids}};
+  if (stored.population.stochastic)
+    stored.population.molecules = analysis::molecules_in(model, ids, options.rows[0], asked);
+  for (auto row = options.rows.begin();; ++row) {
+    try {
+      return {std::make_shared<const model::Traces>(with_values(model, ids, *row)), settings, listener, stored};
+    } catch (const Error&) {
+      if (std::next(row) == options.rows.end()) throw;
+    }
+  }
+}
+
 /// Formulas get the horizons that a check would give them.
 smc::Query query_for(const EvaluationSettings& options, const Experiment& experiment, const Settings& settings) {
   smc::Query query{.measurements = options.measurements};
-  query.accuracy = options.is_rough  ? sim::Accuracy::search
-                   : options.samples ? sim::Accuracy::usual
-                                     : sim::Accuracy::single;
+  query.accuracy = options.samples ? sim::Accuracy::usual : sim::Accuracy::single;
   for (const smc::Measurement& measurement : options.measurements) {
     if (!(measurement.until >= 0 && std::isfinite(measurement.until)))
       throw InputError("a measurement needs a time of 0 or more");
@@ -95,29 +112,9 @@ void Study::simulate(const report::Sink& sink, const SimulationSettings& options
 std::vector<EvaluationResult> Study::evaluate(const EvaluationSettings& options) const {
   validate(options);
   const std::vector<double> rows(std::from_range, std::views::join(options.rows));
-  std::shared_ptr<const model::Traces> source = source_;
-  properties::Setup setup;
-  if (!rows.empty()) {
-    require_model("a row of values");
-    std::vector<model::Unknown> unknowns;
-    for (const auto& [i, id] : std::views::enumerate(options.parameters)) {
-      const auto [low, high] =
-          std::ranges::minmax(rows | std::views::drop(i) | std::views::stride(options.parameters.size()));
-      unknowns.push_back({id, low, high});
-      model::require_adjustable(model(), id);
-      // What is varied is listed for this row, so it is zero only where all are.
-      setup.population.row.push_back(high != 0 ? high : low);
-    }
-    setup.population.unknowns = options.parameters;
-    const properties::Setup whole = settings_.applied_to({}, model());
-    analysis::require_free(unknowns, whole);
-    if (whole.population.stochastic && !whole.population.molecules) {
-      setup.population.stochastic = true;
-      setup.population.molecules = analysis::molecules_in(model(), unknowns, whole);
-    }
-    source = std::make_shared<const model::Traces>(at_lowest(model(), unknowns));
-  }
-  const Experiment experiment(source, settings_, listener_, setup);
+  if (!rows.empty()) require_model("a row of values");
+  const Experiment experiment = rows.empty() ? Experiment(source_, settings_, listener_)
+                                             : compile_for_rows(model(), options, settings_, listener_);
   smc::Query query = query_for(options, experiment, settings_);
   const std::uint64_t each = options.samples.value_or(1);
   const sim::Samples samples{options.samples || !source_->runs.empty() ? sim::Purpose::check : sim::Purpose::nominal, 0,
@@ -126,7 +123,7 @@ std::vector<EvaluationResult> Study::evaluate(const EvaluationSettings& options)
   for (const auto& [condition, engine] : experiment.arms()) {
     if (const auto& recorded = engine->traits().recorded; recorded && each > recorded->samples)
       throw InputError(fmt::format("there are only {} traces", recorded->samples));
-    query.drawn = engine->traits().varied;
+    query.drawn = rows.empty() ? engine->traits().varied : engine->traits().may_vary;
     results.push_back({condition, query.drawn, smc::Evaluator(*engine, query).evaluate(samples)});
   }
   return results;

@@ -117,10 +117,9 @@ TEST_F(Traces, TakeThePlaceOfAModel) {
   const Outcome outcome = shell("propsynth check --traces slow.csv p.json");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("in slow.csv, sample 0"));
-  EXPECT_THAT(
-      shell("propsynth --traces slow.csv").err,
-      HasSubstr(
-          "a probability of 0.9 takes 86, half to fit to and half to certify; these can support a probability of 0.83"));
+  EXPECT_THAT(shell("propsynth --traces slow.csv").err,
+              HasSubstr("a probability of 0.9 takes 86, half to fit to and half to certify; these can support a "
+                        "probability of 0.83"));
 }
 
 TEST_F(Traces, AreReadOnTheirOwnUnevenTimes) {

@@ -35,9 +35,7 @@ TEST(CheckReport, JsonHasTheDocumentedFields) {
             R"({"formula":"A > 0","id":"a","interval":[0.95,1],"log10_bayes_factor":3.93,)"
             R"("margin":2.5,"probability":0.98,"samples":64,"satisfied":64,"verdict":"holds"})");
   EXPECT_EQ(json["results"][1]["time"], 5);
-  EXPECT_EQ(
-      json["results"][1]["counterexample"]["command"],
-"show 3");
+  EXPECT_EQ(json["results"][1]["counterexample"]["command"], "show 3");
 }
 
 TEST(CheckReport, SummaryShowsWhatGoesWrong) {

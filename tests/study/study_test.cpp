@@ -29,32 +29,28 @@ properties::Document claims(const std::vector<std::string>& formulas) {
 }
 
 TEST(Evaluate, GivesEachSampleItsDrawsVerdictsRobustnessAndMeasurements) {
-  for (const bool is_rough : {false, true}) {
-    const std::vector<std::vector<double>> rows{{0.5, 100}, {1, 0}, {2, 7}};
-    constexpr std::size_t samples = 5;
-    const EvaluationResult result = Study(decay())
-                                        .evaluate({.parameters = {"k", "A"},
-                                                   .rows = rows,
-                                                   .formulas = {"F<=1 (A <= 20)"},
-                                                   .measurements = {smc::value_at("A", 2), smc::highest_value("A", 2)},
-                                                   .samples = samples,
-                                                   .is_rough = is_rough})
-                                        .at(0);
-    const smc::Evaluations& found = result.evaluations;
-    ASSERT_THAT(result.drawn, ElementsAre("A"));
-    ASSERT_EQ(found.counts.samples, rows.size() * samples);
-    for (std::size_t run = 0; run < found.counts.samples; ++run) {
-      const double k = rows[run / samples][0];
-      const double start = found.draws[run][0];
-      EXPECT_NEAR(start, found.draws[run % samples][0] / 100 * rows[run / samples][1], 1e-12)
-          << "Rows share their draws";
-      EXPECT_EQ(found.satisfied[run][0] != 0, run >= samples);
-      EXPECT_NEAR(found.robustness[run][0], 20 - start * std::exp(-k), 0.2);
-      EXPECT_NEAR(found.measurements[run][0], start * std::exp(-2 * k), 1e-4 * start);
-      EXPECT_DOUBLE_EQ(found.measurements[run][1], start);
-    }
-    EXPECT_NE(found.draws[0][0], found.draws[1][0]);
+  const std::vector<std::vector<double>> rows{{0.5, 100}, {1, 0}, {2, 7}};
+  constexpr std::size_t samples = 5;
+  const EvaluationResult result = Study(decay())
+                                      .evaluate({.parameters = {"k", "A"},
+                                                 .rows = rows,
+                                                 .formulas = {"F<=1 (A <= 20)"},
+                                                 .measurements = {smc::value_at("A", 2), smc::highest_value("A", 2)},
+                                                 .samples = samples})
+                                      .at(0);
+  const smc::Evaluations& found = result.evaluations;
+  ASSERT_THAT(result.drawn, ElementsAre("A"));
+  ASSERT_EQ(found.counts.samples, rows.size() * samples);
+  for (std::size_t run = 0; run < found.counts.samples; ++run) {
+    const double k = rows[run / samples][0];
+    const double start = found.draws[run][0];
+    EXPECT_NEAR(start, found.draws[run % samples][0] / 100 * rows[run / samples][1], 1e-12) << "Rows share their draws";
+    EXPECT_EQ(found.satisfied[run][0] != 0, run >= samples);
+    EXPECT_NEAR(found.robustness[run][0], 20 - start * std::exp(-k), 0.2);
+    EXPECT_NEAR(found.measurements[run][0], start * std::exp(-2 * k), 1e-4 * start);
+    EXPECT_DOUBLE_EQ(found.measurements[run][1], start);
   }
+  EXPECT_NE(found.draws[0][0], found.draws[1][0]);
 }
 
 TEST(Evaluate, ARowIsTheModelWithThoseValues) {
@@ -93,6 +89,34 @@ TEST(Evaluate, AFailedSampleIsAResult) {
   EXPECT_EQ(found.robustness[1][0], -HUGE_VAL);
   EXPECT_TRUE(std::isnan(found.measurements[1][0]));
   EXPECT_THAT(input_error([&] { std::ignore = study.evaluate({{"k"}, {{1, 2}}, {"true"}}); }), HasSubstr("row 0"));
+}
+
+TEST(Evaluate, NoRowDependsOnAnother) {
+  const auto last_values = [](const Study& study, const std::string& id, std::vector<std::vector<double>> rows) {
+    return study.evaluate({.parameters = {id}, .rows = std::move(rows), .measurements = {smc::value_at("B", 5)}})
+        .at(0)
+        .evaluations;
+  };
+  // A runs out, and only a species that cannot be negative is kept from the root of a negative number.
+  const Study root({Sbml().species("A", 1).species("B", 0).reaction({{"A", 1}}, {{"B", 1}}, "A^0.5").read()});
+  EXPECT_NEAR(last_values(root, "A", {{-1}, {2}}).measurements[1][0], 2, 1e-5);
+  EXPECT_TRUE(root.calibrate(claims({"G[8,10] (B <= 5)"}), {.unknowns = {{"A", -1, 3}}}).verdicts.all_hold());
+
+  // With no loss there is no steady state.
+  const Study supplied({Sbml().species("B", 0).parameter("k", 1).reaction({}, {{"B", 1}}, "1 - k * B").read()},
+                       {.equilibrate = true});
+  const smc::Evaluations found = last_values(supplied, "k", {{0}, {2}, {0}});
+  EXPECT_THAT(found.failures, ElementsAre(HasSubstr("no steady state"), "", HasSubstr("no steady state")));
+  EXPECT_NEAR(found.measurements[1][0], 0.5, 1e-5);
+
+  const Study set({Sbml().species("B", 0).read()}, {.interventions = {.set = {{"amount(B)", 3}}}});
+  EXPECT_THAT(input_error([&] { last_values(set, "B", {{2}}); }), HasSubstr("gives it a value"));
+}
+
+TEST(Study, FindsAWholeNumberOfMolecules) {
+  const CalibrationResult result =
+      Study(decay(), {.stochastic = true}).calibrate(claims({"8 <= A <= 12"}), {.unknowns = {{"A", 0.1, 50}}});
+  EXPECT_THAT(result.verdicts.calibration.value().values().at("A"), testing::AnyOf(9, 10, 11));
 }
 
 TEST(Study, CalibratesAJumpProcessByItsNoise) {

@@ -60,6 +60,8 @@ TEST(Template, NamesThePlaceAndCauseOfAFault) {
        "\"x\" is neither"},
       {R"json({"id": "g", "kind": "guard", "formula": "G[6,5] ({x} > {horizon})", "description": "{x}"})json",
        "ends before it starts"},
+      {R"json({"id": "g", "kind": "guard", "formula": "G[{horizon},0] ({x} > 0)", "description": "{x}"})json",
+       "ends before it starts"},
       {with("&", "& &"), "formula: "},
       {with("{b.low}", "3"), "never uses the band \"b\""},
       {with("{held}", "3"), "never uses \"held\" as a time"},

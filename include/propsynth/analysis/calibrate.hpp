@@ -45,12 +45,12 @@ struct Calibration {
 };
 
 /// Throws InputError for an unknown that is listed twice, or that the setup gives a value to.
-void require_free(std::span<const model::Unknown> unknowns, const properties::Setup& setup);
+void require_free(const model::Model& model, std::span<const std::string> unknowns, const properties::Setup& setup);
 
 /// In one unit of amount, for a stochastic setup. The file's own values decide, since those that are tried in their
-/// place are rarely whole.
-std::optional<double> molecules_in(const model::Model& model, std::span<const model::Unknown> unknowns,
-                                   const properties::Setup& setup);
+/// place are rarely whole. The row fills in for any that the file lacks.
+std::optional<double> molecules_in(const model::Model& model, std::span<const std::string> unknowns,
+                                   std::span<const double> row, const properties::Setup& setup);
 
 /// Throws as `require_free` does.
 Calibration calibrate(const model::Model& model, const properties::Document& document,

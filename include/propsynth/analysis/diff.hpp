@@ -46,6 +46,7 @@ struct Revision {
 
 /// `options` are for synthesis on the old revision, to horizons that suit both. Throws AnalysisError if that yields no
 /// property.
-Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames = {}, Vocabulary vocabulary = nullptr);
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames = {},
+          Vocabulary vocabulary = nullptr);
 
 }  // namespace propsynth::analysis

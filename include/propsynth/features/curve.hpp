@@ -10,6 +10,9 @@ namespace propsynth::features {
 
 using Curve = std::span<const double>;
 
+/// A curve within this many times the engine's negligible value is solver noise.
+inline constexpr double noise_factor = 10;
+
 /// The values from `low` to `high`. Empty until one is added.
 struct Interval {
   double low = std::numeric_limits<double>::infinity();

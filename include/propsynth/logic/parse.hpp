@@ -1,7 +1,7 @@
 #pragma once
 
-#include <span>
 #include <cstddef>
+#include <span>
 #include <string_view>
 
 #include "propsynth/logic/formula.hpp"

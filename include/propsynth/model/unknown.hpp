@@ -26,7 +26,7 @@ void require_adjustable(const Model& model, const std::string& id);
 /// With other nominal values, in place of any initial assignments.
 Model with_values(Model model, const std::map<std::string, double>& values);
 
-/// The model to compile for rows within these ranges; see `sim::Protocol::unknowns`.
-Model at_lowest(const Model& model, std::span<const Unknown> unknowns);
+/// The same for a row, which has a value for each id.
+Model with_values(Model model, std::span<const std::string> ids, std::span<const double> row);
 
 }  // namespace propsynth::model

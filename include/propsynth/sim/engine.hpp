@@ -33,7 +33,7 @@ enum class Accuracy : std::uint8_t {
   rough,   ///< Tuned on pilot samples, and good enough to fit bounds to.
   usual,   ///< Tuned on pilot samples, and good enough for verdicts.
   strict,  ///< All that the engine has, whatever that costs.
-  search,  ///< Not tuned, so it suits any row of values. A sample that takes much work fails.
+  search,  ///< Rows run side by side, with the engine's own spreads and no tuning. A hard sample fails.
 };
 
 constexpr Accuracy accuracy_for(Purpose purpose) {
@@ -153,6 +153,7 @@ struct EngineTraits {
   bool is_timed = false;  ///< The model reads the time or a clock, or has delayed events.
   std::vector<std::string> varied;             ///< The ids whose values are drawn for each sample, in order.
   std::vector<std::string> varied_parameters;  ///< The constants among them.
+  std::vector<std::string> may_vary;           ///< Those that are drawn for some row, since a value of 0 is not varied.
   std::size_t unknowns = 0;                    ///< How many values a row has.
   std::optional<double> molecules;             ///< For `ssa`: in one unit of amount.
   std::optional<Recorded> recorded;            ///< For `traces`.
@@ -178,8 +179,10 @@ class Engine {
     return {};
   }
 
-  /// The engine for one row, on the same compiled model. It varies and tunes as one for a model with those values
-  /// would. Like `set_up`, two threads must not call it at once.
+  /// The engine for one row, which varies and tunes as one for a model with those values would. It shares the compiled
+  /// model, unless a state starts on the other side of zero or a fast reaction's stoichiometry could differ.
+  /// Like `set_up`, it adds to the model's expression graph, so two threads must not call it at once. Samplers never
+  /// read that graph.
   [[nodiscard]] virtual std::shared_ptr<const Engine> with_row(std::span<const double> /*row*/) const {
     throw std::logic_error("this engine has no unknowns");
   }

@@ -55,11 +55,10 @@ struct Protocol {
   bool stochastic = false;          ///< Reactions fire one at a time.
   std::optional<double> molecules;  ///< In one unit of amount.
 
-  /// The ids that rows give values to. The model must state a number for each, and a negative one if any row
-  /// does, since only then may a species be below zero.
+  /// The ids that rows give values to. The model must state a plain number for each; see `model::with_values`.
   std::vector<std::string> unknowns;
   std::vector<double> row;  ///< If there is one, it replaces those numbers, also while samples run to rest.
-  Links follow;                       ///< From a condition. It takes effect with `set`.
+  Links follow;             ///< From a condition. It takes effect with `set`.
 
   /// A condition's values replace those for the same ids.
   [[nodiscard]] Protocol under(const Condition& condition) const {

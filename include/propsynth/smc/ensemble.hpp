@@ -18,6 +18,7 @@ struct TestResults {
 /// Tests all claims on one ensemble, from sample `first` until every test is done. Memory does not grow with the number
 /// of samples.
 TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                        std::span<const Claim> claims, const Witness& witness = {}, sim::Accuracy accuracy = sim::Accuracy::usual);
+                        std::span<const Claim> claims, const Witness& witness = {},
+                        sim::Accuracy accuracy = sim::Accuracy::usual);
 
 }  // namespace propsynth::smc

@@ -93,7 +93,8 @@ class Evaluator {
   ~Evaluator();
 
   /// On the threads of the current TBB arena. With `Accuracy::search`, rows run side by side under the same tolerances,
-  /// and several threads may call at once. With any other, each row is tuned as a model with its values would be.
+  /// and several threads may call at once. With any other, each row is tuned as a model with its values would be,
+  /// and all samples of one that cannot be analysed fail.
   void evaluate(const sim::Samples& samples, const Receiver& receiver) const;
 
   /// All in one piece.

@@ -49,8 +49,6 @@ struct EvaluationSettings {
   std::vector<smc::Measurement> measurements;
   /// For each row, the samples that `check` would see first. Without a number, the unperturbed model.
   std::optional<std::uint64_t> samples;
-  /// Trades accuracy, which is then about 0.1%, for running rows side by side; see `sim::Accuracy::search`.
-  bool is_rough = false;
 };
 
 /// Reads a model, and says what is worth knowing about its file.

@@ -30,17 +30,32 @@ constexpr double first_noisy_step = 0.03;
 constexpr double near_centre = 0.5001;
 constexpr int written_digits = 7;
 
+/// The step between whole amounts of a species that has no unit, or else 0. Nothing else would tell a later run of the
+/// written model how to count it.
+double value_of_one_molecule(const model::Model& model, const std::string& id, double molecules) {
+  const model::Quantity& quantity = model.quantities[observable(model, id).quantity];
+  if (quantity.kind != model::Kind::species || (molecules != 1 && quantity.molecules.value_or(1) != 1)) return 0;
+  if (quantity.is_amount) return 1;
+  const expr::Expr size = model.quantities[quantity.compartment].initial.value_or(1);
+  return size.is_number() ? 1 / size.number() : 0;
+}
+
 class Calibrator {
  public:
   Calibrator(const model::Model& model, const properties::Document& document, const CalibrationOptions& options)
       : document_(document), options_(options), dimensions_(static_cast<Eigen::Index>(options.unknowns.size())) {
     sim::Protocol setup = document.setup.population;
     const std::vector<sim::Condition>& conditions = document.setup.conditions;
-    setup.row = row_at(Eigen::VectorXd::Constant(dimensions_, near_centre));
     for (const model::Unknown& unknown : options.unknowns) setup.unknowns.push_back(unknown.id);
-    if (setup.stochastic && !setup.molecules)
-      setup.molecules = document_.setup.population.molecules = molecules_in(model, options.unknowns, document.setup);
-    const model::Model compiled = at_lowest(model, options.unknowns);
+    require_free(model, setup.unknowns, document.setup);
+    const std::vector<double> centre = row_at(Eigen::VectorXd::Constant(dimensions_, near_centre));
+    if (setup.stochastic && !setup.molecules) {
+      setup.molecules = document_.setup.population.molecules =
+          molecules_in(model, setup.unknowns, centre, document.setup);
+      for (const std::string& id : setup.unknowns)
+        quanta_.push_back(value_of_one_molecule(model, id, setup.molecules.value()));
+    }
+    const model::Model compiled = with_values(model, setup.unknowns, centre);
     const auto set_up = [&] { return sim::cancellable(sim::set_up(compiled, setup, conditions), options.cancel); };
     arms_ = set_up();
     smooth_arms_ = std::exchange(setup.stochastic, false) ? set_up() : arms_;
@@ -75,6 +90,11 @@ class Calibrator {
     for (Eigen::Index i = 0; i < dimensions_; ++i) {
       const model::Unknown& unknown = options_.unknowns[i];
       row.push_back(std::clamp(model::to_digits(unknown.at(point[i]), written_digits), unknown.low, unknown.high));
+      const double quantum = quanta_.empty() ? 0 : quanta_[i];
+      if (quantum == 0) continue;
+      const double least = std::ceil(unknown.low / quantum);
+      const double most = std::floor(unknown.high / quantum);
+      if (least <= most) row.back() = quantum * std::clamp(std::round(row.back() / quantum), least, most);
     }
     return row;
   }
@@ -136,7 +156,12 @@ class Calibrator {
 
   /// Tells whether it is accepted.
   bool consider(const Eigen::VectorXd& point) {
-    Check result = certify(point);
+    Check result;
+    try {
+      result = certify(point);
+    } catch (const AnalysisError&) {
+      return false;  // These values cannot be analysed, which says nothing of others.
+    }
     if (!result.all_hold()) return false;
     accepted_.push_back(point);
     if (!verdict_) verdict_ = std::move(result);
@@ -202,6 +227,7 @@ class Calibrator {
   properties::Document document_;
   const CalibrationOptions& options_;
   Eigen::Index dimensions_;
+  std::vector<double> quanta_;  ///< By unknown, if molecules are counted; see `value_of_one_molecule`.
   sim::Arms arms_;
   sim::Arms smooth_arms_;
   std::unique_ptr<RobustnessObjective> objective_;
@@ -214,29 +240,33 @@ class Calibrator {
 
 }  // namespace
 
-void require_free(std::span<const model::Unknown> unknowns, const properties::Setup& setup) {
-  for (const model::Unknown& unknown : unknowns) {
-    const auto gives_value = [&](const auto& owner) {
-      return owner.set.contains(unknown.id) || owner.clamp.contains(unknown.id);
-    };
-    const auto spread = setup.population.spreads.find(unknown.id);
-    const bool is_drawn =
-        spread != setup.population.spreads.end() && std::holds_alternative<sim::Range>(spread->second);
-    if (gives_value(setup.population) || std::ranges::any_of(setup.conditions, gives_value) ||
-        setup.population.before.contains(unknown.id) || is_drawn)
-      throw InputError(
-          fmt::format("{} cannot be an unknown, because the setup or a condition gives it a value", unknown.id));
-    if (std::ranges::count(unknowns, unknown.id, &model::Unknown::id) > 1)
-      throw InputError(fmt::format("{} is given two ranges", unknown.id));
+void require_free(const model::Model& model, std::span<const std::string> unknowns, const properties::Setup& setup) {
+  std::set<std::size_t> given;
+  const auto add = [&](const sim::Values& values) {
+    for (const auto& entry : values) given.insert(observable(model, entry.first).quantity);
+  };
+  for (const sim::Values& values : {setup.population.set, setup.population.clamp, setup.population.before}) add(values);
+  for (const sim::Condition& condition : setup.conditions) {
+    add(condition.set);
+    add(condition.clamp);
+  }
+  for (const auto& [id, spread] : setup.population.spreads) {
+    if (std::holds_alternative<sim::Range>(spread)) given.insert(observable(model, id).quantity);
+  }
+  for (const std::string& id : unknowns) {
+    if (given.contains(observable(model, id).quantity))
+      throw InputError(fmt::format("{} cannot be an unknown, because the setup or a condition gives it a value", id));
+    if (std::ranges::count(unknowns, id) > 1) throw InputError(fmt::format("{} is given twice", id));
   }
 }
 
-std::optional<double> molecules_in(const model::Model& model, std::span<const model::Unknown> unknowns,
-                                   const properties::Setup& setup) {
+std::optional<double> molecules_in(const model::Model& model, std::span<const std::string> unknowns,
+                                   std::span<const double> row, const properties::Setup& setup) {
+  if (setup.population.molecules) return setup.population.molecules;
   sim::Values values;
-  for (const model::Unknown& unknown : unknowns) {
-    const model::Quantity& quantity = model.quantities[observable(model, unknown.id).quantity];
-    if (!quantity.initial) values[unknown.id] = quantity.kind == model::Kind::species ? 0 : unknown.high;
+  for (const auto& [id, value] : std::views::zip(unknowns, row)) {
+    const model::Quantity& quantity = model.quantities[observable(model, id).quantity];
+    if (!quantity.initial) values[id] = quantity.kind == model::Kind::species ? 0 : value;
   }
   return sim::set_up(with_values(model, values), setup.population, setup.conditions).front().engine->traits().molecules;
 }
@@ -249,7 +279,6 @@ sim::Values Calibration::values() const {
 
 Calibration calibrate(const model::Model& model, const properties::Document& document,
                       const CalibrationOptions& options) {
-  require_free(options.unknowns, document.setup);
   return Calibrator(with_values(model, options.fixed), document, options).run();
 }
 

@@ -16,6 +16,9 @@
 namespace propsynth::analysis {
 namespace {
 
+/// Windows that add up to a trace's duration may pass it by this share.
+constexpr double time_rounding = 1e-9;
+
 /// A formula about the whole curve needs only its own windows. One about observations depends on their spacing, so
 /// dynamics that are over sooner get a shorter horizon, and with it a finer spacing.
 double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
@@ -76,7 +79,7 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
   check.test.least_samples = 1;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const double reach = logic::reach(claims[i].formula);
-    if (reach > recorded.duration * (1 + 1e-9))
+    if (reach > recorded.duration * (1 + time_rounding))
       throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
                                    results[i]->id, reach, recorded.duration));
     claims[i].test = check.test;

@@ -9,7 +9,8 @@
 
 namespace propsynth::analysis {
 
-void notice_outgrown_horizons(const sim::Arm& arm, const properties::Document& document, Vocabulary vocabulary, Check& check) {
+void notice_outgrown_horizons(const sim::Arm& arm, const properties::Document& document, Vocabulary vocabulary,
+                              Check& check) {
   const properties::Recipe& recipe = document.setup.recipe;
   if (recipe.time_given || !arm.engine->traits().is_timed) return;
   features::TimeBySpecies horizons = synthesized_horizons(document.properties, check.setup.time.value());
@@ -43,10 +44,12 @@ void notice_outgrown_horizons(const sim::Arm& arm, const properties::Document& d
                                 words(time), words(horizons.at(species)))});
   }
   if (recipe.late_actions || noticed.empty()) return;
-  check.warnings.push_back(hinted(fmt::format(
-      "the model acts on {}{} after the stored horizon, and the file does not say whether it always did; an update "
-      "records that",
-      noticed.begin()->first, noticed.size() > 1 ? fmt::format(" and {} more", noticed.size() - 1) : ""), {{Setting::update}}, vocabulary));
+  check.warnings.push_back(hinted(
+      fmt::format(
+          "the model acts on {}{} after the stored horizon, and the file does not say whether it always did; an update "
+          "records that",
+          noticed.begin()->first, noticed.size() > 1 ? fmt::format(" and {} more", noticed.size() - 1) : ""),
+      {{Setting::update}}, vocabulary));
 }
 
 }  // namespace propsynth::analysis

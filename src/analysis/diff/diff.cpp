@@ -142,7 +142,8 @@ std::map<std::string, double> horizons_of_new(const Revision& before, const Revi
 
 }  // namespace
 
-Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames, Vocabulary vocabulary) {
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames,
+          Vocabulary vocabulary) {
   if (!options.grid.time) options.grid.least_times = horizons_of_new(before, after, options, renames);
   synth::Synthesis synthesis = synthesize(before.arms, options);
   properties::Document stored = before.document;
@@ -157,7 +158,8 @@ Diff diff(const Revision& before, const Revision& after, synth::Options options,
   stored.setup.population = after.document.setup.population;
   stored.setup.conditions = after.document.setup.conditions;
 
-  Diff result{.check = check(after.arms, stored, {.absence = absence_from(after.model, vocabulary), .vocabulary = vocabulary})};
+  Diff result{
+      .check = check(after.arms, stored, {.absence = absence_from(after.model, vocabulary), .vocabulary = vocabulary})};
   if (!time.warning.empty()) result.check.warnings.push_back(time.warning);
   result.changes = list_changes(std::move(synthesis.summaries), stored, result.check, before, after);
   look_at_new(result.changes, after, options, time.factor);

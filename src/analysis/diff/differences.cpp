@@ -11,6 +11,12 @@
 namespace propsynth::analysis {
 namespace {
 
+// A change is a percentage up to the first ratio, a factor up to the second, and past that only the two values.
+constexpr double largest_percentage = 3;
+constexpr double largest_factor = 1000;
+/// Ranges that differ by more than this share put their half-way points at levels that cannot be compared.
+constexpr double similar_range = 0.25;
+
 struct Wording {
   std::string_view trait;
   std::string_view more;
@@ -38,8 +44,9 @@ std::string phrase(const Difference& difference, std::string_view time_unit) {
   std::string text = fmt::format("{} {} → {}", difference.after > difference.before ? wording.more : wording.less,
                                  short_figure(difference.before),
                                  wording.is_time ? model::duration(after, time_unit) : fmt::to_string(after));
-  if (difference.before > 0 && ratio >= 0 && ratio < 1000)
-    text += ratio < 3 ? fmt::format(" ({:+.0f}%)", 100 * (ratio - 1)) : fmt::format(" (×{})", short_figure(ratio));
+  if (difference.before > 0 && ratio >= 0 && ratio < largest_factor)
+    text += ratio < largest_percentage ? fmt::format(" ({:+.0f}%)", 100 * (ratio - 1))
+                                       : fmt::format(" (×{})", short_figure(ratio));
   return text;
 }
 
@@ -67,9 +74,8 @@ std::vector<Difference> differences(const features::CurveFeatures& before, const
   if (stands_out(&features::CurveFeatures::highest)) compare("peak", before.highest, after.highest, largest);
   if (stands_out(&features::CurveFeatures::lowest)) compare("lowest", before.lowest, after.lowest, largest);
   compare("peak_time", before.peak_time, after.peak_time, 0);
-  // Half of another way is another point.
   const auto range = [](const features::CurveFeatures& of) { return of.highest - of.lowest; };
-  if (std::abs(range(after) - range(before)) < 0.25 * range(before))
+  if (std::abs(range(after) - range(before)) < similar_range * range(before))
     compare("half_time", before.half_time, after.half_time, 0);
   compare("initial", before.initial, after.initial, largest);
   // Where an oscillation ends is only a matter of its phase.

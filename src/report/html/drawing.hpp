@@ -15,7 +15,7 @@ inline constexpr const char* red = "#b03000";
 /// With its labels, and nothing drawn yet.
 Plot empty_plot(const model::Model& model, const std::string& species, const std::string& condition);
 
-/// Does nothing for a sketch without curves.
+/// Does nothing for a summary without curves.
 void draw(Plot& plot, const features::EnsembleSummary& summary, const std::string& label, const std::string& colour);
 
 /// Fills the bands of a shape or of someone's own formula, and outlines the windows of a guard's levels.

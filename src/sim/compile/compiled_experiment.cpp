@@ -19,8 +19,9 @@ namespace {
 std::size_t reaction_named(const model::Model& model, const std::string& id) {
   const std::size_t q = model::observable(model, id).quantity;
   if (model.quantities[q].kind == model::Kind::reaction) return q;
-  throw InputError(fmt::format(
-      "{}: '{}' cannot be disabled, because it is not a reaction; a clamp can hold it at zero", model.file, id), {{Setting::clamp, id + "=0"}});
+  throw InputError(fmt::format("{}: '{}' cannot be disabled, because it is not a reaction; a clamp can hold it at zero",
+                               model.file, id),
+                   {{Setting::clamp, id + "=0"}});
 }
 
 std::set<std::size_t> switched(const model::Model& model, std::span<const Protocol> setups) {
@@ -42,7 +43,8 @@ std::set<std::size_t> switched(const model::Model& model, std::span<const Protoc
 
 CompiledExperiment::CompiledExperiment(const model::Model& model, std::span<const Protocol> setups,
                                        expr::Backend backend)
-    : source_(setups.front().unknowns.empty() ? model::Model() : model), model_(model::with_switches(model, switched(model, setups))) {
+    : source_(setups.front().unknowns.empty() ? model::Model() : model),
+      model_(model::with_switches(model, switched(model, setups))) {
   std::set<std::size_t> adjusted;
   for (const Protocol& setup : setups) {
     adjusted.merge(adjusted_quantities(model_, switched_on(setup)));
@@ -55,13 +57,27 @@ CompiledExperiment::CompiledExperiment(const model::Model& model, std::span<cons
   flags_ = flags_counters_and_clocks(model);
 }
 
+model::Model CompiledExperiment::model_of(const Protocol& setup) const {
+  return with_values(source_, setup.unknowns, setup.row);
+}
+
+bool CompiledExperiment::suits_row(const Protocol& setup) const {
+  for (const auto& [id, value] : std::views::zip(setup.unknowns, setup.row)) {
+    const model::Quantity& quantity = source_.quantities[model::observable(source_, id).quantity];
+    const bool is_state = quantity.kind == model::Kind::species || quantity.rate;
+    if (is_state && (value < 0) != (quantity.initial.value().number() < 0)) return false;
+  }
+  const auto is_stated = [](const model::Participant& participant) { return participant.stoichiometry.is_number(); };
+  return std::ranges::all_of(source_.reactions, [&](const model::Reaction& reaction) {
+    return !reaction.fast || std::ranges::all_of(reaction.participants, is_stated);
+  });
+}
+
 Protocol CompiledExperiment::restated(const Protocol& setup) const { return with_exact_flags(switched_on(setup)); }
 
 Protocol CompiledExperiment::with_exact_flags(Protocol setup) const {
   // Whether a quantity is a flag depends on its value.
-  Values row;
-  for (const auto& [id, value] : std::views::zip(setup.unknowns, setup.row)) row[id] = value;
-  std::set<std::size_t> unasked = row.empty() ? flags_ : flags_counters_and_clocks(with_values(source_, row));
+  std::set<std::size_t> unasked = setup.row.empty() ? flags_ : flags_counters_and_clocks(model_of(setup));
   for (const auto& entry : setup.spreads) unasked.erase(model::observable(model_, entry.first).quantity);
   for (const std::size_t q : unasked) setup.spreads[model_.quantities[q].id] = 0.0;
   return setup;

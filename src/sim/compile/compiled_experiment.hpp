@@ -20,6 +20,12 @@ class CompiledExperiment {
   /// The same for the phase in which it runs to its steady state.
   [[nodiscard]] Protocol resting(const Protocol& setup) const;
 
+  /// Two things are compiled in that a row could change: which states may be negative, and the stoichiometry of fast
+  /// reactions.
+  [[nodiscard]] bool suits_row(const Protocol& setup) const;
+  /// With the values of the setup's row.
+  [[nodiscard]] model::Model model_of(const Protocol& setup) const;
+
   [[nodiscard]] const std::shared_ptr<const CompiledModel>& running_model() const { return running_; }
   /// Null unless a setup equilibrates.
   [[nodiscard]] const std::shared_ptr<const CompiledModel>& resting_model() const { return resting_; }

@@ -31,7 +31,7 @@ enum : Slot {
   growth,   ///< The factor that the next step may grow by.
   lowest,   ///< Negative if a saturating state ends the step below zero.
   crossed,  ///< Whether a switch has flipped by `query`.
-  turned,   ///< Whether a guard came near zero and turned back between `from` and `query`.
+  turned,   ///< Whether a root function came near zero and turned back between `from` and `query`.
   root,     ///< Where Newton's method from `query` puts the first flip.
   first_free,
 };
@@ -40,6 +40,9 @@ enum : Slot {
 inline expr::PartFinder dependence_on_time() {
   return expr::dependence_on([](Slot slot) { return slot == slot::time; });
 }
+
+/// Fast reactions move species by sums of extents, which leaves this share of the largest in all as rounding error.
+inline constexpr double extent_rounding = 1e-14;
 
 /// A continuous variable: `rate` is its derivative or, if it is algebraic, a residual that must be zero.
 struct State {
@@ -107,7 +110,7 @@ struct System {
     return invariant.size() - count;
   }
   [[nodiscard]] Expr at(Slot slot) const { return graph->variable(slot); }
-  /// The rates and the guards: all that integration evaluates.
+  /// The rates and the root functions: all that integration evaluates.
   [[nodiscard]] std::vector<Expr> dynamics() const;
   /// For each slot, the number of the state whose value it holds, if any.
   [[nodiscard]] std::vector<std::optional<std::size_t>> state_numbers() const;

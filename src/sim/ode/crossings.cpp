@@ -11,6 +11,9 @@ namespace {
 
 using expr::Pack;
 
+/// A root function is near zero if its slope would take it there within this many steps.
+constexpr double near_steps = 4;
+
 constexpr int most_turns = 16;
 constexpr int newton_rounds = 12;
 /// Near time 0 it takes a thousand halvings to reach adjacent numbers; this many go far below any tolerance.
@@ -56,12 +59,12 @@ expr::Kernel CrossingFinder::compile(const System& system, expr::Backend backend
   builder.store(slot::crossed, crossed);
   builder.store(slot::root, select(crossed, first_behind, first_ahead));
 
-  // A guard can cross zero and come back within one step, but only by turning round while it is near.
+  // A root function can cross zero and come back within one step, but only by turning round while it is near.
   Expr turned;
   for (std::size_t i = 0; i < before.size(); ++i) {
     if (before[i].slope.same(after[i].slope)) continue;
     const Expr approaching = less(before[i].value * before[i].slope, 0);
-    const Expr near = less(abs(before[i].value), 4 * builder.at(slot::step) * abs(before[i].slope));
+    const Expr near = less(abs(before[i].value), near_steps * builder.at(slot::step) * abs(before[i].slope));
     turned += approaching * near * less(before[i].slope * after[i].slope, 0);
   }
   builder.store(slot::turned, turned);

@@ -14,6 +14,20 @@
 namespace propsynth::sim {
 namespace {
 
+/// A hundredth of `at_rest`, so that the solver's error is not taken for movement.
+constexpr double resting_rtol = 1e-7;
+/// Of the time that the explored runs took to settle, since other samples may be slower.
+constexpr double horizon_factor = 4;
+constexpr double longer_attempt = 100;
+/// Of the horizon, which may be many decades longer than the first transient.
+constexpr double first_step_share = 1e-9;
+/// For a model that starts at rest.
+constexpr double least_settling_time = 1e-9;
+/// A model that is still moving after so many steps is taken to oscillate.
+constexpr std::size_t most_explored_steps = 25'000;
+/// A run has settled only if it then stays still for this many times as long.
+constexpr double still_for = 20;
+
 constexpr std::size_t pilots = 4;
 constexpr double farthest = 1e12;
 constexpr double at_rest = 1e-5;      // Of a quantity's largest value.
@@ -49,7 +63,7 @@ double magnitude(std::span<const double> curve) {
 Equilibration::Equilibration(const CompiledExperiment& experiment, const Protocol& setup)
     : compiled_(experiment.resting_model()),
       population_(*compiled_, experiment.resting(setup)),
-      planner_(*compiled_, population_, {.rtol = setup.rtol.value_or(1e-7), .atol = setup.atol}) {
+      planner_(*compiled_, population_, {.rtol = setup.rtol.value_or(resting_rtol), .atol = setup.atol}) {
   const model::Model& model = compiled_->model;
   const std::vector<bool> restarts = stimulated(model, setup);
   for (const bool carried : {true, false}) {
@@ -59,10 +73,10 @@ Equilibration::Equilibration(const CompiledExperiment& experiment, const Protoco
       columns_.push_back(model.quantities[q].id);
     }
   }
-  double horizon = 4 * time_to_settle();
+  double horizon = horizon_factor * time_to_settle();
   settings_ = planner_.careful(horizon);
-  settings_.first_step = 1e-9 * horizon;
-  for (std::size_t attempt = 0; attempt < attempts; ++attempt, horizon *= 100) {
+  settings_.first_step = first_step_share * horizon;
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt, horizon *= longer_attempt) {
     // No two of these are a simple ratio apart, so that no oscillation looks still.
     views_.push_back(
         {Columns(*compiled_, columns_), {horizon / std::numbers::pi, horizon / std::numbers::phi, horizon}});
@@ -77,11 +91,12 @@ Equilibration::Equilibration(const CompiledExperiment& experiment, const Protoco
 }
 
 double Equilibration::time_to_settle() {
-  double slowest = 1e-9;
+  double slowest = least_settling_time;
   tolerances_.resize(columns_.size());
   for (const Purpose purpose : {Purpose::nominal, Purpose::pilot}) {
-    const Path path = explore(*compiled_, population_, planner_,
-                              {.purpose = purpose, .horizon = farthest, .most_steps = 25'000, .columns = columns_});
+    const Path path =
+        explore(*compiled_, population_, planner_,
+                {.purpose = purpose, .horizon = farthest, .most_steps = most_explored_steps, .columns = columns_});
     double largest = 0;
     for (const std::vector<double>& curve : path.curves) largest = std::max(largest, magnitude(curve));
     for (std::size_t column = 0; column < columns_.size(); ++column) {
@@ -89,7 +104,7 @@ double Equilibration::time_to_settle() {
       tolerances_[column] = std::max({tolerances_[column], at_rest * magnitude(curve), negligible * largest});
       std::size_t k = curve.size();
       while (k > 0 && std::abs(curve[k - 1] - curve.back()) <= tolerances_[column]) --k;
-      if (k < curve.size() && path.times[k] < path.times.back() / 20) {
+      if (k < curve.size() && path.times[k] < path.times.back() / still_for) {
         slowest = std::max(slowest, path.times[k]);
         continue;
       }

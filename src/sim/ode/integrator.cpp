@@ -13,6 +13,24 @@ namespace {
 using End = SampleResult::End;
 using expr::Pack;
 
+// Initial assignments and algebraic equations take turns until no value moves by this share.
+constexpr int most_initial_rounds = 100;
+constexpr double initial_tolerance = 1e-10;
+
+// These are shares of the time.
+/// Keeps rounding from putting a delayed time just before the jump that it has reached.
+constexpr double past_a_jump = 1e-12;
+/// A singular instant is skipped by this much, and not again until the time has grown by the factor.
+constexpr double skipped_share = 1e-10;
+constexpr double growth_between_skips = 1.001;
+/// A step this short changes only the last digits of the time.
+constexpr double stalled_share = 1e-14;
+
+/// A switch has flipped back at once if that took under this share of a zigzag's step.
+constexpr double bounce_share = 1e-3;
+/// No unit makes a real quantity this large.
+constexpr double unbounded = 1e100;
+
 constexpr double most_growth = 6;
 constexpr double most_shrinking = 0.1;
 constexpr int most_rejections = 60;
@@ -60,7 +78,7 @@ Equations::Lane& Integrator::equations() {
 }
 
 std::span<SampleResult> Integrator::run(const Samples& samples, double horizon, Watcher& watcher,
-                                                const std::function<void()>& rewind) {
+                                        const std::function<void()>& rewind) {
   horizon_ = horizon;
   watcher_ = &watcher;
   small_values_.reset();
@@ -80,7 +98,8 @@ void Integrator::integrate(const Samples& samples) {
   while (active_ != 0) {
     Pack until = propose();
     (*step_)(active_);
-    if (std::ranges::any_of(std::span(memory_[slot::lowest], memory_.lanes()), [](double end) { return end < 0; })) hold_at_zero();
+    if (std::ranges::any_of(std::span(memory_[slot::lowest], memory_.lanes()), [](double end) { return end < 0; }))
+      hold_at_zero();
     Lanes stepped = 0;
     for (std::size_t lane = 0; lane < memory_.lanes(); ++lane) {
       if (has(active_, lane) && accept(lane)) stepped |= 1U << lane;
@@ -141,13 +160,13 @@ void Integrator::begin(const Samples& samples) {
 
 /// Initial assignments may read algebraic variables, and the other way round, so the two take turns.
 bool Integrator::solve_initial_values(std::size_t lane) {
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < most_initial_rounds; ++round) {
     if (!events_.set_switches(lane, false)) return false;
     bool changed = false;
     for (const std::size_t q : system_.roles.unknown) {
       const Storage& storage = system_.storage[q].value();
       const double solved = memory_[storage.value][lane];
-      changed = changed || !(std::abs(solved - memory_[storage.given][lane]) <= 1e-10 * std::abs(solved));
+      changed = changed || !(std::abs(solved - memory_[storage.given][lane]) <= initial_tolerance * std::abs(solved));
       memory_[storage.given][lane] = solved;
     }
     start_();
@@ -184,7 +203,7 @@ double Integrator::longest_delayed_step(std::size_t lane) {
     const double lag = memory_[compiled_.lag_values + i][lane];
     if (!(lag > 0)) continue;
     const double then = now - lag;
-    const double readable = history_.readable_until(lane, then + 1e-12 * (now + lag)) - then;
+    const double readable = history_.readable_until(lane, then + past_a_jump * (now + lag)) - then;
     longest = std::min({longest, std::max(lag, least_lag_share * now), readable});
   }
   return longest;
@@ -223,8 +242,8 @@ void Integrator::get_unstuck(std::size_t lane) {
   Control& control = controls_[lane];
   if (!compiled_.has_algebraic_states || time(lane) <= control.skipped_to)
     return fail(lane, End::stalled, why_stalled(lane));
-  time(lane) = std::min(time(lane) + 1e-10 * std::max(time(lane), settings_.first_step), horizon_);
-  control = {.step = settings_.first_step, .skipped_to = time(lane) * 1.001};
+  time(lane) = std::min(time(lane) + skipped_share * std::max(time(lane), settings_.first_step), horizon_);
+  control = {.step = settings_.first_step, .skipped_to = time(lane) * growth_between_skips};
   settle(lane, true);
 }
 
@@ -238,12 +257,12 @@ void Integrator::arrive(std::size_t lane, double new_time, bool crossed) {
   Control& control = controls_[lane];
   const double passed = new_time - time(lane);
   time(lane) = new_time;
-  control.stalls = passed > 1e-14 * new_time ? 0 : control.stalls + 1;
+  control.stalls = passed > stalled_share * new_time ? 0 : control.stalls + 1;
   if (control.stalls > most_stalls) return fail(lane, End::stalled, why_stalled(lane));
 
   const bool slid = has(sliding_, lane);
   if (crossed || slid) {
-    if (!slid && passed <= 1e-3 * zigzag_share * new_time) ++control.bounces;
+    if (!slid && passed <= bounce_share * zigzag_share * new_time) ++control.bounces;
     sliding_ &= ~(1U << lane);
     if (control.bounces > most_bounces) {
       sliding_ |= 1U << lane;
@@ -282,7 +301,7 @@ std::string Integrator::why_stalled(std::size_t lane) {
     return std::abs(rates[i]) / (std::abs(y[i]) + settings_.atol[i] / settings_.rtol);
   };
   for (std::size_t i = 0; i < y.size(); ++i) {
-    if (std::abs(y[i]) > 1e100) return fmt::format("{} grows without bound", system_.states[i].id);
+    if (std::abs(y[i]) > unbounded) return fmt::format("{} grows without bound", system_.states[i].id);
     if (speed(i) > speed(fastest)) fastest = i;
   }
   for (std::size_t i = 0; i < y.size(); ++i) {

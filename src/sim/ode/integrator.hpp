@@ -50,7 +50,7 @@ struct SampleResult {
   std::size_t steps = 0;
   double first_step = 0;  ///< The length of the first that was accepted.
   bool redrawn = false;
-  Lowered lowered;  ///< The tolerances that it needed in place of the plan's.
+  Lowered lowered;  ///< The tolerances that it needed in place of the settings'.
 };
 
 /// Integrates one sample per lane. Each has its own time, step and events, so none is affected by another.
@@ -60,10 +60,10 @@ class Integrator {
   Integrator(const Integrator&) = delete;
   Integrator& operator=(const Integrator&) = delete;
 
-  /// For at most one sample a lane. The results last until the next run. Samples may be run more than once, and `rewind` is called before each time but the
-  /// first.
+  /// For at most one sample a lane. The results last until the next run. Samples may be run more than once, and
+  /// `rewind` is called before each time but the first.
   std::span<SampleResult> run(const Samples& samples, double horizon, Watcher& watcher,
-                                      const std::function<void()>& rewind);
+                              const std::function<void()>& rewind);
 
   expr::Memory& memory() { return memory_; }
 

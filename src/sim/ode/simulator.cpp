@@ -28,7 +28,11 @@ void SolverStats::tighten(std::vector<double>& atol) const {
 
 std::size_t step_limit(const Stepper& stepper) {
   constexpr std::size_t instructions = 10'000'000'000;
-  return std::max<std::size_t>(instructions / (stepper.cost + 2'000), 20'000);
+  // The integrator's own work and the watchers' come on top of the kernel's.
+  constexpr std::size_t overhead = 2'000;
+  // However large a model is, it gets enough steps to settle.
+  constexpr std::size_t least_steps = 20'000;
+  return std::max(instructions / (stepper.cost + overhead), least_steps);
 }
 
 Simulator::Simulator(const CompiledModel& compiled, const Population& population, SolverSettings settings,

@@ -8,7 +8,7 @@
 
 namespace propsynth::sim {
 
-/// What a run showed about how well its plan suits the model.
+/// What a run showed about how well its settings suit the model.
 struct SolverStats {
   std::size_t steps = 0;  ///< The most that a sample took, of those that did not run out.
   double first_step = 0;
@@ -25,7 +25,7 @@ struct SolverStats {
 /// A step limit that ends a hopeless run within seconds, and is the same on every machine.
 std::size_t step_limit(const Stepper& stepper);
 
-/// Observes samples at fixed times, on one thread. A sample that its plan cannot finish is tried again on the stiff
+/// Observes samples at fixed times, on one thread. A sample that its settings cannot finish is tried again on the stiff
 /// stepper, and then with pivoting.
 class Simulator {
  public:

@@ -20,6 +20,13 @@ using model::Kind;
 using model::Quantity;
 using model::Role;
 
+/// Of the median initial value. That is far below one molecule in a cell, whatever unit it is counted in.
+constexpr double negligible_share = 1e-20;
+/// A larger median is a count of molecules, and one of those still matters.
+constexpr double largest_typical_start = 1e5;
+/// For a model in which every species starts at zero, and so gives no scale.
+constexpr double least_negligible = 1e-100;
+
 constexpr double not_given = std::numeric_limits<double>::quiet_NaN();
 constexpr std::uint64_t most_attempts = 1'000;
 constexpr std::uint64_t most_attempts_at_domain = 100;
@@ -33,17 +40,16 @@ Population::Population(const CompiledModel& compiled, const Protocol& setup,
   choose_draws(setup);
   for (const std::string& id : setup.unknowns)
     unknowns_.push_back(compiled.system.storage[adjustable(compiled.model, id)].value().given);
-  // Far below one molecule in a cell, whatever unit the typical species is counted in.
   std::vector<double> starts;
   for (const State& state : compiled.system.states) {
     const double start = std::abs(nominal_start(state.value));
     if (state.is_nonnegative && std::isnormal(start)) starts.push_back(start);
   }
   std::ranges::sort(starts);
-  negligible_ = starts.empty() ? 1e-100 : 1e-20 * std::min(starts[starts.size() / 2], 1e5);
-  // Fast reactions move species by sums of extents, which leaves the rounding error of the largest in all.
+  negligible_ =
+      starts.empty() ? least_negligible : negligible_share * std::min(starts[starts.size() / 2], largest_typical_start);
   if (!starts.empty() && std::ranges::any_of(compiled.system.states, &State::is_extent))
-    negligible_ = std::max(negligible_, 1e-14 * starts.back());
+    negligible_ = std::max(negligible_, extent_rounding * starts.back());
 }
 
 void Population::start_nominal() {
@@ -181,7 +187,7 @@ Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory,
   if (!pre_equilibration_) return draw_fresh(samples, memory, start);
   fill(memory);
   Drawn drawn = draw_fresh(samples, memory, start);
-  // Pins every value, so that no initial assignment reads the prelude's results as if they were initial values.
+  // Pins every value, so that no initial assignment reads the steady state's values as if they were initial values.
   const std::vector<std::optional<Storage>>& storage = compiled_->system.storage;
   for (std::size_t q = 0; q < storage.size(); ++q) {
     if (const std::optional<Storage>& slots = storage[q]) {

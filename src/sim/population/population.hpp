@@ -44,6 +44,8 @@ class Population {
   /// See `EngineTraits::negligible`.
   [[nodiscard]] double negligible() const { return negligible_; }
   [[nodiscard]] std::vector<std::string> varied(bool only_constants) const;
+  /// See `EngineTraits::may_vary`.
+  [[nodiscard]] std::vector<std::string> may_vary() const { return {std::from_range, may_vary_}; }
   /// See `Engine::draws`.
   [[nodiscard]] std::vector<double> drawn_values(const Samples& samples, std::span<const std::string> ids) const;
 
@@ -98,6 +100,7 @@ class Population {
   std::set<std::size_t> replaced_;
   expr::Memory nominal_;
   std::vector<Draw> draws_;
+  std::set<std::string> may_vary_;
   std::vector<Floor> floors_;
   std::vector<Limit> limits_;
 };

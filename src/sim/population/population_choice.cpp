@@ -16,6 +16,9 @@ using model::Kind;
 using model::Quantity;
 using model::Role;
 
+/// A difference that should be zero may miss it by this share of its terms.
+constexpr double rounding_share = 1e-12;
+
 std::uint64_t hash(const std::string& id) {
   boost::crc_optimal<64, 0x42f0e1eba9ea3693U> crc;
   crc.process_bytes(id.data(), id.size());
@@ -69,8 +72,8 @@ void Population::choose_draws(const Protocol& setup) {
     }
     if (range == nullptr && std::get<double>(spread) > 0 && nominal_start(compiled_->start_values + q) == 0) {
       throw InputError(
-          fmt::format("{}: '{}' starts at 0, so a percentage cannot vary it; give a range",
-                      model.file, column), {{Setting::vary, column + "=0:1"}});
+          fmt::format("{}: '{}' starts at 0, so a percentage cannot vary it; give a range", model.file, column),
+          {{Setting::vary, column + "=0:1"}});
     }
   }
   const std::set<std::size_t> constants =
@@ -93,6 +96,7 @@ void Population::choose_draws(const Protocol& setup) {
                                                                               : 0;
     const Spread spread =
         asked.contains(q) ? asked[q] : Spread(follows || start == 0 || !std::isfinite(start) ? 0 : by_default);
+    if (by_default > 0 || spread != Spread(0.0)) may_vary_.insert(quantity.id);
     if (spread == Spread(0.0)) continue;
     sources[q].push_back(draws_.size());
     add_draw(q, spread);
@@ -111,7 +115,7 @@ void Population::find_floors(const std::vector<std::vector<std::size_t>>& source
     double size = 0;
     for (const std::size_t draw : sources[q])
       size = std::max(size, std::abs(nominal_start(compiled_->start_values + draws_[draw].quantity)));
-    const double least = nominal > 0 ? 0 : -1e-12 * size;
+    const double least = nominal > 0 ? 0 : -rounding_share * size;
     if (nominal >= least) floors_.push_back({compiled_->start_values + q, least, sources[q]});
   }
 }

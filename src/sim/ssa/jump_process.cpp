@@ -13,6 +13,13 @@
 namespace propsynth::sim {
 namespace {
 
+/// An event takes about as long as this many jumps, and events too can pile up without end.
+constexpr std::uint64_t jumps_per_event = 100;
+/// A rate that is below zero by only this share of the total is rounding error.
+constexpr double negligible_rate = 1e-12;
+/// A running sum that falls to this share of its peak has lost five digits, and is added up again.
+constexpr double trusted_share = 1e-5;
+
 constexpr std::uint64_t most_jumps = 500'000'000;
 /// A search meets many rows whose rates are far too high.
 constexpr std::uint64_t most_jumps_in_search = 2'000'000;
@@ -74,7 +81,7 @@ bool JumpProcess::settle() {
     if (is_count) memory_[slot][0] = registers_[slot] / registers_[per_slot];
   }
   memory_[slot::time][0] = time();
-  count_ += 100;  // It takes about that long, and events too can pile up without end.
+  count_ += jumps_per_event;
   if (const std::string cause = events_.settle(0, false); !cause.empty()) {
     failure_ = fmt::format("at time {:.6g}, {}", time(), cause);
     return false;
@@ -143,7 +150,7 @@ bool JumpProcess::keeps(std::size_t channel) {
   const Law& law = laws_[channel];
   const double rate = law.coefficient * jumps_.scalars(law.first, registers()) * (registers_[law.second] - law.offset);
   if (rate >= 0 && rate < HUGE_VAL) return rate;
-  if (rate < 0 && rate > -1e-12 * total_) return 0;
+  if (rate < 0 && rate > -negligible_rate * total_) return 0;
   refuse(channel, rate < 0 ? negative_rate : no_rate);
 }
 
@@ -152,7 +159,7 @@ void JumpProcess::add_up() {
   total_ = 0;
   for (std::size_t i = 0; i < propensities_.size(); ++i) block_sums_[i >> block_shift_] += propensities_[i];
   for (const double sum : block_sums_) total_ += sum;
-  trusted_total_ = 1e-5 * total_;
+  trusted_total_ = trusted_share * total_;
 }
 
 [[gnu::always_inline]] inline void JumpProcess::schedule() {
@@ -190,7 +197,7 @@ void JumpProcess::add_up() {
     gained += gain;
   }
   total_ += gained;
-  trusted_total_ = std::max(trusted_total_, 1e-5 * total_);
+  trusted_total_ = std::max(trusted_total_, trusted_share * total_);
   if (++count_ % jumps_between_sums == 0 || total_ < trusted_total_) add_up();
   if (!fired.is_watched) return;
   review(false);

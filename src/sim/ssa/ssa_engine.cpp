@@ -11,6 +11,9 @@
 namespace propsynth::sim {
 namespace {
 
+/// Of the horizon. Near time 0, halving down to adjacent numbers would take a thousand rounds.
+constexpr double shortest_stride = 1e-18;
+
 /// A quantity that reads the time moves between jumps. It is looked at before it can move by this share of its size.
 constexpr double most_unseen = 1e-3;
 
@@ -87,7 +90,7 @@ class JumpTracker final : public Tracker {
   /// Halves a stride until no timed column can move far in it. Where one jumps, that ends at a single instant.
   double safe_stride(double stride) {
     const double now = process_.time();
-    const double shortest = std::max(model::next_instant(now) - now, 1e-18 * agenda_.back().first);
+    const double shortest = std::max(model::next_instant(now) - now, shortest_stride * agenda_.back().first);
     for (const std::size_t i : timed_) {
       if (std::isfinite(values_[i])) sizes_[i] = std::max(sizes_[i], std::abs(values_[i]));
       const auto range_in = [&](double span) {

@@ -100,7 +100,8 @@ void Holes::require(std::string_view text, bool is_formula) const {
   for (const std::string& column : columns) {
     if (!column.starts_with('{')) throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
   }
-  if (std::ranges::none_of(columns, [](const std::string& column) { return column == "{x}" || column == "{y}"; })) throw InputError("it never mentions the species, {x}");
+  if (std::ranges::none_of(columns, [](const std::string& column) { return column == "{x}" || column == "{y}"; }))
+    throw InputError("it never mentions the species, {x}");
 }
 
 }  // namespace propsynth::synth

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <utility>
 #include <cmath>
+#include <utility>
 
 #include "placeholders.hpp"
 #include "propsynth/error.hpp"
@@ -111,7 +111,8 @@ struct Filler {
 
   void fill(Formula& formula) const {
     for (Term& term : formula.terms) fill(term);
-    if (const auto hole = std::exchange(formula.from_hole, {})) formula.window.from = time_of(bounds.steps[*hole], grid);
+    if (const auto hole = std::exchange(formula.from_hole, {}))
+      formula.window.from = time_of(bounds.steps[*hole], grid);
     if (const auto hole = std::exchange(formula.to_hole, {})) formula.window.to = time_of(bounds.steps[*hole], grid);
     formula.window.from = std::min(formula.window.from, formula.window.to);
     for (Formula& operand : formula.operands) fill(operand);

@@ -41,7 +41,7 @@ Equations::Lane::Lane(const Equations& equations, const expr::Memory& memory)
       jacobian_(equations.jacobian_, memory_),
       pools_(equations.pools_, memory_) {
   memory_.grow_to(equations.first_result_ +
-                       std::max({equations.pattern_.size(), equations.system_->states.size(), equations.pool_count_}));
+                  std::max({equations.pattern_.size(), equations.system_->states.size(), equations.pool_count_}));
 }
 
 std::vector<double> Equations::Lane::load(std::size_t lane) {

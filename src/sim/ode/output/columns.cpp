@@ -7,6 +7,11 @@
 namespace propsynth::sim {
 namespace {
 
+/// Errors add up over steps, so a state may be this many absolute tolerances below zero.
+constexpr double undershoot_tolerances = 10;
+/// Makes any value that is further below pass unchanged, without a branch.
+constexpr double steep_slope = 1e300;
+
 expr::Kernel column_kernel(const CompiledModel& compiled, std::span<const std::string> names, Slot first, Slot time) {
   KernelBuilder builder(compiled.system, compiled.backend);
   expr::Rewriter read = shown_at(builder, compiled.system, time);
@@ -28,7 +33,9 @@ Expr Column::read_by(expr::Rewriter& read) const {
 }
 
 Expr without_undershoot(KernelBuilder& builder, const State& state, const Expr& value, const Expr& room) {
-  return state.is_nonnegative ? max(min(0, (value + 10 * (builder.at(state.atol()) + room)) * 1e300), value) : value;
+  return state.is_nonnegative
+             ? max(min(0, (value + undershoot_tolerances * (builder.at(state.atol()) + room)) * steep_slope), value)
+             : value;
 }
 
 expr::Rewriter shown_at(KernelBuilder& builder, const System& system, Slot time) {

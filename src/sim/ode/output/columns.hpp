@@ -43,7 +43,9 @@ class ColumnWatcher : public Watcher {
   void prepare() override;
 
  protected:
-  [[nodiscard]] double value(std::size_t column, std::size_t lane) const { return memory_[columns_.first + column][lane]; }
+  [[nodiscard]] double value(std::size_t column, std::size_t lane) const {
+    return memory_[columns_.first + column][lane];
+  }
 
   const Columns& columns_;
   expr::Memory& memory_;

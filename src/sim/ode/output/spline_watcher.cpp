@@ -161,8 +161,7 @@ std::vector<Argument> record_first_try(KernelBuilder& builder, Slot& next, const
 
 inline model::Quartic quartic_in(const expr::Memory& memory, Slot first, std::size_t lane) {
   const auto control = [&](std::size_t k) { return memory[first + k][lane]; };
-  const model::Quartic shape{
-      {control(0), control(1), control(2), control(3), control(4)}};
+  const model::Quartic shape{{control(0), control(1), control(2), control(3), control(4)}};
   const auto [a, b, c, d, e] = shape.controls;
   const double sum = (a + b) + (c + d) + e;
   return std::isfinite(sum) ? shape : model::Quartic::constant(sum);

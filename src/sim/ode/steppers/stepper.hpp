@@ -12,7 +12,7 @@ using Lanes = unsigned;
 
 inline bool has(Lanes set, std::size_t lane) { return (set >> lane & 1U) != 0; }
 
-/// Tries a step in some lanes of a memory. Writes each state's end and bends, and the step's error and growth.
+/// Tries a step in some lanes of a memory. Writes each state's end and dense output, and the step's error and growth.
 class Step {
  public:
   virtual ~Step() = default;

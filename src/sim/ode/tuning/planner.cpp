@@ -20,8 +20,6 @@ constexpr double first_step_share = 1e-6;
 constexpr double longest_start = 1e12;
 /// A tiny initial value must not set the scale of the variables that start at zero any lower than this.
 constexpr double least_initial_scale = 1e-30;
-/// Fast reactions move their species by sums of extents, so each extent is noise below this share of the largest.
-constexpr double extent_rounding = 1e-14;
 
 double largest_fast_species(const System& system, const Population& population) {
   double largest = 0;

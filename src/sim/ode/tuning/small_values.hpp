@@ -25,7 +25,7 @@ class SmallValues {
   SmallValues(const CompiledModel& compiled, expr::Memory& memory, std::span<const double> atol, double rtol,
               std::size_t cost_of_step);
 
-  /// New samples begin with the plan's tolerances.
+  /// New samples begin with the settings' tolerances.
   void reset();
   /// The same samples start, for the first time or again.
   void restart();

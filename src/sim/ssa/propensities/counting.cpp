@@ -11,6 +11,9 @@
 namespace propsynth::sim {
 namespace {
 
+/// A concentration times a size misses a whole number by about this share.
+constexpr double rounding_share = 1e-9;
+
 /// A unit that gives more than this was not meant to be counted by.
 constexpr double most_molecules = 1e9;
 constexpr double most_countable = 1e15;
@@ -22,7 +25,8 @@ constexpr double printed_precision = 1e-5;
 void require_jump_process(const CompiledModel& compiled) {
   const model::Model& model = compiled.model;
   const auto refuse = [&](std::string_view cause) {
-    throw AnalysisError(fmt::format("{}: {}, or simulate it deterministically", model.file, cause), {{Setting::engine, "ode"}});
+    throw AnalysisError(fmt::format("{}: {}, or simulate it deterministically", model.file, cause),
+                        {{Setting::engine, "ode"}});
   };
   if (!model.algebraic_rules.empty())
     refuse("a jump process cannot keep an algebraic rule; make it an assignment rule");
@@ -79,7 +83,7 @@ StartingAmounts starting_amounts(const CompiledModel& compiled, const Population
       throw AnalysisError(
           fmt::format("{}: {} starts at {}, which is no number of molecules", model.file, species.id, amount));
     // A network's amounts are counts by definition, though an equilibration may have left fractions.
-    const bool is_whole = std::abs(amount - std::round(amount)) <= 1e-9 * amount || model.counts_molecules;
+    const bool is_whole = std::abs(amount - std::round(amount)) <= rounding_share * amount || model.counts_molecules;
     if (!is_whole) amounts.fractional = fmt::format("{} starts at an amount of {:g}", species.id, amount);
     amounts.largest_amount = std::max(amounts.largest_amount, amount);
     if (const double unit = species.molecules.value_or(1); unit != 1) {
