@@ -16,7 +16,7 @@ function(add_part name)
   set_target_properties(propsynth_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(propsynth_${name} PUBLIC ${PART_USES} PRIVATE fmt::fmt ${PART_PRIVATE})
 
-  file(GLOB tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+  file(GLOB_RECURSE tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
   if(BUILD_TESTING AND tests)
     add_executable(${name}_tests ${tests})
     target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)

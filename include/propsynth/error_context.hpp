@@ -16,13 +16,13 @@ auto in_context(const std::string& place, Action action) {
   }
 }
 
-/// Calls `action`, and names the setting in an InputError that it throws, unless that has a better hint.
+/// Calls `action`, and puts an InputError that it throws down to the setting.
 template <class Action>
 auto about(Setting setting, Action action) {
   try {
     return action();
   } catch (InputError& error) {
-    if (error.hints.empty()) error.hints.push_back({setting});
+    error.hints.push_back(at_fault(setting));
     throw;
   }
 }

@@ -74,7 +74,9 @@ def main() -> None:
     found, seconds = {}, {}
     for chains in (0, 1, 4):
         with tempfile.TemporaryDirectory() as folder:
-            subprocess.run([arguments.program.parent / "synthesize_with_chains", str(chains), folder, *models], check=True)
+            subprocess.run(
+                [arguments.program.parent / "synthesize_with_chains", str(chains), folder, *models], check=True
+            )
             found[chains] = read_shapes(Path(folder))
             rows = json.loads(Path(folder, "summary.json").read_text())["models"]
             seconds[chains] = [row["seconds"] for row in rows if row["status"] == "done"]

@@ -148,7 +148,7 @@ void rename(properties::Document& document, const Renames& renames, const model:
   for (const auto& entry : renames) {
     about(Setting::rename, [&] { model::observable(model, entry.second); });
     if (!rename.used(entry.first))
-      throw InputError(fmt::format("the properties never mention '{}'", entry.first), {{Setting::rename}});
+      throw InputError(fmt::format("the properties never mention '{}'", entry.first), {at_fault(Setting::rename)});
   }
 }
 

@@ -32,8 +32,6 @@ const study::Synthesizer& start_synthesizer(const study::SynthesisSettings& sett
 
 void validate(const SimulateCommand& command, const Console& console) {
   const Options& given = command.options;
-  if (command.summary && (!command.samples || command.sample))
-    throw InputError("--summary needs --samples N, and cannot go with --sample");
   if (command.sample && command.samples && *command.sample >= *command.samples)
     throw InputError(
         fmt::format("--sample: the {} samples are numbered from 0 to {}", *command.samples, *command.samples - 1));

@@ -41,33 +41,9 @@ std::string printable_around(std::string_view text, std::initializer_list<std::s
 }  // namespace
 
 std::string option_for(Setting setting) {
-  switch (setting) {
-    case Setting::before: return "--before";
-    case Setting::clamp: return "--clamp";
-    case Setting::classifier: return "--classifier";
-    case Setting::engine: return "--engine";
-    case Setting::equilibrate: return "--equilibrate";
-    case Setting::kind: return "--kind";
-    case Setting::molecules: return "--molecules";
-    case Setting::parameter: return "--parameter";
-    case Setting::points: return "--points";
-    case Setting::probability: return "--probability";
-    case Setting::rename: return "--rename";
-    case Setting::samples: return "--samples";
-    case Setting::scan: return "--scan";
-    case Setting::sedml: return "--sedml";
-    case Setting::set: return "--set";
-    case Setting::species: return "--species";
-    case Setting::templates: return "--templates";
-    case Setting::threshold: return "--threshold";
-    case Setting::time: return "--time";
-    case Setting::traces: return "--traces";
-    case Setting::update: return "--update";
-    case Setting::vary: return "--vary";
-    case Setting::vary_parameters: return "--vary-parameters";
-    case Setting::write_model: return "--write-model";
-  }
-  std::unreachable();
+  std::string option = "--" + name_of(setting);
+  std::ranges::replace(option, '_', '-');
+  return option;
 }
 
 Console::Console(bool quiet)

@@ -83,7 +83,8 @@ Choice choose(const Source& source, const fs::path& file, const ReadOptions& opt
 model::Model read_model(const fs::path& file, const ReadOptions& options) {
   const Source source(file, options.before_other_file);
   if (const std::string text = source.is_archive() ? "" : decode_text(source.read(file)); has_net_blocks(text)) {
-    if (options.sedml) throw InputError(file.string() + ": a SED-ML file applies only to SBML", {{Setting::sedml}});
+    if (options.sedml)
+      throw InputError(file.string() + ": a SED-ML file applies only to SBML", {at_fault(Setting::sedml)});
     model::Model model = read_net(text, file.string());
     model.file = file.filename().string();
     model.sha256 = source.digest();

@@ -75,10 +75,14 @@ class BatchSampler final : public Sampler {
         if (slot == nullptr) flow.stop();
         return slot;
       };
+      // An exception elsewhere must not cancel this run, since it would then return too few samples and throw nothing.
+      tbb::task_group_context context(tbb::task_group_context::isolated);
       using enum tbb::filter_mode;
-      tbb::parallel_pipeline(slots.size(), tbb::make_filter<void, BatchSlot*>(serial_in_order, issue_or_stop) &
-                                               tbb::make_filter<BatchSlot*, BatchSlot*>(parallel, simulate) &
-                                               tbb::make_filter<BatchSlot*, void>(serial_in_order, deliver));
+      tbb::parallel_pipeline(slots.size(),
+                             tbb::make_filter<void, BatchSlot*>(serial_in_order, issue_or_stop) &
+                                 tbb::make_filter<BatchSlot*, BatchSlot*>(parallel, simulate) &
+                                 tbb::make_filter<BatchSlot*, void>(serial_in_order, deliver),
+                             context);
     }
     const std::lock_guard lock(mutex_);
     idle_.append_range(std::views::as_rvalue(slots));

@@ -5,13 +5,13 @@
 namespace propsynth::sim {
 namespace {
 
-void require_running(const std::stop_token& stop) {
-  if (stop.stop_requested()) throw Cancelled();
+void require_running(const StopTest& stop) {
+  if (stop()) throw Cancelled();
 }
 
 struct CancellableSampler final : Sampler {
-  CancellableSampler(std::unique_ptr<Sampler> wrapped, std::stop_token token)
-      : inner(std::move(wrapped)), stop(std::move(token)) {}
+  CancellableSampler(std::unique_ptr<Sampler> wrapped, StopTest test)
+      : inner(std::move(wrapped)), stop(std::move(test)) {}
 
   void run(const Samples& samples, const Observer& observer) const override {
     inner->run(samples, [&](const Batch& batch) {
@@ -21,25 +21,30 @@ struct CancellableSampler final : Sampler {
   }
 
   std::unique_ptr<Sampler> inner;
-  std::stop_token stop;
+  StopTest stop;
 };
 
 struct CancellableTracker final : Tracker {
-  CancellableTracker(std::unique_ptr<Tracker> wrapped, std::stop_token token)
-      : inner(std::move(wrapped)), stop(std::move(token)) {}
+  CancellableTracker(std::unique_ptr<Tracker> wrapped, StopTest test)
+      : inner(std::move(wrapped)), stop(std::move(test)) {}
 
   End follow(const Samples& samples, const std::function<bool(const Observation&)>& see) override {
-    require_running(stop);
-    return inner->follow(samples, see);
+    // One sample can take minutes.
+    constexpr std::uint64_t jumps_between_tests = 4096;
+    std::uint64_t jumps = 0;
+    return inner->follow(samples, [&](const Observation& next) {
+      if (jumps++ % jumps_between_tests == 0) require_running(stop);
+      return see(next);
+    });
   }
 
   std::unique_ptr<Tracker> inner;
-  std::stop_token stop;
+  StopTest stop;
 };
 
 class CancellableEngine final : public Engine {
  public:
-  CancellableEngine(std::shared_ptr<const Engine> inner, std::stop_token stop)
+  CancellableEngine(std::shared_ptr<const Engine> inner, StopTest stop)
       : inner_(std::move(inner)), stop_(std::move(stop)) {
     traits_ = inner_->traits();
   }
@@ -65,16 +70,21 @@ class CancellableEngine final : public Engine {
 
  private:
   std::shared_ptr<const Engine> inner_;
-  std::stop_token stop_;
+  StopTest stop_;
 };
 
 }  // namespace
 
-Arms cancellable(Arms arms, const std::stop_token& stop) {
+Arms cancellable(Arms arms, const StopTest& stop) {
   for (Arm& arm : arms) {
-    if (stop.stop_possible()) arm.engine = std::make_shared<CancellableEngine>(arm.engine, stop);
+    arm.engine = std::make_shared<CancellableEngine>(arm.engine, stop);
   }
   return arms;
+}
+
+Arms cancellable(Arms arms, const std::stop_token& stop) {
+  if (!stop.stop_possible()) return arms;
+  return cancellable(std::move(arms), StopTest([stop] { return stop.stop_requested(); }));
 }
 
 }  // namespace propsynth::sim

@@ -209,11 +209,14 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
   const auto deliver = [&](const Evaluations& found) {
     if (!stopped && !receiver.receive(found)) stopped = true;
   };
+  // As in a sampler, an exception elsewhere must not cut the run short.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
   using enum tbb::filter_mode;
   tbb::parallel_pipeline(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
                          tbb::make_filter<void, Row>(serial_in_order, issue) &
                              tbb::make_filter<Row, Evaluations>(parallel, run) &
-                             tbb::make_filter<Evaluations, void>(serial_in_order, deliver));
+                             tbb::make_filter<Evaluations, void>(serial_in_order, deliver),
+                         context);
 }
 
 }  // namespace propsynth::smc

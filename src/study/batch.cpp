@@ -58,6 +58,7 @@ batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& sy
 std::vector<batch::Record> run_batch(std::span<const batch::Input> inputs, batch::Options options,
                                      const Settings& settings, const SynthesisSettings& synthesis,
                                      const Listener& listener) {
+  if (options.folder.empty()) throw InputError("a batch needs a folder for its results");
   options.fingerprint = fingerprint(settings, synthesis);
   options.vocabulary = listener.vocabulary;
   // Each worker makes its own, after it is forked, and keeps it for all of its models.

@@ -14,7 +14,7 @@ io::ParameterTable parameters_for(const CalibrationSettings& options, const mode
                                   const Listener& listener) {
   if (options.unknowns.empty() && !options.parameter_table)
     throw InputError("nothing to find: give an unknown with its range, or a parameter table",
-                     {{Setting::parameter, "ID=LO:HI"}});
+                     {{Setting::parameter, "ID=LO:HI"}, {Setting::parameters, "FILE"}});
   io::ParameterTable table =
       options.parameter_table ? io::read_parameters(*options.parameter_table, model) : io::ParameterTable{};
   if (!table.foreign.empty())
@@ -61,7 +61,10 @@ CalibrationResult Study::calibrate(properties::Document wanted, const Calibratio
     }));
   }
 
+  bool was_stopped = false;
   const auto progress = [&](const analysis::CalibrationProgress& so_far) {
+    if (so_far.was_stopped && !std::exchange(was_stopped, true))
+      listener_.warn("the search was stopped early, and the best values so far are being certified");
     listener_.progress(
         {fmt::format("{} starts, {} evaluations, {} accepted", so_far.starts, so_far.evaluations, so_far.accepted)});
   };
@@ -71,7 +74,6 @@ CalibrationResult Study::calibrate(properties::Document wanted, const Calibratio
   const analysis::Calibration calibration = analysis::calibrate(
       model(), wanted,
       {table.unknowns, table.fixed, options.most_evaluations, check, options.must_stop, progress, listener_.stop});
-  if (calibration.was_stopped) listener_.warn("the search was stopped early");
 
   CalibrationResult result{{.check = calibration.check, .calibration = calibration, .model = {source_, &model()}}};
   if (options.is_plotted) add_arms(result.verdicts, model(), calibration.values(), listener_);

@@ -111,14 +111,16 @@ class StoredCheck {
 };
 
 void require_updatable(const Document& stored, const CheckSettings& options, const Settings& settings) {
-  const auto refuse = [](const std::string& why) { throw InputError(why, {{Setting::update}}); };
+  const auto refuse = [](const std::string& why) { throw InputError(why, {at_fault(Setting::update)}); };
   if (!options.formulas.empty() || settings.time || settings.points || options.test.fixed_samples ||
       settings.has_conditions())
     refuse(
         "an update works on a properties file as it stands, so it cannot go with formulas, a time, points, a number of "
         "samples or conditions");
   if (settings.changes_setup() && (!settings.species.empty() || !options.kinds.empty()))
-    refuse("an update would store the new setup for all properties, so it cannot go with a choice of species or kinds");
+    throw InputError(
+        "an update would store the new setup for all properties, so leave out the choice of species or kinds",
+        {{Setting::species}, {Setting::kind}});
   if (stored.is_plain_text)
     refuse(stored.source + ": an update needs a properties file, and this is a list of formulas");
 }

@@ -108,7 +108,7 @@ std::vector<sim::Condition> choose_conditions(std::vector<sim::Condition> asked,
       if (condition.gives_value(scan.id))
         throw InputError(
             fmt::format("the condition {} gives {} a value, so that cannot be scanned", condition.name, scan.id),
-            {{Setting::scan}});
+            {at_fault(Setting::scan)});
       for (const double dose : scan.doses) {
         sim::Condition& dosed = asked.emplace_back(condition);
         dosed.name += fmt::format("{}{}={}", condition.name.empty() ? "" : "+", scan.id, dose);

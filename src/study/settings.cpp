@@ -54,8 +54,8 @@ properties::Setup Settings::applied_to(properties::Setup stored, const model::Mo
   population.equilibrate |= equilibrate;
   for (const auto& [id, value] : before) population.before[id] = value;
   if (!population.equilibrate && !before.empty())
-    throw InputError("values for the time before the start need a run to the steady state",
-                     {{Setting::before}, {Setting::equilibrate}});
+    throw InputError("these values are for a run to the steady state, and none is asked for",
+                     {at_fault(Setting::before), {Setting::equilibrate}});
   for (sim::Condition& condition : stored.conditions) make_way(condition, interventions);
 
   std::vector<sim::Condition> asked = conditions;
@@ -65,7 +65,8 @@ properties::Setup Settings::applied_to(properties::Setup stored, const model::Mo
     stored.conditions = choose_conditions(std::move(asked), scans, stored.conditions);
   population.stochastic = stochastic.value_or(population.stochastic);
   if (molecules && !population.stochastic)
-    throw InputError("only stochastic simulation counts molecules", {{Setting::molecules}, {Setting::engine, "ssa"}});
+    throw InputError("only stochastic simulation counts molecules",
+                     {at_fault(Setting::molecules), {Setting::engine, "ssa"}});
   if (molecules || !population.stochastic) population.molecules = molecules;
   if (rtol) population.rtol = rtol;
   if (atol) population.atol = atol;

@@ -65,6 +65,17 @@ Experiment compile_for_rows(const model::Model& model, const EvaluationSettings&
   }
 }
 
+void require_recorded(const sim::EngineTraits::Recorded& recorded, const smc::Query& query,
+                      std::optional<std::uint64_t> samples) {
+  if (samples > recorded.samples) throw InputError(fmt::format("there are only {} traces", recorded.samples));
+  double reach = 0;
+  for (const smc::Claim& claim : query.claims) reach = std::max(reach, logic::reach(claim.formula));
+  for (const smc::Measurement& measurement : query.measurements) reach = std::max(reach, measurement.until);
+  if (!recorded.reaches(reach))
+    throw InputError(
+        fmt::format("time {:g} is asked for, but the shortest trace ends at {:g}", reach, recorded.duration));
+}
+
 /// Formulas get the horizons that a check would give them.
 smc::Query query_for(const EvaluationSettings& options, const Experiment& experiment, const Settings& settings) {
   smc::Query query{.measurements = options.measurements};
@@ -89,7 +100,9 @@ smc::Query query_for(const EvaluationSettings& options, const Experiment& experi
 
 void Study::simulate(const report::Sink& sink, const SimulationSettings& options) const {
   require_model("simulation");
-  if (options.samples == 0U) throw InputError("the number of samples must be 1 or more", {{Setting::samples}});
+  if (options.samples == 0U) throw InputError("the number of samples must be 1 or more", {at_fault(Setting::samples)});
+  if (options.summary && (!options.samples || options.sample))
+    throw InputError("a summary needs a number of samples, and cannot be of one sample", {{Setting::samples, "N"}});
   const Experiment experiment(source_, settings_, listener_);
   const std::vector<std::string> columns = select_species(model(), settings_, listener_);
   if (columns.empty())
@@ -116,15 +129,21 @@ std::vector<EvaluationResult> Study::evaluate(const EvaluationSettings& options)
   const Experiment experiment = rows.empty() ? Experiment(source_, settings_, listener_)
                                              : compile_for_rows(model(), options, settings_, listener_);
   smc::Query query = query_for(options, experiment, settings_);
-  const std::uint64_t each = options.samples.value_or(1);
-  const sim::Samples samples{options.samples || !source_->runs.empty() ? sim::Purpose::check : sim::Purpose::nominal, 0,
-                             each * std::max<std::size_t>(options.rows.size(), 1), rows, rows.empty() ? 0 : each};
   std::vector<EvaluationResult> results;
   for (const auto& [condition, engine] : experiment.arms()) {
-    if (const auto& recorded = engine->traits().recorded; recorded && each > recorded->samples)
-      throw InputError(fmt::format("there are only {} traces", recorded->samples));
-    query.drawn = rows.empty() ? engine->traits().varied : engine->traits().may_vary;
-    results.push_back({condition, query.drawn, smc::Evaluator(*engine, query).evaluate(samples)});
+    const sim::EngineTraits& traits = engine->traits();
+    if (traits.recorded) require_recorded(*traits.recorded, query, options.samples);
+    const std::uint64_t each = options.samples.value_or(traits.recorded ? traits.recorded->samples : 1);
+    const sim::Samples samples{options.samples || traits.recorded ? sim::Purpose::check : sim::Purpose::nominal, 0,
+                               each * std::max<std::size_t>(options.rows.size(), 1), rows, rows.empty() ? 0 : each};
+    query.drawn = rows.empty() ? traits.varied : traits.may_vary;
+    smc::Evaluations& all = results.emplace_back(condition, query.drawn).evaluations;
+    const auto receive = [&](const smc::Evaluations& next) {
+      all.append(next);
+      listener_.progress({"evaluating", all.counts.samples, samples.count});
+      return true;
+    };
+    smc::Evaluator(*engine, query).evaluate(samples, {receive});
   }
   return results;
 }

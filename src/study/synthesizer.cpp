@@ -8,6 +8,9 @@
 namespace propsynth::study {
 
 std::vector<synth::Template> SynthesisSettings::templates() const {
+  if (std::error_code ignored; !is_directory(synth::shipped_templates(home), ignored))
+    throw InputError(home.string() +
+                     ": propsynth's templates are not installed under this folder, which was taken as its home");
   std::vector<std::filesystem::path> folders = template_folders;
   folders.insert(folders.begin(), synth::shipped_templates(home));
   return synth::choose_templates(synth::read_templates(folders), kinds, forced_template);
@@ -18,7 +21,7 @@ std::optional<std::filesystem::path> SynthesisSettings::network() const {
     return classifier.value_or(classify::default_network(home));
   if (classifier)
     throw InputError("a classifier has no use with a forced template or without shapes, since nothing is classified",
-                     {{Setting::classifier}});
+                     {at_fault(Setting::classifier)});
   return std::nullopt;
 }
 

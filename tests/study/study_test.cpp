@@ -113,6 +113,15 @@ TEST(Evaluate, NoRowDependsOnAnother) {
   EXPECT_THAT(input_error([&] { last_values(set, "B", {{2}}); }), HasSubstr("gives it a value"));
 }
 
+TEST(Evaluate, ReadsAllTracesAndNoFurtherThanTheyGo) {
+  model::Traces traces{.runs = {{.times = {0, 1}, .curves = {{1, 2}}}, {.times = {0, 1}, .curves = {{1, 3}}}}};
+  traces.model.add({.id = "x"});
+  const Study study(traces);
+  EXPECT_EQ(study.evaluate({.measurements = {smc::value_at("x", 1)}}).at(0).evaluations.measurements[1][0], 3);
+  EXPECT_THAT(input_error([&] { std::ignore = study.evaluate({.measurements = {smc::value_at("x", 2)}}); }),
+              HasSubstr("ends at 1"));
+}
+
 TEST(Study, FindsAWholeNumberOfMolecules) {
   const CalibrationResult result =
       Study(decay(), {.stochastic = true}).calibrate(claims({"8 <= A <= 12"}), {.unknowns = {{"A", 0.1, 50}}});
@@ -152,6 +161,21 @@ TEST(Study, ReportsProgressAndCanBeCancelledFromIt) {
     EXPECT_THROW(std::ignore = study.synthesize(without_classifier()), Cancelled);
     EXPECT_THROW(std::ignore = study.check({}, {.formulas = {"F<=1 (A < 50)"}}), Cancelled);
     EXPECT_THROW(std::ignore = study.calibrate(claims({"F<=1 (A < 50)"}), {.unknowns = {{"k", 1, 2}}}), Cancelled);
+  }
+}
+
+TEST(Study, ACalibrationIsCancelledWhileItsStartsRun) {
+  for (int round = 0; round < 20; ++round) {
+    std::stop_source source;
+    std::atomic<int> asked = 0;
+    const auto cancel_soon = [&] {
+      if (++asked > 5 + round) source.request_stop();
+      return false;
+    };
+    EXPECT_THROW(
+        std::ignore = Study(decay(), {}, {.stop = source.get_token()})
+                          .calibrate(claims({"F<=1 (A > 500)"}), {.unknowns = {{"k", 1, 2}}, .must_stop = cancel_soon}),
+        Cancelled);
   }
 }
 

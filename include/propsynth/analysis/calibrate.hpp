@@ -13,6 +13,7 @@ struct CalibrationProgress {
   std::uint64_t evaluations = 0;  ///< Of a candidate, on however many samples.
   std::size_t starts = 0;
   std::size_t accepted = 0;
+  bool was_stopped = false;  ///< By `CalibrationOptions::must_stop`, so that only certification is left.
 };
 
 struct CalibrationOptions {
@@ -37,7 +38,6 @@ struct Calibration {
   std::vector<Finding> findings;
   sim::Values fixed;
   CalibrationProgress effort;
-  bool was_stopped = false;
   Check check;  ///< Of the values found, on samples that the search never saw.
 
   /// Those found and those fixed.

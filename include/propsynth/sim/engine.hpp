@@ -146,6 +146,9 @@ struct EngineTraits {
     std::uint64_t samples = 0;
     double duration = std::numeric_limits<double>::infinity();  ///< Of the shortest.
     double uneven_gap = 0;  ///< The longest time between two observations, unless they are evenly spaced.
+
+    /// Windows that add up to the duration may pass it by rounding.
+    [[nodiscard]] bool reaches(double time) const { return time <= duration * (1 + 1e-9); }
   };
 
   Kind kind = Kind::ode;

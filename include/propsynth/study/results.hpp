@@ -34,12 +34,13 @@ struct Verdicts {
   [[nodiscard]] bool all_hold() const { return check.all_hold(); }
 
   /// Refers to these verdicts.
-  [[nodiscard]] report::CheckReport report() const {
+  [[nodiscard]] report::CheckReport report() const& {
     return {.check = check,
             .changes = changes,
             .calibration = calibration ? &*calibration : nullptr,
             .checked = {model.get(), arms, arms_before}};
   }
+  void report() && = delete;
 };
 
 struct UpdateResult {

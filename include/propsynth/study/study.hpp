@@ -47,7 +47,7 @@ struct EvaluationSettings {
   std::vector<std::vector<double>> rows;  ///< Each with a value for each parameter. None stands for the model's own.
   std::vector<std::string> formulas;
   std::vector<smc::Measurement> measurements;
-  /// For each row, the samples that `check` would see first. Without a number, the unperturbed model.
+  /// For each row, the samples that `check` would see first. Without a number, the unperturbed model or all traces.
   std::optional<std::uint64_t> samples;
 };
 

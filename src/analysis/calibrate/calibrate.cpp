@@ -58,21 +58,28 @@ class Calibrator {
     const model::Model compiled = with_values(model, setup.unknowns, centre);
     const auto set_up = [&] { return sim::cancellable(sim::set_up(compiled, setup, conditions), options.cancel); };
     arms_ = set_up();
-    smooth_arms_ = std::exchange(setup.stochastic, false) ? set_up() : arms_;
     const Check plan = plan_check(arms_, document_, options.check);
     document_.setup = plan.setup;
-    objective_ = std::make_unique<RobustnessObjective>(smooth_arms_, arms_, plan.results, options.unknowns);
+    if (setup.stochastic) {
+      // Even one evaluation can take long, so the budget cuts it short.
+      noisy_arms_ = sim::cancellable(arms_, options.must_stop);
+      noisy_ = std::make_unique<RobustnessObjective>(noisy_arms_, plan.results, options.unknowns);
+    }
+    smooth_arms_ = std::exchange(setup.stochastic, false) ? set_up() : arms_;
+    smooth_ = std::make_unique<RobustnessObjective>(smooth_arms_, plan.results, options.unknowns);
   }
 
   Calibration run() {
     for (std::size_t wave = 0; wave < most_waves && !verdict_ && (wave == 0 || !is_over()); ++wave) {
-      judge(run_wave(wave));
+      const std::vector<Attempt> attempts = run_wave(wave);
+      report();
+      judge(attempts);
       report();
     }
     const Eigen::VectorXd winner = verdict_ ? accepted_.front() : best_.point;
-    if (verdict_) probe_around(winner);
-    const bool was_stopped = options_.must_stop();
-    return {findings(winner), options_.fixed, effort_, was_stopped, verdict_ ? std::move(*verdict_) : certify(winner)};
+    if (verdict_) within_budget([&] { probe_around(winner); });
+    report();
+    return {findings(winner), options_.fixed, effort_, verdict_ ? std::move(*verdict_) : certify(winner)};
   }
 
  private:
@@ -99,7 +106,22 @@ class Calibrator {
     return row;
   }
 
+  /// The differential equations stand in for a jump process that has too many jumps for a search.
+  [[nodiscard]] const RobustnessObjective& objective_at(const Eigen::VectorXd& point) const {
+    return noisy_ && noisy_->can_sample(point) ? *noisy_ : *smooth_;
+  }
+
+  /// Leaves the work undone, or half done, once the search must stop.
+  void within_budget(const std::function<void()>& work) const {
+    try {
+      if (!options_.must_stop()) work();
+    } catch (const Cancelled&) {
+      if (options_.cancel.stop_requested()) throw;
+    }
+  }
+
   void report() {
+    effort_.was_stopped = options_.must_stop();
     effort_.accepted = accepted_.size();
     if (options_.progress) options_.progress(effort_);
   }
@@ -112,15 +134,16 @@ class Calibrator {
       return (document_.setup.population.seed * most_waves + wave) * wave_size + i;
     };
     // The unperturbed model says little of the noise around it.
-    const auto merit = [&](const Attempt& attempt) {
-      return std::pair(objective_->is_noisy() ? -attempt.share : 0, attempt.loss);
-    };
+    const auto merit = [&](const Attempt& attempt) { return std::pair(noisy_ ? -attempt.share : 0, attempt.loss); };
     std::mutex reporting;
     tbb::parallel_for(
         std::size_t{0}, wave_size,
         [&](std::size_t i) {
-          attempts[i] = search(*objective_, options_.unknowns.size(), seed_of(i),
+          attempts[i] = search(*smooth_, options_.unknowns.size(), seed_of(i),
                                first_generations + more_generations * wave, allowance);
+          within_budget([&] {
+            attempts[i].share = objective_at(attempts[i].point).least_share(attempts[i].point, judging_samples);
+          });
           const std::lock_guard lock(reporting);
           effort_.evaluations += attempts[i].evaluations;
           ++effort_.starts;
@@ -130,10 +153,14 @@ class Calibrator {
     std::ranges::stable_sort(attempts, {}, merit);
     const Allowance rest{evaluations_left() / finalists, options_.must_stop};
     tbb::parallel_for(std::size_t{0}, finalists, [&](std::size_t i) {
-      attempts[i] = objective_->is_noisy()
-                        ? fine_tune_noisy(*objective_, attempts[i], probability(),
-                                          std::ldexp(first_noisy_step, static_cast<int>(wave)), seed_of(i), rest)
-                        : fine_tune(*objective_, attempts[i], probability(), rest);
+      attempts[i].evaluations = 0;
+      within_budget([&] {
+        const RobustnessObjective& objective = objective_at(attempts[i].point);
+        const double step = std::ldexp(first_noisy_step, static_cast<int>(wave));
+        attempts[i] = &objective == smooth_.get()
+                          ? fine_tune(objective, attempts[i], probability(), rest)
+                          : fine_tune_noisy(objective, attempts[i], probability(), step, seed_of(i), rest);
+      });
     });
     for (std::size_t i = 0; i < finalists; ++i) effort_.evaluations += attempts[i].evaluations;
     std::ranges::stable_sort(attempts, {}, merit);
@@ -200,15 +227,16 @@ class Calibrator {
     constexpr double advance = 0.3;
     std::vector<Eigen::VectorXd> furthest(2 * options_.unknowns.size(), winner);
     if (evaluations_left() < tries * furthest.size()) return;
+    const RobustnessObjective& objective = objective_at(winner);
     // A neighbour need not do better than the winner.
-    const double enough = std::min(objective_->least_share(winner, judging_samples), wanted_share(probability()));
+    const double enough = std::min(objective.least_share(winner, judging_samples), wanted_share(probability()));
     tbb::parallel_for(std::size_t{0}, furthest.size(), [&](std::size_t probe) {
       const auto unknown = static_cast<Eigen::Index>(probe / 2);
       double refused = probe % 2 == 0 ? 0 : 1;
       Eigen::VectorXd point = winner;
       for (int n = 0; n < tries && !options_.must_stop() && furthest[probe][unknown] != refused; ++n) {
         point[unknown] = n == 0 ? refused : std::lerp(furthest[probe][unknown], refused, advance);
-        if (objective_->least_share(point, judging_samples) >= enough) {
+        if (objective.least_share(point, judging_samples) >= enough) {
           furthest[probe] = point;
         } else {
           refused = point[unknown];
@@ -230,7 +258,9 @@ class Calibrator {
   std::vector<double> quanta_;  ///< By unknown, if molecules are counted; see `value_of_one_molecule`.
   sim::Arms arms_;
   sim::Arms smooth_arms_;
-  std::unique_ptr<RobustnessObjective> objective_;
+  sim::Arms noisy_arms_;
+  std::unique_ptr<RobustnessObjective> smooth_;  ///< On the differential equations.
+  std::unique_ptr<RobustnessObjective> noisy_;   ///< On the jump process, if there is one.
   std::uint64_t first_unseen_ = 0;
   Attempt best_;
   std::optional<Check> verdict_;  ///< Of the first that was accepted.

@@ -41,33 +41,34 @@ smc::Measurement size_of_curves(const Formula& formula) {
 
 }  // namespace
 
-RobustnessObjective::RobustnessObjective(const sim::Arms& smooth, const sim::Arms& sampled,
-                                         std::span<const Result> results, std::span<const model::Unknown> unknowns)
-    : unknowns_(unknowns), is_noisy_(sampled.front().engine->traits().may_be_noisy()) {
-  for (std::size_t i = 0; i < sampled.size(); ++i) {
+RobustnessObjective::RobustnessObjective(const sim::Arms& arms, std::span<const Result> results,
+                                         std::span<const model::Unknown> unknowns)
+    : unknowns_(unknowns) {
+  for (const auto& [condition, engine] : arms) {
     std::vector<Scale> scales;
     smc::Query formulas{.accuracy = sim::Accuracy::search};
     smc::Query conjuncts = formulas;
     for (const Result& result : results) {
-      if (result.property.condition != sampled[i].condition) continue;
+      if (result.property.condition != condition) continue;
       const Formula formula = logic::parse(result.property.formula);
       smc::Claim claim{.formula = formula, .horizon = result.horizon, .is_fitted = is_generated(result.property)};
       formulas.claims.push_back(claim);
       const double level = scale_of(formula);
       // The robustness of a timing says little once it holds, and is costly to find.
       claim.detail = is_timing(formula) || level == 0 ? smc::Detail::shortfall : smc::Detail::robustness;
-      for (const Formula& conjunct :
-           formula.kind == Formula::Kind::conjunction ? formula.operands : std::vector{formula}) {
-        conjuncts.claims.emplace_back(claim).formula = conjunct;
+      const std::span<const Formula> parts =
+          formula.kind == Formula::Kind::conjunction ? std::span(formula.operands) : std::span(&formula, 1);
+      for (const Formula& conjunct : parts) {
+        claim.formula = conjunct;
+        conjuncts.claims.push_back(claim);
         scales.push_back({level, conjuncts.measurements.size()});
         if (level == 0) conjuncts.measurements.push_back(size_of_curves(conjunct));
       }
     }
     if (scales.empty()) continue;
     conjuncts_ += std::ssize(scales);
-    arms_.push_back({std::move(scales), std::make_unique<smc::Evaluator>(*smooth[i].engine, conjuncts),
-                     std::make_unique<smc::Evaluator>(*sampled[i].engine, conjuncts),
-                     std::make_unique<smc::Evaluator>(*sampled[i].engine, formulas)});
+    arms_.push_back({std::move(scales), std::make_unique<smc::Evaluator>(*engine, conjuncts),
+                     std::make_unique<smc::Evaluator>(*engine, formulas)});
   }
 }
 
@@ -86,8 +87,7 @@ Eigen::MatrixXd RobustnessObjective::residuals(const Eigen::MatrixXd& candidates
   Eigen::MatrixXd result(conjuncts_ * each, candidates.cols());
   Eigen::Index first_row = 0;
   for (const Arm& arm : arms_) {
-    const smc::Evaluations found =
-        evaluate(samples == 0 ? *arm.smooth_conjuncts : *arm.sampled_conjuncts, candidates, samples);
+    const smc::Evaluations found = evaluate(*arm.conjuncts, candidates, samples);
     for (std::size_t conjunct = 0; conjunct < arm.scales.size(); ++conjunct, first_row += each) {
       const auto [level, measurement] = arm.scales[conjunct];
       for (Eigen::Index run = 0; run < each * candidates.cols(); ++run) {
@@ -114,6 +114,11 @@ double RobustnessObjective::least_share(const Eigen::VectorXd& candidate, std::s
     }
   }
   return static_cast<double>(least) / static_cast<double>(samples);
+}
+
+bool RobustnessObjective::can_sample(const Eigen::VectorXd& candidate) const {
+  return std::ranges::all_of(arms_,
+                             [&](const Arm& arm) { return evaluate(*arm.formulas, candidate, 1).counts.failed == 0; });
 }
 
 }  // namespace propsynth::analysis

@@ -9,10 +9,8 @@ namespace propsynth::analysis {
 /// How far candidates are from meeting some properties. A candidate is a point of the unit cube. Safe on any thread.
 class RobustnessObjective {
  public:
-  /// The results say which property is tested where, and to which horizon. `smooth` gives the unperturbed model, which
-  /// for a jump process is that of its differential equations.
-  RobustnessObjective(const sim::Arms& smooth, const sim::Arms& sampled, std::span<const Result> results,
-                      std::span<const model::Unknown> unknowns);
+  /// The results say which property is tested where, and to which horizon. The arms must outlive it.
+  RobustnessObjective(const sim::Arms& arms, std::span<const Result> results, std::span<const model::Unknown> unknowns);
 
   /// For each candidate, which is a column, a residual for each conjunct of each formula and each sample. It is by how
   /// much the robustness falls short of `pad`, on the property's own scale. No samples means the unperturbed model.
@@ -21,8 +19,8 @@ class RobustnessObjective {
   /// The share of the samples that satisfy the property which fewest do.
   [[nodiscard]] double least_share(const Eigen::VectorXd& candidate, std::size_t samples) const;
 
-  /// Whether a sample jumps when a candidate moves, so that its residuals have no derivatives.
-  [[nodiscard]] bool is_noisy() const { return is_noisy_; }
+  /// Whether a candidate's first sample gets to the end within the work that a search allows.
+  [[nodiscard]] bool can_sample(const Eigen::VectorXd& candidate) const;
 
  private:
   /// What a conjunct's robustness is divided by.
@@ -32,8 +30,7 @@ class RobustnessObjective {
   };
   struct Arm {
     std::vector<Scale> scales;  ///< By conjunct.
-    std::unique_ptr<smc::Evaluator> smooth_conjuncts;
-    std::unique_ptr<smc::Evaluator> sampled_conjuncts;
+    std::unique_ptr<smc::Evaluator> conjuncts;
     std::unique_ptr<smc::Evaluator> formulas;
   };
 
@@ -43,7 +40,6 @@ class RobustnessObjective {
   std::span<const model::Unknown> unknowns_;
   std::vector<Arm> arms_;
   Eigen::Index conjuncts_ = 0;
-  bool is_noisy_;
 };
 
 }  // namespace propsynth::analysis

@@ -138,7 +138,6 @@ Attempt search(const RobustnessObjective& objective, std::size_t dimensions, std
   PointSearch search(objective, dimensions, allowance);
   search.attempt().loss = search.evolve(EvolutionStrategy(static_cast<Eigen::Index>(dimensions), seed), generations, 0);
   search.refine(0, most_nominal_steps);
-  if (!allowance.must_stop()) search.attempt().share = objective.least_share(search.attempt().point, judging_samples);
   return search.attempt();
 }
 

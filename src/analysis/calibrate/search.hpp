@@ -22,7 +22,7 @@ struct Allowance {
 constexpr double wanted_share(double probability) { return 1 - 0.5 * (1 - probability); }
 inline constexpr std::size_t judging_samples = 128;
 
-/// One start, on the unperturbed model: an evolution strategy, and then least squares.
+/// One start, on the unperturbed model: an evolution strategy, and then least squares. It has no share yet.
 Attempt search(const RobustnessObjective& objective, std::size_t dimensions, std::uint64_t seed,
                std::uint64_t generations, Allowance allowance);
 

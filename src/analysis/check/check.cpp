@@ -16,9 +16,6 @@
 namespace propsynth::analysis {
 namespace {
 
-/// Windows that add up to a trace's duration may pass it by this share.
-constexpr double time_rounding = 1e-9;
-
 /// A formula about the whole curve needs only its own windows. One about observations depends on their spacing, so
 /// dynamics that are over sooner get a shorter horizon, and with it a finer spacing.
 double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
@@ -75,11 +72,11 @@ void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std
   if (!engine.traits().recorded) return;
   const sim::EngineTraits::Recorded recorded = engine.traits().recorded.value();
   if (check.test.fixed_samples > recorded.samples)
-    throw InputError(fmt::format("there are only {} traces", recorded.samples), {{Setting::samples}});
+    throw InputError(fmt::format("there are only {} traces", recorded.samples), {at_fault(Setting::samples)});
   check.test.least_samples = 1;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const double reach = logic::reach(claims[i].formula);
-    if (reach > recorded.duration * (1 + time_rounding))
+    if (!recorded.reaches(reach))
       throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
                                    results[i]->id, reach, recorded.duration));
     claims[i].test = check.test;

@@ -77,7 +77,7 @@ std::string check_json(const CheckReport& findings) {
     for (const auto& [unknown, value, range] : calibration->findings)
       json["ranges"][unknown.id] = range ? Json{range->low, range->high} : Json();
     for (const auto& [id, value] : calibration->fixed) json["fixed"][id] = properties::number(value);
-    const auto [evaluations, starts, accepted] = calibration->effort;
+    const auto [evaluations, starts, accepted, was_stopped] = calibration->effort;
     json["search"] = {{"evaluations", evaluations}, {"starts", starts}, {"accepted", accepted}};
   }
   for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));

@@ -74,7 +74,7 @@ std::string parameter_lines(const analysis::Calibration& calibration) {
   for (const analysis::Finding& finding : calibration.findings)
     text += fmt::format("{:<{}} = {:<12.7g}{}{}\n", printable(finding.unknown.id), width, finding.value,
                         finding.range ? "  accepted from " : "", range_of(finding));
-  const auto [evaluations, starts, accepted] = calibration.effort;
+  const auto [evaluations, starts, accepted, was_stopped] = calibration.effort;
   return text + fmt::format("{} of {} starts found a solution, in {} evaluations{}.\n", accepted, starts, evaluations,
                             accepted == 0 ? "; these values came closest" : "");
 }
