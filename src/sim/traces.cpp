@@ -58,7 +58,7 @@ class TraceEngine final : public Engine {
   TraceEngine(std::shared_ptr<const model::Traces> traces, const std::string& condition, std::uint64_t seed)
       : traces_(std::move(traces)) {
     traits_.kind = EngineTraits::Kind::traces;
-    EngineTraits::Recorded& recorded = traits_.recorded.emplace();
+    EngineTraits::Recorded recorded;
     const bool is_even = even_spacing(*traces_).has_value();
     for (const Trace& run : traces_->runs) {
       if (run.condition != condition) continue;
@@ -68,6 +68,7 @@ class TraceEngine final : public Engine {
         recorded.uneven_gap = std::max(recorded.uneven_gap, run.times[k] - run.times[k - 1]);
     }
     recorded.samples = runs_.size();
+    traits_.recorded = recorded;
     // Files may be in the order of a batch or a day, which must not decide the split.
     order_.resize(runs_.size());
     std::iota(order_.begin(), order_.end(), 0);
