@@ -61,7 +61,7 @@ RobustnessObjective::RobustnessObjective(const sim::Arms& arms, std::span<const 
       for (const Formula& conjunct : parts) {
         claim.formula = conjunct;
         conjuncts.claims.push_back(claim);
-        scales.push_back({level, conjuncts.measurements.size()});
+        scales.push_back({level, conjuncts.measurements.size(), claim.detail == smc::Detail::robustness});
         if (level == 0) conjuncts.measurements.push_back(size_of_curves(conjunct));
       }
     }
@@ -89,12 +89,11 @@ Eigen::MatrixXd RobustnessObjective::residuals(const Eigen::MatrixXd& candidates
   for (const Arm& arm : arms_) {
     const smc::Evaluations found = evaluate(*arm.conjuncts, candidates, samples);
     for (std::size_t conjunct = 0; conjunct < arm.scales.size(); ++conjunct, first_row += each) {
-      const auto [level, measurement] = arm.scales[conjunct];
+      const auto [level, measurement, is_padded] = arm.scales[conjunct];
       for (Eigen::Index run = 0; run < each * candidates.cols(); ++run) {
         const double robustness = found.robustness[run][conjunct];
         const double scale = level > 0 ? level : found.measurements[run][measurement];
-        // A conjunct that fails by nothing, as a strict comparison of equals does, still falls short by the pad.
-        const double shortfall = robustness == HUGE_VAL ? 0 : pad - robustness / scale;
+        const double shortfall = robustness == HUGE_VAL ? 0 : (is_padded ? pad : 0) - robustness / scale;
         result(first_row + run % each, run / each) = std::asinh(
             std::isnan(shortfall) ? worst_shortfall / knee : std::clamp(shortfall, 0.0, worst_shortfall) / knee);
       }

@@ -27,6 +27,8 @@ class RobustnessObjective {
   struct Scale {
     double level = 0;             ///< The largest that its formula states.
     std::size_t measurement = 0;  ///< If there is none: that of the size of its curves.
+    /// Only if its robustness is known on both sides, since a pad would otherwise make the residual jump at zero.
+    bool is_padded = false;
   };
   struct Arm {
     std::vector<Scale> scales;  ///< By conjunct.
