@@ -22,6 +22,14 @@ void add_levels(const logic::Formula& formula, bool is_in_window, std::map<std::
   }
 }
 
+template <class Point>
+Measurement extreme_value(const std::string& column, double until, Point model::Extremes::*which) {
+  return {{column}, until, [=](const logic::Signal& signal) {
+            const model::Extremes found = signal.curve(column).extremes(0, until);
+            return found.has_nan ? NAN : (found.*which).value;
+          }};
+}
+
 }  // namespace
 
 Measurement value_at(const std::string& column, double time) {
@@ -29,17 +37,11 @@ Measurement value_at(const std::string& column, double time) {
 }
 
 Measurement highest_value(const std::string& column, double until) {
-  return {{column}, until, [=](const logic::Signal& signal) {
-            const model::Extremes found = signal.curve(column).extremes(0, until);
-            return found.has_nan ? NAN : found.highest.value;
-          }};
+  return extreme_value(column, until, &model::Extremes::highest);
 }
 
 Measurement lowest_value(const std::string& column, double until) {
-  return {{column}, until, [=](const logic::Signal& signal) {
-            const model::Extremes found = signal.curve(column).extremes(0, until);
-            return found.has_nan ? NAN : found.lowest.value;
-          }};
+  return extreme_value(column, until, &model::Extremes::lowest);
 }
 
 std::size_t Views::add(const Claim& claim) {

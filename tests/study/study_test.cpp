@@ -31,13 +31,14 @@ properties::Document claims(const std::vector<std::string>& formulas) {
 TEST(Evaluate, GivesEachSampleItsDrawsVerdictsRobustnessAndMeasurements) {
   const std::vector<std::vector<double>> rows{{0.5, 100}, {1, 0}, {2, 7}};
   constexpr std::size_t samples = 5;
-  const EvaluationResult result = Study(decay())
-                                      .evaluate({.parameters = {"k", "A"},
-                                                 .rows = rows,
-                                                 .formulas = {"F<=1 (A <= 20)"},
-                                                 .measurements = {smc::value_at("A", 2), smc::highest_value("A", 2)},
-                                                 .samples = samples})
-                                      .at(0);
+  const EvaluationResult result =
+      Study(decay())
+          .evaluate({.parameters = {"k", "A"},
+                     .rows = rows,
+                     .formulas = {"F<=1 (A <= 20)"},
+                     .measurements = {smc::value_at("A", 2), smc::highest_value("A", 2), smc::lowest_value("A", 2)},
+                     .samples = samples})
+          .at(0);
   const smc::Evaluations& found = result.evaluations;
   ASSERT_THAT(result.drawn, ElementsAre("A"));
   ASSERT_EQ(found.counts.samples, rows.size() * samples);
@@ -49,6 +50,7 @@ TEST(Evaluate, GivesEachSampleItsDrawsVerdictsRobustnessAndMeasurements) {
     EXPECT_NEAR(found.robustness[run][0], 20 - start * std::exp(-k), 0.2);
     EXPECT_NEAR(found.measurements[run][0], start * std::exp(-2 * k), 1e-4 * start);
     EXPECT_DOUBLE_EQ(found.measurements[run][1], start);
+    EXPECT_NEAR(found.measurements[run][2], start * std::exp(-2 * k), 1e-4 * start);
   }
   EXPECT_NE(found.draws[0][0], found.draws[1][0]);
 }

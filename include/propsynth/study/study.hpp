@@ -59,7 +59,7 @@ model::Model read_model(const std::filesystem::path& file, const Settings& setti
 properties::Document read_properties(const std::filesystem::path& file, const Listener& listener = {});
 
 /// A model or recorded traces, and the settings to study them with. No call writes a file or depends on an earlier
-/// one, and each compiles the model once. Calls throw InputError, AnalysisError and Cancelled.
+/// one. Calls throw InputError, AnalysisError and Cancelled.
 ///
 /// Studies share no state, so each may have its own thread. One study, with its copies, takes one call at a time.
 class Study {

@@ -211,7 +211,8 @@ class Calibrator {
   /// On samples of its own, since trying many candidates on the same ones would fit the candidates to those.
   [[nodiscard]] Check certify(const Eigen::VectorXd& point) {
     sim::Arms arms = arms_;
-    for (sim::Arm& arm : arms) arm.engine = arm.engine->with_row(row_at(point));
+    const std::vector<double> row = row_at(point);
+    for (sim::Arm& arm : arms) arm.engine = arm.engine->with_row(row);
     CheckOptions options = options_.check;
     options.first_sample = first_unseen_;
     Check result = check(arms, document_, options);

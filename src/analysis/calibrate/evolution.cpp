@@ -10,7 +10,7 @@
 namespace propsynth::analysis {
 namespace {
 
-// The publication's values.
+// The values that this strategy is usually run with.
 constexpr Eigen::Index offspring_per_parent = 7;
 constexpr double differential_weight = 0.85;
 constexpr double step_smoothing = 0.2;
