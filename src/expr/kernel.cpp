@@ -58,6 +58,8 @@ void interpret(std::span<const Instruction> instructions, Memory& shared, Memory
   }
 }
 
+}  // namespace
+
 class Routine {
  public:
   Routine(std::vector<Instruction> instructions, [[maybe_unused]] Backend backend) : size_(instructions.size()) {
@@ -83,8 +85,6 @@ class Routine {
   std::vector<Instruction> instructions_;
   std::shared_ptr<void(double*, double*, const Past*)> machine_code_;
 };
-
-}  // namespace
 
 std::size_t native_lanes() { return vector_lanes; }
 

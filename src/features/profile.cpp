@@ -9,13 +9,10 @@
 namespace propsynth::features {
 namespace {
 
-/// A reversal by these shares of a curve's range is a turn, or a large turn.
-constexpr double least_prominence = 0.05;
+/// A reversal by this share of a curve's range is a large turn.
 constexpr double large_prominence = 0.3;
 /// Turns are counted only this far, since more would not change the shape.
 constexpr std::size_t most_turns = 100;
-/// A curve must move by this share of its size, which is ten times the solver's error.
-constexpr double least_movement = 1e-3;
 /// The median curve must move by this share of the widest interquartile range.
 constexpr double least_share_of_spread = 0.75;
 /// The range is at least these shares of the size, so that the bands of a nearly constant curve keep some width.

@@ -8,10 +8,6 @@
 namespace propsynth::features {
 namespace {
 
-/// A curve that moves by no more than this share of its size has no times worth reporting.
-constexpr double least_movement = 1e-3;
-/// A turn or a peak must stand out by this share of the range.
-constexpr double least_prominence = 0.05;
 /// A period needs two peaks and two troughs.
 constexpr std::size_t least_oscillation_turns = 4;
 

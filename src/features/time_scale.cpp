@@ -10,15 +10,14 @@
 namespace propsynth::features {
 namespace {
 
-constexpr double noise = 1e-5;             // Movement under this share of a curve's size is solver error.
-constexpr double rounding_error = 1e-15;   // Movement under this share of the range is lost in a double.
-constexpr double quiet = 0.03;             // Movement under this share of the range so far counts as rest.
-constexpr double quiet_for = 20;           // A rest ends a stage if it lasts to this many times its start.
-constexpr double least_shown = 0.42;       // A horizon shows at least this share of all that a curve will ever move.
-constexpr double peak_depth = 0.05;        // A peak is seen if a point comes within this share of the range of its top.
-constexpr double furthest_drift = 1e4;     // A drift later than this many first stages is a leak, and is not followed.
-constexpr double least_prominence = 0.05;  // A reversal by this share of the range is a turn.
-constexpr std::size_t most_turns = 40;     // An oscillation is followed for no more turns than this.
+constexpr double noise = 1e-5;            // Movement under this share of a curve's size is solver error.
+constexpr double rounding_error = 1e-15;  // Movement under this share of the range is lost in a double.
+constexpr double quiet = 0.03;            // Movement under this share of the range so far counts as rest.
+constexpr double quiet_for = 20;          // A rest ends a stage if it lasts to this many times its start.
+constexpr double least_shown = 0.42;      // A horizon shows at least this share of all that a curve will ever move.
+constexpr double peak_depth = 0.05;       // A peak is seen if a point comes within this share of the range of its top.
+constexpr double furthest_drift = 1e4;    // A drift later than this many first stages is a leak, and is not followed.
+constexpr std::size_t most_followed_turns = 40;  // An oscillation is followed for no more turns than this.
 constexpr double least_departure = 0.2;    // A curve has left its start once it moves by this share of that value.
 constexpr double least_sudden_move = 0.1;  // A sudden move covers at least this share of the range.
 constexpr double least_visible = 1e-3;     // Movement under this share of the range is too small to show.
@@ -83,7 +82,7 @@ TimeScale for_some_periods(const TimeCourse& course, const Turns& turns) {
   constexpr std::size_t ideal_shown_turns = 8;
   constexpr std::size_t most_shown_turns = 20;
   const auto turn = [&](std::size_t n) { return n <= turns.at.size() ? course.time(turns.at[n - 1]) : course.end(); };
-  const double grown = std::min(course.time_to_cover(least_shown * course.range()), turn(most_turns));
+  const double grown = std::min(course.time_to_cover(least_shown * course.range()), turn(most_followed_turns));
   const double ideal = std::max(turn(ideal_shown_turns), grown);
   return {.kind = TimeScale::Kind::definite,
           .shortest = std::max(turn(fewest_shown_turns), grown),
@@ -144,7 +143,7 @@ TimeScale time_scale(const TimeCourse& course) {
   constexpr std::size_t least_damped_turns = 14;
   const std::size_t half_way = std::min(course.index(course.end() / 2), course.size() - 2);
   const bool settles = course.stays_within(quiet * course.range(), half_way, course.size() - 1);
-  const Turns turns = find_turns(course.values(), least_prominence * course.range(), most_turns);
+  const Turns turns = find_turns(course.values(), least_prominence * course.range(), most_followed_turns);
   if (turns.at.size() >= (settles ? least_damped_turns : least_sustained_turns)) {
     TimeScale scale = for_some_periods(course, turns);
     scale.dies_down = (settles || keeps_shrinking(course)) && swings_shrink(course, turns);

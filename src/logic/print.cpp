@@ -11,7 +11,7 @@ namespace propsynth::logic {
 namespace {
 
 /// From loosest to tightest.
-enum Precedence : int { implies, either, both, till, prefix, additive, multiplicative, sign, exponent, atom };
+enum Precedence : int { arrow, bar, ampersand, till, prefix, additive, multiplicative, sign, exponent, atom };
 
 int precedence(const Term& term) {
   switch (term.kind) {
@@ -26,9 +26,9 @@ int precedence(const Term& term) {
 
 int precedence(const Formula& formula) {
   switch (formula.kind) {
-    case Formula::Kind::implication: return implies;
-    case Formula::Kind::disjunction: return either;
-    case Formula::Kind::conjunction: return both;
+    case Formula::Kind::implication: return arrow;
+    case Formula::Kind::disjunction: return bar;
+    case Formula::Kind::conjunction: return ampersand;
     case Formula::Kind::until: return till;
     default: return prefix;
   }
@@ -124,7 +124,7 @@ bool is_call(std::string_view column, std::string_view opening) {
 
 std::string print(const Formula& formula) {
   Printer printer;
-  printer.operand(formula, implies);
+  printer.operand(formula, arrow);
   return std::move(printer.text);
 }
 

@@ -51,7 +51,7 @@ struct Rises {
     return document;
   }
   [[nodiscard]] Check checked(const Document& document) const {
-    return check(arms, document, {.absence = absence_from(model)});
+    return analysis::check(arms, document, {.absence = absence_from(model)});
   }
   Update updated(Document& document) const {
     return update(document, checked(document), model, arms, [&] { return options(); });

@@ -12,22 +12,22 @@
 namespace propsynth::features {
 namespace {
 
-using Form = std::function<double(double time)>;
+using Shape = std::function<double(double time)>;
 
 double flat(double /*time*/) { return 1; }
-double rise(double time) { return -std::expm1(-time); }
+double saturation(double time) { return -std::expm1(-time); }
 double pulse(double time) { return time / 2 * std::exp(1 - time / 2); }
 double wave(double time) { return 2 + std::sin(std::numbers::pi * time / 2); }
 
 /// At ten steps a unit of time, until time 20.
-std::vector<double> sampled(const Form& form, double factor = 1) {
+std::vector<double> sampled(const Shape& form, double factor = 1) {
   std::vector<double> values;
   for (int k = 0; k <= 200; ++k) values.push_back(factor * form(k / 10.0));
   return values;
 }
 
 /// Of 21 curves, from 0.9 to 1.1 times `scale` times the form.
-Profile profile_of(const Form& form, double scale = 1, const sim::EngineTraits& traits = {}) {
+Profile profile_of(const Shape& form, double scale = 1, const sim::EngineTraits& traits = {}) {
   std::vector<std::vector<double>> curves;
   for (int i = 0; i < 21; ++i) curves.push_back(sampled(form, scale * (1 + (8 * i % 21 - 10) / 100.0)));
   return make_profile(std::vector<Curve>(curves.begin(), curves.end()), traits);
@@ -42,8 +42,8 @@ TEST(Profile, GivesTheCentreAndTheEdgesOfAPopulation) {
 }
 
 TEST(Profile, ReadsEachShapeAlikeOnAnyScaleAndEitherWayUp) {
-  const std::tuple<Form, double, double, std::size_t> cases[] = {
-      {flat, 1.1, 0.2, 0}, {rise, 1.1, 1, 0}, {pulse, 1.1, 1, 1}, {wave, 3.3, 2, 10}};
+  const std::tuple<Shape, double, double, std::size_t> cases[] = {
+      {flat, 1.1, 0.2, 0}, {saturation, 1.1, 1, 0}, {pulse, 1.1, 1, 1}, {wave, 3.3, 2, 10}};
   for (const auto& [form, size, range, turns] : cases) {
     for (const double scale : {1.0, 1e-60, -1e60}) {
       SCOPED_TRACE(::testing::Message() << turns << " turns over " << range << " times " << scale);
@@ -59,15 +59,15 @@ TEST(Profile, ReadsEachShapeAlikeOnAnyScaleAndEitherWayUp) {
 }
 
 TEST(Profile, TakesNeitherASmallDriftNorWhatIsNegligibleForMovement) {
-  EXPECT_FALSE(profile_of([](double time) { return 1 + 0.1 * rise(time); }).moves);
-  EXPECT_TRUE(profile_of([](double time) { return 1 + 0.3 * rise(time); }).moves);
+  EXPECT_FALSE(profile_of([](double time) { return 1 + 0.1 * saturation(time); }).moves);
+  EXPECT_TRUE(profile_of([](double time) { return 1 + 0.3 * saturation(time); }).moves);
   EXPECT_FALSE(profile_of(wave, 1e-12, {.negligible = 1e-12}).moves);
   EXPECT_EQ(profile_of(wave, 0).range, 0);
 }
 
 TEST(Profile, SeesThroughNoiseAndMeasuresIt) {
   std::mt19937 random(1);
-  for (const auto& [form, turns] : {std::pair<Form, std::size_t>(flat, 0), {pulse, 1}, {wave, 10}}) {
+  for (const auto& [form, turns] : {std::pair<Shape, std::size_t>(flat, 0), {pulse, 1}, {wave, 10}}) {
     const auto noisy = [&](double time) { return form(time) + 0.6 * std::ldexp(random(), -32); };
     const Profile profile = profile_of(noisy, 1, {.kind = sim::EngineTraits::Kind::traces});
     EXPECT_EQ(profile.moves, turns > 0);

@@ -37,7 +37,7 @@ std::string packed(const Members& members, int format = ARCHIVE_FORMAT_ZIP, int 
 
 std::string model_with(double k) { return Sbml().parameter("k", k).text(); }
 double k_of(const model::Model& model) { return model.quantities[model.find("k").value()].initial.value().number(); }
-model::Model read(const std::string& bytes) { return read_model(Folder().write("model.omex", bytes)); }
+model::Model read_archive(const std::string& bytes) { return read_model(Folder().write("model.omex", bytes)); }
 
 std::string experiment(const std::string& change) {
   return fmt::format(R"(<sedML xmlns="http://sed-ml.org/sed-ml/level1/version3" level="1" version="3">
@@ -56,21 +56,23 @@ std::string setting(const std::string& id) {
 
 TEST(Archive, CompressedSbmlIsRead) {
   for (const int filter : {ARCHIVE_FILTER_GZIP, ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_XZ}) {
-    EXPECT_EQ(k_of(read(packed({{"m", model_with(3)}}, ARCHIVE_FORMAT_RAW, filter))), 3);
+    EXPECT_EQ(k_of(read_archive(packed({{"m", model_with(3)}}, ARCHIVE_FORMAT_RAW, filter))), 3);
   }
 }
 
 TEST(Archive, TheModelIsFoundWhateverTheManifestSays) {
   const std::string manifest =
       R"(<omexManifest><content location="./b.xml" format="application/xml" master="true"/></omexManifest>)";
-  EXPECT_EQ(k_of(read(packed({{"figure.png", "\x89PNG"}, {"data.xml", "<data/>"}, {"m/model.sbml", model_with(3)}}))),
-            3);
-  EXPECT_EQ(k_of(read(packed({{"manifest.xml", manifest}, {"a.xml", model_with(1)}, {"b.xml", model_with(2)}}))), 2);
+  EXPECT_EQ(
+      k_of(read_archive(packed({{"figure.png", "\x89PNG"}, {"data.xml", "<data/>"}, {"m/model.sbml", model_with(3)}}))),
+      3);
+  EXPECT_EQ(
+      k_of(read_archive(packed({{"manifest.xml", manifest}, {"a.xml", model_with(1)}, {"b.xml", model_with(2)}}))), 2);
 }
 
 TEST(Archive, ItsExperimentGivesTheHorizonAndChanges) {
-  const model::Model model =
-      read(packed({{"a.xml", "<sbml/>"}, {"b.xml", model_with(2)}, {"runs/e.sedml", experiment(setting("k"))}}));
+  const model::Model model = read_archive(
+      packed({{"a.xml", "<sbml/>"}, {"b.xml", model_with(2)}, {"runs/e.sedml", experiment(setting("k"))}}));
   EXPECT_EQ(k_of(model), 7);
   EXPECT_EQ(model.horizon, 42);
   EXPECT_THAT(model.notes, ::testing::Contains(HasSubstr("task 'figure'")));
@@ -94,17 +96,18 @@ TEST(Archive, AnExperimentCanBeGivenBesideAPlainModel) {
 
 TEST(Archive, BadOnesAreRefused) {
   const std::string whole = packed({{"m.xml", model_with(3)}});
-  EXPECT_THAT([&] { read(whole.substr(0, whole.size() / 2)); }, ThrowsMessage<InputError>(HasSubstr("cannot unpack")));
+  EXPECT_THAT([&] { read_archive(whole.substr(0, whole.size() / 2)); },
+              ThrowsMessage<InputError>(HasSubstr("cannot unpack")));
   EXPECT_THAT(
       [] {
-        read(packed({{"notes.txt", "none"}}));
+        read_archive(packed({{"notes.txt", "none"}}));
       },
       ThrowsMessage<InputError>(HasSubstr("holds no SBML model")));
   // Concatenated gzip streams are one file.
   const std::string megabyte = packed({{"m", std::string(1U << 20U, ' ')}}, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP);
   std::string bomb;
   for (int i = 0; i < 300; ++i) bomb += megabyte;
-  EXPECT_THAT([&] { read(bomb); }, ThrowsMessage<InputError>(HasSubstr("limit of 256 MB")));
+  EXPECT_THAT([&] { read_archive(bomb); }, ThrowsMessage<InputError>(HasSubstr("limit of 256 MB")));
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-synth::Synthesis example() {
+synth::Synthesis example_synthesis() {
   const model::Grid grid{.time = 60};
   std::vector<double> spike(grid.points);
   spike[103] = 5;
@@ -19,7 +19,7 @@ synth::Synthesis example() {
 }
 
 TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
-  EXPECT_EQ(synthesis_summary(example(), {.time_unit = "minute"}, {.horizon_chosen = true}),
+  EXPECT_EQ(synthesis_summary(example_synthesis(), {.time_unit = "minute"}, {.horizon_chosen = true}),
             "A     ▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁  transient  rises\n"
             "B                           skipped    it failed\n"
             "Slow  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  steady     stays [horizon 900 min]\n"
@@ -29,7 +29,7 @@ TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
 }
 
 TEST(SynthesisSummary, SaysWhatBecameOfTheSamplesAndKeepsTextHarmless) {
-  synth::Synthesis synthesis = example();
+  synth::Synthesis synthesis = example_synthesis();
   synthesis.counts = {.samples = 1024, .failed = 3, .redrawn = 500, .first_failure = "\x1b[2J"};
   const std::string text = synthesis_summary(synthesis, {}, {.nothing_varied = true});
   EXPECT_THAT(text, HasSubstr("Nothing varied"));

@@ -5,7 +5,7 @@
 namespace propsynth::sim {
 namespace {
 
-constexpr double close = 1e-6;
+constexpr double event_error = 1e-6;
 
 Sbml counter() { return Sbml().parameter("n", 0); }
 
@@ -28,7 +28,7 @@ TEST(Switches, NoPulseIsSteppedOver) {
 
 TEST(Switches, ABranchMayEndWhereItsDomainDoes) {
   const Sbml sbml = Sbml().variable("x", 0, "1").variable("y", 0, "piecewise(sqrt(1 - x), x < 1, 0)");
-  EXPECT_NEAR(at(sbml, "y", 5), 2 / 3.0, close);
+  EXPECT_NEAR(at(sbml, "y", 5), 2 / 3.0, event_error);
 }
 
 TEST(Switches, AVariableHeldAtAThresholdStaysThere) {
@@ -43,7 +43,7 @@ TEST(Events, ATriggerTrueForLessThanOneStepFires) {
 
 TEST(Events, AnEqualityFiresAsItIsPassed) {
   EXPECT_EQ(at(counter().event("time == 0.3", {{"n", "n + 1"}}), "n", 1), 1);
-  EXPECT_NEAR(at(counter().variable("x", 1, "x").event("x == 3", {{"n", "time"}}), "n", 2), std::log(3), close);
+  EXPECT_NEAR(at(counter().variable("x", 1, "x").event("x == 3", {{"n", "time"}}), "n", 2), std::log(3), event_error);
 }
 
 TEST(Events, ATriggerTrueAtTheStartFiresOnlyIfItWasFalseBefore) {
@@ -93,7 +93,7 @@ TEST(Events, EqualPrioritiesAreDrawnFairly) {
 }
 
 TEST(Events, ResizingACompartmentKeepsAmounts) {
-  EXPECT_NEAR(at(Sbml().species("S", 6).event("time > 1", {{"cell", "3"}}), "S", 2), 2, close);
+  EXPECT_NEAR(at(Sbml().species("S", 6).event("time > 1", {{"cell", "3"}}), "S", 2), 2, event_error);
 }
 
 TEST(Events, AnEndlessCascadeIsAnError) {

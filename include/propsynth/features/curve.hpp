@@ -13,6 +13,11 @@ using Curve = std::span<const double>;
 /// A curve within this many times the engine's negligible value is solver noise.
 inline constexpr double noise_factor = 10;
 
+/// A curve must move by this share of its size, which is ten times the solver's error.
+inline constexpr double least_movement = 1e-3;
+/// A reversal by this share of a curve's range is a turn.
+inline constexpr double least_prominence = 0.05;
+
 /// The values from `low` to `high`. Empty until one is added.
 struct Interval {
   double low = std::numeric_limits<double>::infinity();

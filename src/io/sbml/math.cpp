@@ -156,7 +156,7 @@ std::vector<const ASTNode*> operands_of(const ASTNode& node) {
   return {reversed.rbegin(), reversed.rend()};
 }
 
-std::string name_of(const ASTNode& node) {
+std::string node_name(const ASTNode& node) {
   const char* name = node.getName() != nullptr ? node.getName() : node.getOperatorName();
   return name != nullptr ? name : "an unknown operator";
 }
@@ -185,7 +185,7 @@ Expr MathReader::convert(const ASTNode& node, const Scope& scope) {
   }
   if (const auto value = literal(node)) return *value;
   if (node.getType() == AST_NAME_TIME) return model_->time();
-  if (node.getType() == AST_NAME) return lookup(name_of(node), scope);
+  if (node.getType() == AST_NAME) return lookup(node_name(node), scope);
 
   if (++depth_ > limits::nesting) {
     fail(
@@ -193,7 +193,7 @@ Expr MathReader::convert(const ASTNode& node, const Scope& scope) {
   }
   std::vector<Expr> operands;
   for (const ASTNode* operand : operands_of(node)) operands.push_back(convert(*operand, scope));
-  const Expr result = node.getType() == AST_FUNCTION ? call(name_of(node), operands) : operation(node, operands);
+  const Expr result = node.getType() == AST_FUNCTION ? call(node_name(node), operands) : operation(node, operands);
   --depth_;
   return result;
 }
@@ -208,7 +208,7 @@ Expr MathReader::operation(const ASTNode& node, Operands operands) {
   std::optional<Expr> result = of_any_number(node.getType(), operands);
   if (!result && operands.size() == 1) result = of_one(node.getType(), operands[0]);
   if (!result && operands.size() == 2) result = of_two(node.getType(), operands[0], operands[1]);
-  if (!result) fail(fmt::format("'{}' with {} operands is not valid here", name_of(node), operands.size()));
+  if (!result) fail(fmt::format("'{}' with {} operands is not valid here", node_name(node), operands.size()));
   return *result;
 }
 
@@ -227,7 +227,7 @@ Expr MathReader::call(const std::string& name, Operands arguments) {
     if (boost::contains(meaning, "annotations/distribution")) random_functions_.insert(name);
   }
   Scope scope;
-  for (unsigned i = 0; i < arguments.size(); ++i) scope[name_of(*function.getArgument(i))] = arguments[i];
+  for (unsigned i = 0; i < arguments.size(); ++i) scope[node_name(*function.getArgument(i))] = arguments[i];
   return convert(*function.getBody(), scope);
 }
 

@@ -14,7 +14,7 @@
 namespace propsynth::sim {
 namespace {
 
-/// A hundredth of `at_rest`, so that the solver's error is not taken for movement.
+/// A hundredth of `settled_share`, so that the solver's error is not taken for movement.
 constexpr double resting_rtol = 1e-7;
 /// Of the time that the explored runs took to settle, since other samples may be slower.
 constexpr double horizon_factor = 4;
@@ -30,8 +30,8 @@ constexpr double still_for = 20;
 
 constexpr std::size_t pilots = 4;
 constexpr double farthest = 1e12;
-constexpr double at_rest = 1e-5;      // Of a quantity's largest value.
-constexpr double negligible = 1e-14;  // Of the largest of all quantities.
+constexpr double settled_share = 1e-5;  // Of a quantity's largest value.
+constexpr double negligible = 1e-14;    // Of the largest of all quantities.
 
 /// By quantity: whether it is part of the stimulus, or its initial assignment reads something that is.
 std::vector<bool> stimulated(const model::Model& model, const Protocol& setup) {
@@ -101,7 +101,7 @@ double Equilibration::time_to_settle() {
     for (const std::vector<double>& curve : path.curves) largest = std::max(largest, magnitude(curve));
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const std::vector<double>& curve = path.curves[column];
-      tolerances_[column] = std::max({tolerances_[column], at_rest * magnitude(curve), negligible * largest});
+      tolerances_[column] = std::max({tolerances_[column], settled_share * magnitude(curve), negligible * largest});
       std::size_t k = curve.size();
       while (k > 0 && std::abs(curve[k - 1] - curve.back()) <= tolerances_[column]) --k;
       if (k < curve.size() && path.times[k] < path.times.back() / still_for) {
@@ -121,7 +121,7 @@ std::string Equilibration::unrest(const model::Trajectories& run, std::size_t sa
   if (run.failed(sample)) return run.failures[sample];
   for (std::size_t column = 0; column < columns_.size(); ++column) {
     const auto [low, high] = std::ranges::minmax(run.curve(sample, column));
-    if (!(high - low <= std::max(tolerances_[column], at_rest * std::abs(high))))
+    if (!(high - low <= std::max(tolerances_[column], settled_share * std::abs(high))))
       return columns_[column] + " is still changing";
   }
   return "";

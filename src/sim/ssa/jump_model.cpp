@@ -95,14 +95,14 @@ JumpModel::Channel make_channel(const Product& product, Scalars& scalars) {
 }
 
 /// What triggers and alarms attend to.
-struct RequiredLevels {
+struct Watched {
   std::set<Slot> slots;
   std::set<expr::NodeId> steps;  ///< The comparisons and roundings that have alarms.
 };
 
-RequiredLevels add_triggers_and_alarms(JumpModel& jumps) {
+Watched add_triggers_and_alarms(JumpModel& jumps) {
   const System& system = jumps.compiled.system;
-  RequiredLevels watched;
+  Watched watched;
   const auto watch = [&](const Expr& held) {
     const Expr expression = jumps.counting(held);
     for (const Slot slot : expr::variables_in(expression)) watched.slots.insert(slot);
@@ -170,7 +170,7 @@ JumpModel::JumpModel(const CompiledModel& source, const Population& population, 
       species.push_back({storage->value, scalars.add(counting.per_slot(q)).result, counting.is_count(storage->value)});
   }
 
-  const RequiredLevels watched = add_triggers_and_alarms(*this);
+  const Watched watched = add_triggers_and_alarms(*this);
   Drift drifts(watched.steps);
   std::vector<std::vector<std::uint32_t>> readers(system.invariant.size());
   std::set<Slot> under_ceilings;

@@ -6,19 +6,19 @@
 namespace propsynth::sim {
 namespace {
 
-using Vector = std::vector<double>;
+using Numbers = std::vector<double>;
 
-struct Linearisation {
-  Vector dfdt;
+struct DenseLinearisation {
+  Numbers dfdt;
   std::vector<int> mass;
   PivotedLu factors;
 
-  void solve(Vector& x) const { factors.solve(x); }
+  void solve(Numbers& x) const { factors.solve(x); }
 };
 
-Linearisation linearise(const System& system, const std::vector<MatrixEntry>& jacobian, double shift) {
+DenseLinearisation linearise(const System& system, const std::vector<MatrixEntry>& jacobian, double shift) {
   const std::size_t size = system.states.size();
-  Vector dfdt(size);
+  Numbers dfdt(size);
   std::vector<int> mass(size);
   std::vector<MatrixEntry> matrix;
   for (std::size_t i = 0; i < size; ++i) {
@@ -51,12 +51,12 @@ class PivotedStep final : public Step {
 
  private:
   void step(std::size_t lane) {
-    const auto rates = [&](const Vector& y, Vector& result, double time) { equations_.rates(y, result, time); };
-    const auto linearised = [&](const Vector& y, double time, double shift) {
+    const auto rates = [&](const Numbers& y, Numbers& result, double time) { equations_.rates(y, result, time); };
+    const auto linearised = [&](const Numbers& y, double time, double shift) {
       return linearise(system_, equations_.jacobian(y, time), shift);
     };
-    Vector end;
-    Vector error;
+    Numbers end;
+    Numbers error;
     stepper_.do_step(std::pair(rates, linearised), equations_.load(lane), memory_[slot::time][lane], end,
                      memory_[slot::step][lane], error);
     for (std::size_t i = 0; i < end.size(); ++i) {
