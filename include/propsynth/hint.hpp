@@ -10,9 +10,11 @@
 namespace propsynth {
 
 enum class Setting : std::uint8_t {
+  all,
   before,
   clamp,
   classifier,
+  condition,
   engine,
   equilibrate,
   kind,
@@ -39,11 +41,11 @@ enum class Setting : std::uint8_t {
 
 /// As it is spelt above. This will do as a `Vocabulary`.
 inline std::string name_of(Setting setting) {
-  constexpr std::array names{"before",     "clamp",     "classifier", "engine", "equilibrate", "kind",
-                             "molecules",  "parameter", "parameters", "points", "probability", "rename",
-                             "samples",    "scan",      "sedml",      "set",    "species",     "templates",
-                             "threshold",  "time",      "traces",     "update", "vary",        "vary_parameters",
-                             "write_model"};
+  constexpr std::array names{
+      "all",     "before",    "clamp",     "classifier", "condition",       "engine",      "equilibrate",
+      "kind",    "molecules", "parameter", "parameters", "points",          "probability", "rename",
+      "samples", "scan",      "sedml",     "set",        "species",         "templates",   "threshold",
+      "time",    "traces",    "update",    "vary",       "vary_parameters", "write_model"};
   static_assert(names.size() == static_cast<std::size_t>(Setting::write_model) + 1);
   return names.at(static_cast<std::size_t>(setting));
 }

@@ -51,7 +51,7 @@ std::function<std::string(const std::string&)> absence_from(const model::Model& 
 void require_quantities(const model::Model& model, std::span<const Property> properties) {
   for (const Property& property : properties) {
     for (const std::string& column : logic::columns(logic::parse(property.formula))) {
-      in_context(property.id, [&] { model::observable(model, column); });
+      if (column != "time") in_context(property.id, [&] { model::observable(model, column); });
     }
   }
 }

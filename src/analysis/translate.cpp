@@ -35,9 +35,32 @@ void rewrite(Property& property, const Change& change) {
   if (generated) property.hash = properties::fingerprint(property.formula);
 }
 
+/// An end that has a unit needs no converting.
+void convert(logic::Window& window, double factor) {
+  if (window.from_unit == 0) window.from = model::to_digits(window.from * factor, 14);
+  if (window.to_unit == 0) window.to = model::to_digits(window.to * factor, 14);
+}
+
+bool in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+/// Keeps a formula's comparisons in the unit of time that its numbers were written for.
+void convert_times(logic::Term& term, double factor, bool has_own_time) {
+  using Kind = logic::Term::Kind;
+  for (logic::Term& operand : term.operands) convert_times(operand, factor, has_own_time);
+  const logic::Term scale = logic::number(model::to_digits(factor, 15));
+  convert(term.window, factor);
+  if (term.kind == Kind::measurement && term.measure == logic::Measure::at) {
+    logic::Term& time = term.operands.back();
+    time = time.kind == Kind::number ? logic::number(model::to_digits(time.number * factor, 14))
+                                     : combined(time, '*', scale);
+  }
+  const bool is_time = term.kind == Kind::measurement ? has_time_unit(term.measure)
+                                                      : term.unit != 0 || (term.column == "time" && !has_own_time);
+  if (is_time || term.kind == Kind::rate) term = combined(term, is_time ? '/' : '*', scale);
+}
+
 /// Renames each whole word of a text, in one pass so that two names can swap.
 std::string rename_words(std::string_view text, const Renames& renames) {
-  const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::string result;
   for (const auto* at = text.begin(); at != text.end();) {
     const auto* end = std::max(at + 1, std::find_if_not(at, text.end(), in_word));
@@ -116,8 +139,16 @@ void rename(properties::Setup& setup, const Renames& renames) {
 std::string renamed(const std::string& column, const Renames& renames) {
   const std::size_t start = column.ends_with(')') ? column.find('(') + 1 : 0;
   const std::size_t size = column.size() - (start > 0 ? start + 1 : 0);
+  if (const auto whole = renames.find(column); whole != renames.end()) return whole->second;
   const auto found = renames.find(column.substr(start, size));
-  return found == renames.end() ? column : std::string(column).replace(start, size, found->second);
+  if (found != renames.end() && std::ranges::all_of(column.substr(0, start == 0 ? 0 : start - 1), in_word))
+    return std::string(column).replace(start, size, found->second);
+  if (std::ranges::all_of(column, [](char c) { return in_word(c) || c == '.'; })) return column;
+  Renames operands = renames;
+  for (auto& [old_id, replacement] : operands) {
+    if (!std::ranges::all_of(replacement, in_word)) replacement = '(' + replacement + ')';
+  }
+  return rename_words(column, operands);
 }
 
 void rename(properties::Document& document, const Renames& renames, const model::Model& model) {
@@ -144,6 +175,10 @@ void rename(properties::Document& document, const Renames& renames, const model:
     property->id = id;
   }
   for (properties::Skipped& skipped : document.skipped) rename(skipped.species);
+  for (properties::Measurements& row : document.measurements) {
+    if (renamed(row.species, renames) != row.species) row.name = display_name(model, renamed(row.species, renames));
+    rename(row.species);
+  }
   rename_in(document.setup, rename);
   for (const auto& entry : renames) {
     about(Setting::rename, [&] { model::observable(model, entry.second); });
@@ -165,16 +200,23 @@ TimeChange adopt_time_unit(properties::Document& document, const model::Model& m
   if (!known || !model.time_unit) return {.warning = change + "; times are taken as they are"};
 
   const double factor = known->seconds / model.time_unit->seconds;
-  const auto convert = [&](double& time) { time = model::to_digits(time * factor, 14); };
-  if (setup.time) convert(*setup.time);
+  const auto scale = [&](double& time) { time = model::to_digits(time * factor, 14); };
+  if (setup.time) scale(*setup.time);
+  scale(setup.start);
+  for (properties::Measurements& row : document.measurements) {
+    scale(row.time);
+    row.figures.scale_time(factor);
+  }
   if (auto& late = setup.recipe.late_actions) {
     for (const double time : std::exchange(late->times, {})) late->times.insert(time * factor);
   }
   for (Property& property : document.properties) {
-    if (property.time) convert(*property.time);
+    if (property.time) scale(*property.time);
+    // It names no time, and so means the same in any unit.
+    if (property.kind == "qualitative" && is_generated(property)) continue;
     rewrite(property, [&](Formula& part) {
-      convert(part.window.from);
-      convert(part.window.to);
+      convert(part.window, factor);
+      for (logic::Term& term : part.terms) convert_times(term, factor, model.find("time").has_value());
     });
   }
   return {factor, change + "; times are converted"};

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "propsynth/error.hpp"
+#include "propsynth/features/dose_response.hpp"
 #include "propsynth/model/select.hpp"
 
 namespace propsynth::analysis {
@@ -53,7 +54,9 @@ class Updater {
     }
     synth::Synthesis synthesis = species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options()));
     require_horizons(synthesis);
+    const std::vector<features::EnsembleSummary> summaries = std::move(synthesis.summaries);
     merge(std::move(synthesis));
+    remeasure(summaries);
     if (!update_.empty()) record_late_actions(arms);
     return std::move(update_);
   }
@@ -77,6 +80,32 @@ class Updater {
     }
   }
 
+  /// Only species with a new or refitted property of their own get new figures, so that nothing else in the file moves.
+  void remeasure(std::span<const features::EnsembleSummary> summaries) {
+    Names changed(std::from_range, update_.refitted);
+    changed.insert_range(update_.added);
+    std::set<Subject> subjects;
+    std::map<Subject, std::string> behaviours;
+    for (const Property& property : document_.properties) {
+      if (property.species.size() != 1) continue;
+      if (changed.contains(property.id)) subjects.emplace(property.species[0], property.condition);
+      if (property.kind == "qualitative")
+        behaviours.try_emplace({property.species[0], property.condition}, property.template_id);
+    }
+    std::vector<properties::Measurements>& rows = document_.measurements;
+    std::erase_if(rows, [&](const properties::Measurements& row) { return !exists(row.species); });
+    for (const features::EnsembleSummary& summary : summaries) {
+      const Subject subject(summary.species, summary.condition);
+      if (!subjects.contains(subject) || summary.figures.empty()) continue;
+      const auto known =
+          std::ranges::find(rows, subject, [](const auto& row) { return Subject(row.species, row.condition); });
+      properties::Measurements& row = known == rows.end() ? rows.emplace_back() : *known;
+      row = summary.measurements();
+      row.behaviour = behaviours[subject];
+    }
+    document_.dose_responses = features::dose_responses(rows, document_.setup.conditions);
+  }
+
   void record_late_actions(const sim::Arms& arms) {
     std::map<std::string, double> horizons = synthesized_horizons(document_.properties, usual_time_);
     std::erase_if(horizons,
@@ -89,6 +118,7 @@ class Updater {
   [[nodiscard]] synth::Options aimed(synth::Options options) const {
     options.adopt(document_.setup);
     options.species = species_;
+    for (const std::string& species : species_) options.names[species] = display_name(model_, species);
     options.grid.least_times = synthesized_horizons(document_.properties, usual_time_);
     options.grid.may_shorten = false;
     options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
@@ -136,18 +166,25 @@ class Updater {
         document_.properties.emplace_back(*fresh[old.id]).extra = old.extra;
       } else {
         update_.removed.push_back(old.id);
+        if (old.kind == "qualitative" && old.species.size() == 1) {
+          add_if([&](const Property& property) {
+            return property.kind == old.kind && property.species == old.species && property.condition == old.condition;
+          });
+        }
         if (old.kind != "shape" || old.species.empty()) continue;
         // Another shape comes with other guards.
         const Subject subject{old.species[0], old.condition};
         if (shapes.contains(subject)) shapes[subject]->extra = old.extra;
         add_if([&](const Property& property) {
-          return property.species == old.species && property.condition == old.condition;
+          return property.kind != "qualitative" && property.species == old.species &&
+                 property.condition == old.condition;
         });
         reshaped.insert(subject);
       }
     }
     add_if([&](const Property& property) {
-      return is_outgrown(property) || (new_.contains(property.species[0]) && new_.contains(property.species.back()));
+      return (is_outgrown(property) && property.kind != "qualitative") ||
+             (new_.contains(property.species[0]) && new_.contains(property.species.back()));
     });
     for (properties::Skipped& skipped : synthesis.skipped) {
       if (new_.contains(skipped.species) || reshaped.contains({skipped.species, skipped.condition}))

@@ -15,17 +15,25 @@ constexpr std::array<std::string_view, 7> status_names{"done",    "no-match",   
 std::string_view name(Status status) { return status_names.at(static_cast<std::size_t>(status)); }
 
 properties::Json answer_json(const Answer& answer) {
-  return {{"status", name(answer.status)}, {"reason", answer.reason},         {"species", answer.species},
-          {"skipped", answer.skipped},     {"properties", answer.properties}, {"other_files", answer.other_files}};
+  const auto [oscillating, adapting, switching, period] = answer.behaviours;
+  return {{"behaviours", {oscillating, adapting, switching, period}},
+          {"status", name(answer.status)},
+          {"reason", answer.reason},
+          {"species", answer.species},
+          {"skipped", answer.skipped},
+          {"properties", answer.properties},
+          {"other_files", answer.other_files}};
 }
 
 Answer read_answer(const properties::Json& json) {
   const auto* known = std::find(status_names.begin(), status_names.end() - 1, json.at("status").get<std::string>());
+  const properties::Json counts = json.value("behaviours", properties::Json{0, 0, 0, 0});
   return {static_cast<Status>(known - status_names.begin()),
           json.at("reason"),
           json.at("species"),
           json.at("skipped"),
           json.at("properties"),
+          {counts.at(0), counts.at(1), counts.at(2), counts.at(3)},
           json.at("other_files").get<std::map<std::string, std::string>>()};
 }
 

@@ -93,8 +93,8 @@ void ResultLog::keep(Record& record, const std::string& key) const {
 }
 
 void ResultLog::write_tables(std::span<const Record> records) const {
-  const std::vector<std::string> header{"model",   "status",     "seconds", "species",
-                                        "skipped", "properties", "file",    "reason"};
+  const std::vector<std::string> header{"model", "status", "seconds",     "species",  "skipped",   "properties",
+                                        "file",  "reason", "oscillating", "adapting", "switching", "period"};
   std::string csv = io::csv_line(header);
   Json rows = Json::array();
   for (const auto& [input, answer, seconds, is_reused, backup] : records) {
@@ -105,12 +105,18 @@ void ResultLog::write_tables(std::span<const Record> records) const {
                       answer.skipped,
                       answer.properties,
                       answer.status == Status::done ? properties_file(input).filename().string() : "",
-                      answer.reason};
+                      answer.reason,
+                      answer.behaviours.oscillating,
+                      answer.behaviours.adapting,
+                      answer.behaviours.switching,
+                      answer.behaviours.period > 0 ? properties::number(answer.behaviours.period) : Json()};
     std::vector<std::string> cells;
     Json& row = rows.emplace_back();
     for (std::size_t i = 0; i < header.size(); ++i) {
       row[header[i]] = values[i];
-      cells.push_back(values[i].is_string() ? values[i].get<std::string>() : values[i].dump());
+      cells.push_back(values[i].is_string() ? values[i].get<std::string>()
+                      : values[i].is_null() ? ""
+                                            : values[i].dump());
     }
     csv += io::csv_line(cells);
   }

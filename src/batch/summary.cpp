@@ -28,14 +28,18 @@ std::string totals(std::span<const Record> records) {
 std::string index(std::span<const Record> records, const Options& options, const std::filesystem::path& file) {
   report::Index index{"Properties of many models",
                       totals(records) + '.',
-                      {"Model", "Status", "Seconds", "Species", "Properties", "Remarks"}};
+                      {"Model", "Status", "Seconds", "Species", "Properties", "Oscillating", "Period", "Adapting",
+                       "Switching", "Remarks"}};
   for (const Record& record : records) {
     const Answer& answer = record.answer;
     const std::filesystem::path result =
         proximate(options.folder / (record.input.name + ".json"), absolute(file).parent_path());
+    const auto [oscillating, adapting, switching, period] = answer.behaviours;
+    const auto figure = [](auto value) { return value > 0 ? fmt::to_string(value) : ""; };
     index.rows.push_back(
         {{record.input.file.string(), std::string(name(answer.status)), fmt::format("{:.2f}", record.seconds),
-          std::to_string(answer.species), std::to_string(answer.properties), answer.reason},
+          std::to_string(answer.species), std::to_string(answer.properties), figure(oscillating), figure(period),
+          figure(adapting), figure(switching), answer.reason},
          answer.status == Status::done ? result.string() : "",
          record.failed()});
   }
@@ -58,7 +62,14 @@ std::string summary(std::span<const Record> records, const Options& options) {
     add_line(fmt::format("{:<14}  {}{}{:.160}", name(record.answer.status), record.input.file.string(),
                          reason.starts_with(':') ? "" : ": ", reason.substr(0, reason.find('\n'))));
   }
+  const auto models_with = [&](std::size_t Behaviours::*count) {
+    return std::ranges::count_if(records, [&](const Record& record) { return record.answer.behaviours.*count > 0; });
+  };
   if (failures > most_listed) text += fmt::format("… and {} more.\n", failures - most_listed);
+  if (std::ranges::contains(records, Status::done, [](const Record& record) { return record.answer.status; }))
+    add_line(fmt::format("Species oscillate in {}, adapt in {} and switch in {}.",
+                         models_with(&Behaviours::oscillating), models_with(&Behaviours::adapting),
+                         models_with(&Behaviours::switching)));
   add_line(fmt::format("{}. See {}.csv.", totals(records), (options.folder / ResultLog::table_name(options)).string()));
   return text;
 }

@@ -9,6 +9,7 @@
 #include "propsynth/io/read_traces.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/report/html.hpp"
+#include "propsynth/report/table.hpp"
 #include "propsynth/report/text.hpp"
 #include "propsynth/study/batch.hpp"
 #include "propsynth/study/threads.hpp"
@@ -48,6 +49,7 @@ Status execute(const SynthCommand& command) {
   io::Outputs outputs(inputs_of(given, command.synthesis));
   io::Output& output = outputs.add(given.output.value_or("-"));
   io::Output* page = given.report ? &outputs.add(*given.report) : nullptr;
+  io::Output* table = given.table ? &outputs.add(*given.table) : nullptr;
 
   const study::Synthesizer& synthesizer = start_synthesizer(command.synthesis);
   const study::Study study = open_study(given, console, outputs);
@@ -56,6 +58,7 @@ Status execute(const SynthCommand& command) {
   console.progress("");
 
   result.context.colour = console.colour();
+  result.context.shows_all = given.shows_all;
   const std::string summary = report::synthesis_summary(synthesis, result.options, result.context);
   // The summary has these, but they must survive --quiet.
   if (given.quiet) console.warn(report::sample_warnings(synthesis.counts));
@@ -64,6 +67,7 @@ Status execute(const SynthCommand& command) {
   const properties::Document document = result.document();
   output.write(properties::to_json(document));
   if (page != nullptr) page->write(report::synthesis_html(synthesis, document, study.model(), given.is_scan()));
+  if (table != nullptr) table->write(report::measurement_table(synthesis.summaries));
   outputs.commit();
   console.summary(summary);
   return Status::done;
@@ -112,7 +116,7 @@ Status execute(const CalibrateCommand& command) {
   properties::Document wanted = study::read_properties(command.properties, console.listener());
 
   study::CalibrationSettings settings = command;
-  settings.is_plotted = given.report.has_value();
+  settings.is_plotted = given.report || given.table;
   settings.must_stop = [&] {
     const std::chrono::duration<double> passed = std::chrono::steady_clock::now() - started;
     return was_interrupted() || passed.count() > command.most_seconds.value_or(HUGE_VAL);

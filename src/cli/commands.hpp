@@ -19,7 +19,9 @@ struct Options : study::Settings {
   std::vector<std::filesystem::path> traces;  ///< In place of the model.
   std::optional<std::filesystem::path> output;
   std::optional<std::filesystem::path> report;
+  std::optional<std::filesystem::path> table;
   std::optional<std::size_t> threads;
+  bool shows_all = false;
   bool quiet = false;
 };
 

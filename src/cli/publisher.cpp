@@ -15,9 +15,10 @@ OptionalPaths inputs_of(const Options& options, const study::SynthesisSettings& 
 }
 
 Publisher::Publisher(const Options& given, const ReportFiles& files, OptionalPaths inputs)
-    : sedml_(given.sedml), outputs_(std::move(inputs)) {
+    : sedml_(given.sedml), shows_all_(given.shows_all), outputs_(std::move(inputs)) {
   formats_.emplace_back(&outputs_.add(given.output.value_or("-")), report::check_json);
   if (given.report) formats_.emplace_back(&outputs_.add(*given.report), report::check_html);
+  if (given.table) formats_.emplace_back(&outputs_.add(*given.table), report::check_table);
   if (files.junit) formats_.emplace_back(&outputs_.add(*files.junit), report::check_junit);
   if (files.markdown) formats_.emplace_back(&outputs_.add(*files.markdown), report::check_markdown);
 }
@@ -27,6 +28,8 @@ Status Publisher::publish(const study::Verdicts& verdicts, const std::filesystem
   std::vector<std::string> arguments{model.string().starts_with('-') ? "./" + model.string() : model.string()};
   if (sedml_) arguments.insert(arguments.end(), {"--sedml", sedml_->string()});
   report::CheckReport findings = verdicts.report();
+  findings.shows_all = shows_all_;
+  findings.vocabulary = option_for;
   findings.replay = [&](const analysis::Result& result) { return replay_command(arguments, findings, result); };
   for (const auto& [output, format] : formats_) output->write(format(findings));
   outputs_.commit();

@@ -26,6 +26,7 @@ class Publisher {
   using Format = std::string (*)(const report::CheckReport&);
 
   std::optional<std::filesystem::path> sedml_;
+  bool shows_all_;
   io::Outputs outputs_;
   std::vector<std::pair<io::Output*, Format>> formats_;
 };

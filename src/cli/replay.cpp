@@ -4,7 +4,6 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "propsynth/logic/parse.hpp"
 #include "propsynth/model/digits.hpp"
 #include "propsynth/report/text.hpp"
 
@@ -36,8 +35,8 @@ std::string replay_command(std::span<const std::string> model_arguments, const r
     command += fmt::format(" --{} {}", option, quoted(fmt::to_string(value)));
   };
 
-  const logic::Formula formula = logic::parse(result.property.formula);
-  model::Grid grid = report::grid_to_show(result, formula);
+  const logic::Formula& formula = result.formula;
+  model::Grid grid = report::grid_to_show(result);
   // The middle row is then at the very moment, which the rows of the whole horizon could step over.
   if (!result.horizon.points && result.moment > 0)
     grid.time = model::to_digits(2 * result.moment <= grid.time ? 2 * result.moment : result.moment, 6);

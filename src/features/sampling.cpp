@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "propsynth/error.hpp"
+#include "propsynth/logic/measurer.hpp"
 
 namespace propsynth::features {
 namespace {
@@ -12,16 +13,17 @@ namespace {
 constexpr std::size_t most_pool_bytes = std::size_t{1} << 30U;
 constexpr std::size_t most_bytes_of_one_pool = std::size_t{3} << 30U;
 
-void add_times(Observed& observed, const model::Spline& curve, logic::Stretch stretch) {
-  const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
-  if (has_nan) return;
-  const double start = curve.at(stretch.first);
-  const bool rises = highest.value - start >= start - lowest.value;
-  const double half = std::midpoint(start, rises ? highest.value : lowest.value);
-  const logic::Signal signal{.curve = [&](const std::string&) -> const model::Spline& { return curve; }};
-  observed.half_time =
-      timeline(logic::band(rises ? half : lowest.value, "", rises ? highest.value : half), signal, stretch).first(true);
-  observed.peak_time = highest.time;
+/// From where the curve has a value.
+logic::Figures figures_of(const sim::View& view, const model::Trajectories& seen, std::size_t sample,
+                          std::size_t column) {
+  const Curve values = seen.curve(sample, column);
+  const auto first = std::ranges::find_if(values, [](double value) { return std::isfinite(value); });
+  if (first == values.end()) return {};
+  const logic::Window window{view.times[first - values.begin()], view.times.back()};
+  if (!view.is_whole)
+    return logic::Measurer(model::Spline::holding(view.times, values), logic::Clock(view.times), window).figures();
+  const logic::Clock clock = seen.recorded_times.empty() ? logic::Clock() : logic::Clock(seen.recorded_times[sample]);
+  return logic::Measurer(seen.spline(sample, column), clock, window).figures();
 }
 
 }  // namespace
@@ -57,9 +59,8 @@ smc::SampleCounts observe(const sim::Engine& engine, sim::Purpose purpose, std::
           Observed observed{{values.begin(), values.end()}};
           if (request.views[view].is_whole)
             observed.overshoots = find_overshoots(seen.spline(sample, column), request.views[view].times, values);
-          if (request.views[view].is_whole && purpose == sim::Purpose::pilot)
-            add_times(observed, seen.spline(sample, column),
-                      {request.views[view].times.front(), request.views[view].times.back()});
+          if (purpose == sim::Purpose::pilot)
+            observed.figures = std::make_shared<logic::Figures>(figures_of(request.views[view], seen, sample, column));
           receive(probes_of_view[view][column], seen.first + sample, std::move(observed));
         }
       }

@@ -118,19 +118,24 @@ bool falls_between_observations(const Formula& formula, double spacing) {
 
 std::vector<double> observation_times(const Formula& formula, const model::Grid& grid) {
   const double spacing = grid.spacing();
-  const std::size_t count = std::max(grid.points, to_steps({0, reach(formula)}, spacing).last + 1);
+  const std::size_t count = std::max(grid.points, to_steps({0, extent(formula)}, spacing).last + 1);
   if (count > most_observations) {
     throw InputError(
         fmt::format("the formula looks ahead to time {:g}, which at a spacing of {:g} is more than {} "
                     "observations; use a longer horizon or fewer points",
-                    reach(formula), spacing, most_observations));
+                    extent(formula), spacing, most_observations));
   }
   std::vector<double> times = grid.times(count);
-  for_outermost(formula, [&](const Formula& outer) {
-    for (const double end : {outer.window.from, outer.window.to}) {
+  const auto add_ends = [&](Window window) {
+    for (const double end : {window.from, window.to}) {
       const Steps steps = to_steps({end, end}, spacing);
       if (steps.first > steps.last || (end > 0 && steps.last == 0)) times.push_back(end);
     }
+  };
+  for_outermost(formula, [&](const Formula& outer) { add_ends(outer.window); });
+  for_each_term(formula, [&](const Term& term) {
+    if (term.kind == Term::Kind::measurement) add_ends(term.window);
+    return true;
   });
   if (times.size() == count) return times;
   std::ranges::sort(times);

@@ -12,12 +12,9 @@ namespace {
 using model::Arc;
 using model::Spline;
 
-bool is_constant(const Term& term) {
-  return term.kind != Term::Kind::quantity && std::ranges::all_of(term.operands, is_constant);
-}
-
 bool is_linear(const Term& term) {
-  if (!std::ranges::all_of(term.operands, is_linear)) return false;
+  if (term.is_read() || is_constant(term)) return true;
+  if (term.kind == Term::Kind::function || !std::ranges::all_of(term.operands, is_linear)) return false;
   bool has_moved = !term.operands.empty() && !is_constant(term.operands[0]);
   for (std::size_t i = 0; i < term.operators.size(); ++i) {
     const char op = term.operators[i];
@@ -45,22 +42,23 @@ struct Cursor {
   }
 };
 
-void add_cursors(const Term& term, const Signal& signal, std::vector<Cursor>& cursors) {
-  if (term.kind == Term::Kind::quantity) cursors.push_back({&signal.curve(term.column)});
-  for (const Term& operand : term.operands) add_cursors(operand, signal, cursors);
-}
-
 class Difference {
  public:
-  Difference(const Term& left, const Term& right, const Signal& signal)
-      : left_(left), right_(right), is_linear_(!signal.clock.is_continuous() || (is_linear(left) && is_linear(right))) {
-    add_cursors(left, signal, cursors_);
-    add_cursors(right, signal, cursors_);
-    gap([](const Cursor&) { return 1.0; }, [&](double) { divisors_.push_back(model::Argument::singular); });
+  Difference(const Term& left, const Term& right, Terms& terms)
+      : left_(left),
+        right_(right),
+        is_linear_(!terms.clock().is_continuous() || (is_linear(left) && is_linear(right))) {
+    const auto add_cursor = [&](const Term& part) {
+      if (part.is_read()) cursors_.push_back({&terms.curve(part)});
+      return !part.is_read();
+    };
+    for_each_term(left, add_cursor);
+    for_each_term(right, add_cursor);
+    gap([](const Cursor&) { return 1.0; }, [&](model::Argument argument, double) { arguments_.push_back(argument); });
   }
 
   Spline curve() && {
-    double end = cursors_.empty() ? 0 : HUGE_VAL;
+    double end = HUGE_VAL;
     for (const Cursor& cursor : cursors_) end = std::min(end, cursor.curve->end());
     for (double from = 0; from < end;) {
       double to = end;
@@ -75,13 +73,13 @@ class Difference {
 
  private:
   /// Terms read their quantities in the order of the cursors.
-  template <class Read, class Divisor = void (*)(double)>
+  template <class Read, class Watch = void (*)(model::Argument, double)>
   double gap(
-      const Read& read, const Divisor& divisor = [](double) {}) const {
+      const Read& read, const Watch& watch = [](model::Argument, double) {}) const {
     auto next = cursors_.begin();
     const auto quantity = [&](const Term&) { return read(*next++); };
-    const double a = compute(left_, quantity, divisor);
-    const double b = compute(right_, quantity, divisor);
+    const double a = compute(left_, quantity, watch);
+    const double b = compute(right_, quantity, watch);
     return snapped(a, b) == b ? 0 : a - b;
   }
 
@@ -100,23 +98,21 @@ class Difference {
           [&](const Cursor& cursor) {
             return is_last ? cursor.shape.end() : cursor.shape.at((time - from) / (to - from));
           },
-          [&](double divisor) { *++next = divisor; });
+          [&](model::Argument, double argument) { *++next = argument; });
     };
-    approximate(result_, from, to, divisors_, std::cref(sample));
+    approximate(result_, from, to, arguments_, std::cref(sample));
   }
 
   const Term& left_;
   const Term& right_;
   bool is_linear_;  ///< The controls are all that is needed, as they also are for curves held between observations.
   std::vector<Cursor> cursors_;
-  std::vector<model::Argument> divisors_;
+  std::vector<model::Argument> arguments_;
   Spline result_;
 };
 
 }  // namespace
 
-Spline difference(const Term& left, const Term& right, const Signal& signal) {
-  return Difference(left, right, signal).curve();
-}
+Spline difference(const Term& left, const Term& right, Terms& terms) { return Difference(left, right, terms).curve(); }
 
 }  // namespace propsynth::logic

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "propsynth/logic/signal.hpp"
+#include "terms.hpp"
 
 namespace propsynth::logic {
 
-/// The curve of one term less another, which is zero wherever they are equal.
-model::Spline difference(const Term& left, const Term& right, const Signal& signal);
+/// The curve of one term less another, which is zero wherever they are equal. At least one of them must move.
+model::Spline difference(const Term& left, const Term& right, Terms& terms);
 
 }  // namespace propsynth::logic

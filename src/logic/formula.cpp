@@ -10,19 +10,15 @@
 namespace propsynth::logic {
 namespace {
 
-struct ColumnList {
-  std::vector<std::string> names;
-  std::unordered_set<std::string_view> seen;
-
-  void add(const Term& term) {
-    if (term.kind == Term::Kind::quantity && seen.insert(term.column).second) names.push_back(term.column);
-    for (const Term& operand : term.operands) add(operand);
-  }
-  void add(const Formula& formula) {
-    for (const Term& term : formula.terms) add(term);
-    for (const Formula& operand : formula.operands) add(operand);
-  }
-};
+template <class Wanted>
+std::vector<Term> outermost(const Formula& formula, const Wanted& is_wanted) {
+  std::vector<Term> found;
+  for_each_term(formula, [&](const Term& term) {
+    if (is_wanted(term) && !std::ranges::contains(found, term)) found.push_back(term);
+    return !is_wanted(term);
+  });
+  return found;
+}
 
 Formula unary(Formula::Kind kind, Window window, Formula operand) {
   Formula result{.kind = kind, .window = window};
@@ -35,6 +31,23 @@ Formula unary(Formula::Kind kind, Window window, Formula operand) {
 Term number(double value) { return {.kind = Term::Kind::number, .number = value}; }
 
 Term quantity(std::string column) { return {.kind = Term::Kind::quantity, .column = std::move(column)}; }
+
+Term measurement(Measure measure, Term argument, Window window) {
+  Term result{.kind = Term::Kind::measurement, .measure = measure, .has_own_window = true, .window = window};
+  result.operands.push_back(std::move(argument));
+  return result;
+}
+
+Term combined(Term left, char operation, Term right) {
+  Term result{.kind = Term::Kind::chain, .operators = {operation}};
+  result.operands.push_back(std::move(left));
+  result.operands.push_back(std::move(right));
+  return result;
+}
+
+bool is_constant(const Term& term) {
+  return term.is_read() ? term.kind == Term::Kind::measurement : std::ranges::all_of(term.operands, is_constant);
+}
 
 Formula band(double low, std::string column, double high) {
   return {.kind = Formula::Kind::comparison,
@@ -83,9 +96,13 @@ std::optional<Band> as_band(const Formula& formula) {
 }
 
 std::vector<std::string> columns(const Formula& formula) {
-  ColumnList list;
-  list.add(formula);
-  return std::move(list.names);
+  std::vector<std::string> names;
+  std::unordered_set<std::string_view> seen;
+  for_each_term(formula, [&](const Term& term) {
+    if (term.kind == Term::Kind::quantity && seen.insert(term.column).second) names.push_back(term.column);
+    return true;
+  });
+  return names;
 }
 
 double reach(const Formula& formula) {
@@ -94,6 +111,29 @@ double reach(const Formula& formula) {
   // Bounds are decimals, and their sum must not fall a hair short of an event.
   return formula.window.to > 0 && furthest > 0 ? model::to_digits(formula.window.to + furthest, 15)
                                                : formula.window.to + furthest;
+}
+
+double extent(const Formula& formula) {
+  double furthest = reach(formula);
+  for_each_term(formula, [&](const Term& term) {
+    furthest = std::max(furthest, term.window.to);
+    return true;
+  });
+  return furthest;
+}
+
+bool has_term(const Formula& formula, Term::Kind kind) {
+  bool found = false;
+  for_each_term(formula, [&](const Term& term) { return !(found |= term.kind == kind); });
+  return found;
+}
+
+std::vector<Term> measurements(const Formula& formula) {
+  return outermost(formula, [](const Term& term) { return term.kind == Term::Kind::measurement; });
+}
+
+std::vector<Term> measurements_elsewhere(const Formula& formula) {
+  return outermost(formula, [](const Term& term) { return !term.condition.empty(); });
 }
 
 }  // namespace propsynth::logic

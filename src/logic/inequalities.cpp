@@ -18,10 +18,12 @@ Relation mirrored(Relation relation) {
   return relation == Relation::less_equal ? Relation::greater_equal : Relation::less_equal;
 }
 
+}  // namespace
+
 /// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {
   const bool holds_below = is_ascending(relation);
-  const double room = tie * std::abs(level);
+  const double room = std::isfinite(level) ? tie * std::abs(level) : 0;
   // The least value that is on the upper side.
   const double edge =
       is_strict(relation) == holds_below ? level - room : level + std::max(room, model::next_instant(0));
@@ -56,13 +58,11 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
   return result;
 }
 
-}  // namespace
-
 double Inequality::clearance(double value) const {
   // The least normal number stands for a tie, so that the sign alone gives the verdict.
   constexpr double tie_clearance = std::numeric_limits<double>::min();
   if (snapped(value, level) == level) return is_strict(relation) ? -tie_clearance : tie_clearance;
-  return std::isnan(value) ? -HUGE_VAL : is_ascending(relation) ? level - value : value - level;
+  return std::isnan(value) || std::isnan(level) ? -HUGE_VAL : is_ascending(relation) ? level - value : value - level;
 }
 
 bool is_exact(const Formula& comparison) {
@@ -75,16 +75,15 @@ Inequality Inequalities::link(const Formula& comparison, std::size_t i) {
   const Term& left = comparison.terms[i];
   const Term& right = comparison.terms[i + 1];
   const Relation relation = comparison.relations[i];
-  if (left.kind == Term::Kind::quantity && right.kind == Term::Kind::number)
-    return {signal_.curve(left.column), relation, right.number};
-  if (left.kind == Term::Kind::number && right.kind == Term::Kind::quantity)
-    return {signal_.curve(right.column), mirrored(relation), left.number};
+  if (is_constant(right) && (left.is_read() || is_constant(left)))
+    return {terms_.curve(left), relation, terms_.value(right)};
+  if (is_constant(left) && right.is_read()) return {terms_.curve(right), mirrored(relation), terms_.value(left)};
   return {difference(left, right), relation, 0};
 }
 
 const Spline& Inequalities::difference(const Term& left, const Term& right) {
   const auto [entry, is_new] = differences_.try_emplace(&left);
-  if (is_new) entry->second = logic::difference(left, right, signal_);
+  if (is_new) entry->second = logic::difference(left, right, terms_);
   return entry->second;
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "propsynth/logic/signal.hpp"
+#include "terms.hpp"
 
 namespace propsynth::logic {
 
@@ -19,7 +19,7 @@ struct Inequality {
 /// Reads comparisons on a signal. The formulas must outlive it, since it keeps the curves of their arithmetic.
 class Inequalities {
  public:
-  explicit Inequalities(const Signal& signal) : signal_(signal) {}
+  explicit Inequalities(const Signal& signal) : terms_(signal) {}
 
   Inequality link(const Formula& comparison, std::size_t i);
   /// When a comparison holds with `room` to spare. A negative room forgives that much.
@@ -28,9 +28,12 @@ class Inequalities {
  private:
   const model::Spline& difference(const Term& left, const Term& right);
 
-  const Signal& signal_;
+  Terms terms_;
   std::map<const Term*, model::Spline> differences_;
 };
+
+/// When a curve has a relation to a level.
+Timeline when(const model::Spline& curve, Relation relation, double level, Stretch stretch);
 
 /// Whether a comparison is a band of no width.
 bool is_exact(const Formula& comparison);

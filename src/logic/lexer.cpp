@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "propsynth/error.hpp"
+#include "propsynth/model/time_unit.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -71,11 +72,15 @@ Token Lexer::number() {
   const auto [end, error] = std::from_chars(rest.begin(), rest.end(), value);
   if (error == std::errc::result_out_of_range) fail(offset_, "this number is out of range");
   if (error != std::errc{} || (end != rest.end() && *end == '.')) fail(offset_, "this is not a number");
-  Token token = take(Token::Kind::number, static_cast<std::size_t>(end - rest.begin()));
-  if (end != rest.end() && is_letter(*end)) {
-    fail(offset_, "a number runs into a name; a product needs '*', and times are in the model's own unit");
+  const std::string_view suffix(end, std::find_if_not(end, rest.end(), is_id_character));
+  const std::optional<double> unit = model::seconds_in(suffix);
+  if (!suffix.empty() && !unit) {
+    fail(offset_ + static_cast<std::size_t>(end - rest.begin()),
+         fmt::format("'{:.40}' is not a unit of time, which is {}; a product needs '*'", suffix, model::known_units));
   }
+  Token token = take(Token::Kind::number, static_cast<std::size_t>(suffix.end() - rest.begin()));
   token.number = value;
+  token.unit = unit.value_or(0);
   return token;
 }
 
@@ -100,8 +105,10 @@ Token Lexer::symbol() {
   if (pair == "<=" || pair == ">=" || pair == "->") return take(Token::Kind::symbol, 2);
   if (pair == "&&" || pair == "||") fail(offset_, fmt::format("write a single '{}'", pair.front()));
   if (pair == "=>") fail(offset_, "write '->' for implication and '>=' for comparison");
+  if (pair.front() == '=' && text_.substr(0, offset_).contains('@'))
+    fail(offset_, R"(there is no test of equality; a condition with '=' in its name needs quotes, as in @"k=2")");
   if (pair.front() == '=' || pair == "!=") fail(offset_, "there is no test of equality; write a band, lo <= x <= hi");
-  if (std::string_view("<>+-*/^!&|()[],").find(pair.front()) == std::string_view::npos) {
+  if (std::string_view("<>+-*/^!&|()[],@").find(pair.front()) == std::string_view::npos) {
     const std::size_t end = character_boundary(text_, offset_ + 1);
     fail(offset_, fmt::format("'{}' is not part of the formula language", text_.substr(offset_, end - offset_)));
   }

@@ -13,6 +13,7 @@ struct Token {
   std::string_view text;  ///< Without its quotes.
   std::size_t offset = 0;
   double number = 0;
+  double unit = 0;  ///< In seconds, if the number has one.
 };
 
 /// An id with no dots.

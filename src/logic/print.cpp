@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lexer.hpp"
+#include "propsynth/model/time_unit.hpp"
 
 namespace propsynth::logic {
 namespace {
@@ -16,9 +17,9 @@ enum Precedence : int { arrow, bar, ampersand, till, prefix, additive, multiplic
 int precedence(const Term& term) {
   switch (term.kind) {
     case Term::Kind::number: return std::signbit(term.number) ? sign : atom;
-    case Term::Kind::quantity: return atom;
     case Term::Kind::negation: return sign;
     case Term::Kind::chain: break;
+    default: return atom;
   }
   const char op = term.operators.front();
   return op == '^' ? exponent : op == '*' || op == '/' ? multiplicative : additive;
@@ -34,9 +35,17 @@ int precedence(const Formula& formula) {
   }
 }
 
+std::string with_unit(double value, double unit) {
+  return fmt::format("{}{}", value, unit == 0 ? "" : model::unit_symbol(unit));
+}
+
+std::string bracketed(Window window) {
+  return fmt::format("[{},{}]", with_unit(window.from, window.from_unit), with_unit(window.to, window.to_unit));
+}
+
 std::string temporal(char op, Window window) {
-  return window.from == 0 ? fmt::format("{}<={} ", op, window.to)
-                          : fmt::format("{}[{},{}] ", op, window.from, window.to);
+  return window.from == 0 && window.from_unit == 0 ? fmt::format("{}<={} ", op, with_unit(window.to, window.to_unit))
+                                                   : fmt::format("{}{} ", op, bracketed(window));
 }
 
 class Printer {
@@ -55,11 +64,24 @@ class Printer {
  private:
   void append(const Term& term) {
     switch (term.kind) {
-      case Term::Kind::number: text += fmt::to_string(term.number); return;
+      case Term::Kind::number: text += with_unit(term.number, term.unit); return;
       case Term::Kind::quantity: text += print_name(term.column); return;
       case Term::Kind::negation: return prefixed("-", term.operands[0], sign);
       case Term::Kind::chain: return chain(term);
+      case Term::Kind::time: text += "time"; return;
+      case Term::Kind::rate: return call("rate", term);
+      case Term::Kind::function: return call(function_names.at(static_cast<std::size_t>(term.function)), term);
+      case Term::Kind::measurement: return call(name(term.measure), term);
     }
+  }
+
+  void call(std::string_view callee, const Term& term) {
+    text += callee;
+    if (term.has_own_window) text += bracketed(term.window);
+    for (const Term& argument : term.operands)
+      prefixed(&argument == term.operands.data() ? "(" : ", ", argument, additive);
+    text += ')';
+    if (!term.condition.empty()) text += '@' + print_name(term.condition);
   }
 
   void append(const Formula& formula) {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "arithmetic.hpp"
 #include "inequalities.hpp"
 
 namespace propsynth::logic {
@@ -86,7 +85,8 @@ class RobustnessSearch {
     double largest = 0;
     for (std::size_t i = 0; i < formula.relations.size(); ++i) {
       const Inequality link = inequalities_.link(formula, i);
-      largest = std::max({largest, std::abs(link.level), link.curve.bounds().magnitude()});
+      largest =
+          std::max({largest, std::isfinite(link.level) ? std::abs(link.level) : 0, link.curve.bounds().magnitude()});
     }
     for (const Formula& operand : formula.operands) largest = std::max(largest, scale(operand));
     return largest;
@@ -119,8 +119,13 @@ class RobustnessSearch {
 
 }  // namespace
 
-double value(const Term& term, const Signal& signal, double time) {
-  return compute(term, [&](const Term& quantity) { return signal.curve(quantity.column).at(time); });
+double value(const Term& term, const Signal& signal, double time) { return Terms(signal).value(term, time); }
+
+std::vector<double> values(const Term& term, const Signal& signal, std::span<const double> times) {
+  Terms terms(signal);
+  std::vector<double> result;
+  for (const double time : times) result.push_back(terms.value(term, time));
+  return result;
 }
 
 Timeline timeline(const Formula& formula, const Signal& signal, Stretch stretch) {
@@ -144,7 +149,7 @@ double margin(const Formula& formula, const Signal& signal) {
   double initial = infinity;
   double later = infinity;
   for (const Formula& operand : formula.operands) {
-    double& least = reach(operand) == 0 ? initial : later;
+    double& least = extent(operand) == 0 ? initial : later;
     least = std::min(least, robustness(operand, signal));
   }
   return initial > 0 && later < infinity ? later : std::min(initial, later);

@@ -34,6 +34,11 @@ bool compares(const Formula& comparison, const std::size_t* column, std::span<co
 
 }  // namespace
 
+bool StreamMonitor::can_decide(const Formula& formula) {
+  using enum Term::Kind;
+  return !has_term(formula, measurement) && !has_term(formula, time) && !has_term(formula, rate);
+}
+
 StreamMonitor::StreamMonitor(const Formula& formula, std::span<const std::string> columns)
     : formula_(&formula), reach_(reach(formula)) {
   add_records(formula, columns);

@@ -1,2 +1,2 @@
-add_part(properties USES propsynth_model PRIVATE propsynth_io propsynth_logic Boost::headers nlohmann_json::nlohmann_json
+add_part(properties USES propsynth_logic PRIVATE propsynth_io Boost::headers nlohmann_json::nlohmann_json
   TESTS_USE nlohmann_json::nlohmann_json)

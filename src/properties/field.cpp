@@ -87,6 +87,7 @@ void Field::allow_only(std::initializer_list<std::string_view> keys) const {
 }
 
 bool Field::is_object() const { return value_->is_object(); }
+bool Field::is_array() const { return value_->is_array(); }
 
 std::string Field::text() const {
   expect(value_->is_string(), "a string");

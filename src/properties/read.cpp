@@ -114,11 +114,13 @@ Setup read_setup(const Field& field) {
                     "engine",      "molecules", "spreads",     "set",
                     "clamp",       "disable",   "equilibrate", "before",
                     "conditions",  "rtol",      "atol",        "varied_parameters",
-                    "synthesis"});
+                    "synthesis",   "start"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
   sim::Protocol& population = setup.population;
   read_number(field, "time", limits::positive, setup.time);
+  read_number(field, "start", limits::positive, setup.start);
+  if (setup.start > 0 && !(setup.start < setup.time.value_or(0))) field.at("start").fail("it needs a later time");
   read_number(field, "points", limits::points, setup.points);
   read_number(field, "probability", limits::probability, setup.probability);
   read_number(field, "threshold", limits::threshold, setup.threshold);
@@ -207,6 +209,22 @@ Skipped read_skipped(const Field& field) {
   return {field.at("species").text(), field.at("reason").text(), optional_text(field, "condition")};
 }
 
+Measurements read_measurements(const Field& field) {
+  Measurements row{field.at("species").text(), optional_text(field, "name"), optional_text(field, "condition"),
+                   optional_text(field, "behaviour"), field.at("time").number(limits::positive)};
+  for (const logic::Measure measure : logic::tabulated)
+    read_number(field, std::string(name(measure)), limits::finite, row.figures[measure]);
+  return row;
+}
+
+/// In a file from before synthesis wrote measurements, a field of that name is the user's own.
+bool has_measurements(const Field& root) {
+  const std::optional<Field> rows = root.find("measurements");
+  return rows && rows->is_array() && std::ranges::any_of(rows->elements(), [](const Field& row) {
+           return row.is_object() && row.find("species") && row.find("time") && row.find("initial") && row.find("max");
+         });
+}
+
 /// Before claims were about the whole curve, synthesis chose `points` and did not write `after_horizon`. Those points
 /// belong to the properties that it synthesized. A jump process was read at every jump even then.
 void migrate_chosen_points(const Field& recipe, Document& document) {
@@ -231,7 +249,14 @@ Document read_document(const Field& root) {
   if (root.find("results")) root.fail("this is the output of a check, not a properties file");
 
   Document document{.skipped = list(root, "skipped", read_skipped)};
-  document.extra = note_unknown(root, document.unknown_fields, {"format", "model", "setup", "properties", "skipped"});
+  if (has_measurements(root)) {
+    document.measurements = list(root, "measurements", read_measurements);
+    document.extra =
+        note_unknown(root, document.unknown_fields,
+                     {"format", "model", "setup", "properties", "skipped", "measurements", "dose_responses"});
+  } else {
+    document.extra = note_unknown(root, document.unknown_fields, {"format", "model", "setup", "properties", "skipped"});
+  }
   if (const auto model = root.find("model")) {
     document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
   }

@@ -55,6 +55,23 @@ Json property_json(const Property& property) {
   return json;
 }
 
+/// Samples are integrated for figures to about this many digits.
+constexpr int figure_digits = 4;
+
+Json response_json(const DoseResponse& response) {
+  Json json{{"species", response.species}, {"parameter", response.parameter}, {"measurement", name(response.measure)}};
+  if (const auto& hill = response.hill) {
+    json["ec50"] = rounded(hill->ec50, 3);
+    json[hill->is_resolved ? "hill" : "hill_at_least"] = rounded(hill->coefficient, 3);
+    json["bottom"] = rounded(hill->bottom, figure_digits);
+    json["top"] = rounded(hill->top, figure_digits);
+  }
+  put_unless_empty(json, "why_no_fit", response.why_no_fit);
+  for (const double dose : response.doses) json["doses"].push_back(number(dose));
+  for (const double value : response.values) json["values"].push_back(rounded(value, figure_digits));
+  return json;
+}
+
 Json recipe_json(const Setup& setup) {
   const Recipe& recipe = setup.recipe;
   Json json = Json::object();
@@ -81,6 +98,7 @@ void to_json(Json& json, const ModelReference& model) {
 
 void to_json(Json& json, const Setup& setup) {
   const sim::Protocol& population = setup.population;
+  if (setup.start > 0) json["start"] = number(setup.start);
   if (setup.time) json["time"] = number(*setup.time);
   if (setup.points) json["points"] = *setup.points;
   json["time_unit"] = setup.time_unit.empty() ? Json() : Json(setup.time_unit);
@@ -110,6 +128,17 @@ void to_json(Json& json, const Evidence& evidence) {
   if (evidence.p_value) json["p_value"] = rounded(*evidence.p_value, 4);
 }
 
+void to_json(Json& json, const Measurements& row) {
+  json = {{"species", row.species}};
+  put_unless_empty(json, "name", row.name);
+  put_unless_empty(json, "condition", row.condition);
+  put_unless_empty(json, "behaviour", row.behaviour);
+  json["time"] = number(row.time);
+  for (const logic::Measure measure : logic::tabulated) {
+    if (const auto value = row.figures[measure]) json[std::string(name(measure))] = rounded(*value, figure_digits);
+  }
+}
+
 std::string to_json(const Document& document) {
   Json json{{"format", format},
             {"model", document.model},
@@ -122,8 +151,11 @@ std::string to_json(const Document& document) {
     put_unless_empty(json["skipped"].emplace_back(Json{{"species", skipped.species}, {"reason", skipped.reason}}),
                      "condition", skipped.condition);
   }
+  put_unless_empty(json, "measurements", document.measurements);
+  for (const DoseResponse& response : document.dose_responses)
+    json["dose_responses"].push_back(response_json(response));
   if (!document.extra.empty()) json.update(Json::parse(document.extra));
-  return dump(json);
+  return dump(json, {"properties", "skipped", "measurements", "dose_responses"});
 }
 
 }  // namespace propsynth::properties

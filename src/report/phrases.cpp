@@ -24,6 +24,16 @@ std::string label(const std::string& species, const std::string& name) {
   return name.empty() ? species : fmt::format("{} ({:.30})", species, name);
 }
 
+std::string short_label(const std::string& species, const std::string& name) {
+  return name.empty() ? species : fmt::format("{:.30}", name);
+}
+
+std::string figure(double value) { return fmt::format("{:.6g}", model::to_digits(value, 3)); }
+
+std::string time_figure(double time, std::string_view time_unit) {
+  return model::duration(model::to_digits(time, 3), time_unit);
+}
+
 std::string label(const analysis::Change& change) {
   return label(change.species, change.name) + (change.condition.empty() ? "" : " under " + change.condition);
 }
@@ -66,8 +76,8 @@ std::string unreached_line(const features::TimeBySpecies& unreached, std::string
   return printable(hinted(text, {{Setting::time, "sets a longer horizon"}}, vocabulary)) + ".\n";
 }
 
-model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula) {
-  const double reach = logic::reach(formula);
+model::Grid grid_to_show(const analysis::Result& result) {
+  const double reach = extent(result.formula);
   if (!result.horizon.points) return {std::max(result.horizon.time, reach)};
   const model::Grid grid = result.horizon.grid();
   const std::size_t points = std::max(grid.points, logic::to_steps({0, reach}, grid.spacing()).last + 1);

@@ -12,6 +12,13 @@ std::string_view name(analysis::Change::Status status);
 /// `MAPK_PP (Erk2-PP)`, or only the id.
 std::string label(const std::string& species, const std::string& name);
 
+/// Its name if it has one, and else its id.
+std::string short_label(const std::string& species, const std::string& name);
+
+/// To three digits.
+std::string figure(double value);
+std::string time_figure(double time, std::string_view time_unit);
+
 std::string label(const analysis::Change& change);
 
 /// Its id, with its condition if the id does not tell it.

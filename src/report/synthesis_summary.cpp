@@ -6,109 +6,175 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
+#include "dose_response.hpp"
+#include "overview.hpp"
 #include "phrases.hpp"
 #include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
-#include "report/html/dose_response.hpp"
 
 namespace propsynth::report {
 namespace {
 
-constexpr std::size_t plot_width = 20;
+using features::EnsembleSummary;
+
+/// With the headlines and the totals, this many rows fit a screen.
+constexpr std::size_t usual_rows = 16;
+/// With no more rows than this, each also has the sentence of its shape.
+constexpr std::size_t few_rows = 4;
 constexpr std::size_t widest_aligned_name = 40;
 
-/// Each cell shows the value that is furthest from the cell before, so that no spike is averaged away.
-std::string plot(std::span<const double> curve, bool flat) {
-  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  if (curve.empty()) return std::string(plot_width, ' ');
-  const auto [low, high] = std::ranges::minmax(curve);
-  std::string text;
-  double shown = curve.front();
-  for (std::size_t cell = 0; cell < plot_width; ++cell) {
-    if (cell > 0) {
-      const std::size_t first = (cell - 1) * (curve.size() - 1) / (plot_width - 1) + 1;
-      const std::size_t last = std::max(first, cell * (curve.size() - 1) / (plot_width - 1));
-      shown = std::ranges::max(curve.subspan(first, last - first + 1), {},
-                               [shown](double value) { return std::abs(value - shown); });
+/// Prints rows of species, in columns.
+class SpeciesRows {
+ public:
+  SpeciesRows(const synth::Synthesis& synthesis, std::string_view time_unit, const SynthesisContext& context)
+      : synthesis_(synthesis), time_unit_(time_unit), context_(context) {
+    for (const properties::Property& property : synthesis.properties) {
+      if (property.species.size() == 1) mains_.try_emplace({property.species[0], property.condition}, &property);
     }
-    const double height = flat || low == high ? 0.4 : (shown / 2 - low / 2) / (high / 2 - low / 2);
-    text += bars.at(std::lround(height * (bars.size() - 1)));
+    for (const properties::Skipped& skipped : synthesis.skipped)
+      reasons_[{skipped.species, skipped.condition}] = skipped.reason;
   }
-  return text;
-}
 
-struct Row {
-  const features::EnsembleSummary* summary = nullptr;
-  std::string title;
-  std::string_view label;
-  std::string text;
-  Colour colour = Colour::green;
+  [[nodiscard]] std::string_view shape(const EnsembleSummary& summary) const {
+    const auto main = mains_.find(subject(summary));
+    return is_skipped(summary) || main == mains_.end() ? std::string_view("skipped") : main->second->template_id;
+  }
+  [[nodiscard]] bool is_skipped(const EnsembleSummary& summary) const { return reasons_.contains(subject(summary)); }
+
+  /// Makes the columns wide enough for a row that will be printed.
+  void measure(const std::string& title, const EnsembleSummary& summary) {
+    title_width_ = std::max(title_width_, std::min(title.size(), widest_aligned_name));
+    shape_width_ = std::max(shape_width_, shape(summary).size());
+  }
+
+  [[nodiscard]] std::string row(const std::string& title, const EnsembleSummary& summary, bool has_sentence) const {
+    const bool skipped = is_skipped(summary);
+    std::string text =
+        fmt::format("  {:<{}}  {}  {}  {}", printable(title), title_width_, sparkline(summary.curve, !summary.moves),
+                    paint(fmt::format("{:<{}}", shape(summary), shape_width_), skipped ? Colour::yellow : Colour::green,
+                          context_.colour),
+                    printable(skipped ? reasons_.at(subject(summary)) : figures(summary, time_unit_)));
+    if (summary.grid.time != synthesis_.horizon.time)
+      text += paint(fmt::format(" [horizon {}]", model::duration(summary.grid.time, time_unit_)), Colour::dim,
+                    context_.colour);
+    if (const auto main = mains_.find(subject(summary)); has_sentence && !skipped && main != mains_.end())
+      text += "\n    " + paint(printable(main->second->description), Colour::dim, context_.colour);
+    return text + '\n';
+  }
+
+ private:
+  using Subject = std::pair<std::string_view, std::string_view>;
+  static Subject subject(const EnsembleSummary& summary) { return {summary.species, summary.condition}; }
+
+  const synth::Synthesis& synthesis_;
+  std::string_view time_unit_;
+  const SynthesisContext& context_;
+  std::map<Subject, const properties::Property*> mains_;
+  std::map<Subject, std::string_view> reasons_;
+  std::size_t title_width_ = 1;
+  std::size_t shape_width_ = 1;
 };
 
-/// By species, and then by condition.
-std::vector<Row> make_rows(const synth::Synthesis& synthesis, const SynthesisContext& context) {
-  std::map<std::pair<std::string_view, std::string_view>, Row> known;
-  for (const properties::Property& property : synthesis.properties) {
-    const std::string& species = property.species.front();
-    const std::string text =
-        property.description.substr(property.description.starts_with(species + ' ') ? species.size() + 1 : 0);
-    if (property.species.size() == 1)
-      known.try_emplace({species, property.condition}, Row{.label = property.template_id, .text = text});
+/// Gives each group a row in turn, until there are enough. Species that never move are named in a headline.
+std::vector<std::size_t> rows_for(std::span<const Alike> groups, std::size_t most) {
+  std::vector<std::size_t> counts(groups.size());
+  for (std::size_t round = 0, left = most; round < most && left > 0; ++round) {
+    for (std::size_t i = 0; i < groups.size() && left > 0; ++i) {
+      if (round >= groups[i].members.size()) continue;
+      ++counts[i];
+      --left;
+    }
   }
-  for (const properties::Skipped& skipped : synthesis.skipped)
-    known[{skipped.species, skipped.condition}] = {
-        .label = "skipped", .text = skipped.reason, .colour = Colour::yellow};
-
-  std::map<std::string_view, std::size_t> order;
-  std::vector<Row> rows;
-  for (const features::EnsembleSummary& summary : synthesis.summaries) {
-    order.emplace(summary.species, order.size());
-    Row& row = rows.emplace_back(known[{summary.species, summary.condition}]);
-    row.summary = &summary;
-    row.title =
-        label(summary.species, context.names.contains(summary.species) ? context.names.at(summary.species) : "");
-  }
-  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return order.at(row.summary->species); });
-  return rows;
+  return counts;
 }
 
-std::string species_lines(const synth::Synthesis& synthesis, std::string_view time_unit,
-                          const SynthesisContext& context) {
-  constexpr std::size_t most_dose_rows = 60;
-  const std::vector<Row> rows = make_rows(synthesis, context);
-  std::size_t title_width = 1;
-  std::size_t condition_width = 0;
-  std::size_t label_width = 1;
-  for (const Row& row : rows) {
-    title_width = std::max(title_width, std::min(row.title.size(), widest_aligned_name));
-    if (!row.summary->condition.empty()) condition_width = std::max(condition_width, row.summary->condition.size() + 2);
-    label_width = std::max(label_width, row.label.size());
+/// Returns how many species it leaves out.
+std::size_t add_behaviours(const synth::Synthesis& synthesis, Summaries summaries, std::size_t most_rows,
+                           std::string_view time_unit, const SynthesisContext& context, std::string& text) {
+  std::vector<Alike> groups = groups_of(summaries, synthesis.behaviours);
+  for (const std::string& line : headlines(groups, time_unit)) text += printable(line) + '\n';
+  SpeciesRows rows(synthesis, time_unit, context);
+  const std::vector<std::size_t> counts = rows_for(groups, std::min(most_rows, summaries.size()));
+  std::vector<std::vector<const EnsembleSummary*>> shown;
+  for (const auto& [group, count] : std::views::zip(groups, counts)) {
+    for (const EnsembleSummary* member : shown.emplace_back(largest(group.members, count)))
+      rows.measure(label(member->species, member->name), *member);
   }
-
-  std::string lines;
-  std::vector<Dose> doses;
-  for (const Row& row : rows) {
-    const features::EnsembleSummary& summary = *row.summary;
-    const std::string horizon = summary.grid.time == synthesis.horizon.time
-                                    ? ""
-                                    : paint(fmt::format(" [horizon {}]", model::duration(summary.grid.time, time_unit)),
-                                            Colour::dim, context.colour);
-    if (!context.is_scan || rows.size() <= most_dose_rows) {
-      lines += fmt::format(
-          "{:<{}}  {}{:{}}{}  {}  {}{}\n", printable(row.title), title_width, summary.condition, "",
-          condition_width - summary.condition.size(), plot(summary.curve, !summary.moves),
-          paint(fmt::format("{:<{}}", row.label, label_width), row.colour, context.colour),
-          context.is_scan && row.colour == Colour::green ? figures(summary.features, time_unit) : printable(row.text),
-          horizon);
+  const bool has_sentences = context.shows_all || synthesis.summaries.size() <= few_rows;
+  std::size_t left_out = summaries.size();
+  for (const auto& [group, members] : std::views::zip(groups, shown)) {
+    const std::size_t size = group.members.size();
+    if (summaries.size() > few_rows && !members.empty() && !synthesis.behaviours.empty()) {
+      text += printable(fmt::format("{} {}{}:", size, size == 1 ? group.behaviour.singular : group.behaviour.plural,
+                                    members.size() < size ? ", among them" : "")) +
+              '\n';
     }
-    if (!context.is_scan) continue;
-    doses.push_back({&summary, row.label});
-    if (&row == &rows.back() || (&row + 1)->summary->species != summary.species)
-      lines += printable(fmt::format("{}: {}", row.title, dose_response(std::exchange(doses, {}), time_unit))) + '\n';
+    for (const EnsembleSummary* member : members)
+      text += rows.row(label(member->species, member->name), *member, has_sentences);
+    left_out -= members.size();
   }
-  return lines;
+  return left_out;
+}
+
+std::string left_out_line(std::size_t count, const SynthesisContext& context) {
+  if (count == 0) return "";
+  return hinted(fmt::format("{} more row{} left out", count, count == 1 ? " is" : "s are"),
+                {{Setting::all, "shows every one"}}, context.vocabulary) +
+         ".\n";
+}
+
+std::string behaviour_lines(const synth::Synthesis& synthesis, std::string_view time_unit,
+                            const SynthesisContext& context) {
+  const std::vector<Summaries> conditions = by_condition(synthesis);
+  std::string text;
+  std::size_t left_out = 0;
+  for (const Summaries summaries : conditions) {
+    if (!summaries[0].condition.empty()) text += fmt::format("Under {}:\n", printable(summaries[0].condition));
+    const std::size_t most = context.shows_all ? summaries.size() : usual_rows / conditions.size();
+    left_out += add_behaviours(synthesis, summaries, most, time_unit, context, text);
+  }
+  return text + left_out_line(left_out, context);
+}
+
+/// A row for each dose if there are few, and then each species' responses: the steepest, if there are many.
+std::string scan_lines(const synth::Synthesis& synthesis, const synth::Options& options,
+                       const SynthesisContext& context) {
+  constexpr std::size_t most_dose_rows = 30;
+  const std::vector<Summaries> conditions = by_condition(synthesis);
+  std::map<std::string_view, std::vector<const properties::DoseResponse*>> responses;
+  for (const properties::DoseResponse& response : synthesis.dose_responses)
+    responses[response.species].push_back(&response);
+  std::vector<std::size_t> order(std::from_range, std::views::iota(0UZ, conditions[0].size()));
+  const bool is_brief = !context.shows_all && synthesis.summaries.size() > most_dose_rows;
+  if (is_brief) {
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+      const auto& own = responses[conditions[0][i].species];
+      return own.empty() ? 0 : own[0]->hill.transform([](const auto& hill) { return hill.coefficient; }).value_or(0);
+    });
+    order.resize(std::min(order.size(), usual_rows));
+  }
+  SpeciesRows rows(synthesis, options.time_unit, context);
+  for (const EnsembleSummary& summary : synthesis.summaries) rows.measure(summary.condition, summary);
+  std::string text = printable(steepest_line(synthesis.dose_responses, options.names));
+  if (!text.empty()) text += '\n';
+  for (const std::size_t i : order) {
+    const std::string title = label(conditions[0][i].species, conditions[0][i].name);
+    for (const properties::DoseResponse* response : responses[conditions[0][i].species]) {
+      text += printable(fmt::format("{}: {}", title, response_words(*response))) + '\n';
+      if (is_brief) break;
+    }
+    if (is_brief) continue;
+    std::vector<Dose> doses;
+    for (const Summaries summaries : conditions) {
+      doses.push_back({&summaries[i], rows.shape(summaries[i])});
+      text += rows.row(summaries[i].condition, summaries[i], false);
+    }
+    text += printable(fmt::format("{}: {}", title, shapes_and_times(doses, options.time_unit))) + '\n';
+  }
+  return text + left_out_line(is_brief ? synthesis.summaries.size() : 0, context);
 }
 
 std::string relation_lines(const synth::Synthesis& synthesis, bool colour) {
@@ -124,17 +190,11 @@ std::string relation_lines(const synth::Synthesis& synthesis, bool colour) {
   return lines;
 }
 
-std::span<const features::EnsembleSummary> first_arm(const synth::Synthesis& synthesis) {
-  const std::vector<features::EnsembleSummary>& all = synthesis.summaries;
-  return {all.begin(), std::ranges::find_if(all, [&](const features::EnsembleSummary& summary) {
-            return summary.condition != all[0].condition;
-          })};
-}
-
 std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options& options,
                          const SynthesisContext& context) {
-  const auto summaries = first_arm(synthesis);
+  const auto summaries = by_condition(synthesis)[0];
   std::string line = "Horizon " + model::duration(synthesis.horizon.time, options.time_unit);
+  if (options.grid.start > 0) line += ", described from " + model::duration(options.grid.start, options.time_unit);
   if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);
   if (context.horizon_chosen) line += ", " + horizon_chosen(context.vocabulary);
   const auto own_horizon =
@@ -147,8 +207,11 @@ std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options
 
 std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Options& options,
                               const SynthesisContext& context) {
-  std::string text = species_lines(synthesis, options.time_unit, context);
-  if (!context.is_scan) text += relation_lines(synthesis, context.colour);
+  std::string text = context.title.empty() ? "" : printable(context.title) + '\n';
+  text += context.is_scan ? scan_lines(synthesis, options, context)
+                          : behaviour_lines(synthesis, options.time_unit, context);
+  if (!context.is_scan && (context.shows_all || synthesis.summaries.size() <= 2 * few_rows))
+    text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context);
   if (!synthesis.failure.empty())
     text +=
@@ -159,10 +222,11 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   std::vector<std::string> counts;
   for (const std::string_view kind : properties::kinds) {
     const auto count = std::ranges::count(synthesis.properties, kind, &properties::Property::kind);
-    if (count > 0) counts.push_back(fmt::format("{} {}{}", count, kind, count == 1 ? "" : "s"));
+    if (count > 0)
+      counts.push_back(fmt::format("{} {}{}", count, kind, count == 1 || kind == "qualitative" ? "" : "s"));
   }
   const std::size_t skipped = synthesis.species_skipped();
-  const std::size_t species = first_arm(synthesis).size();
+  const std::size_t species = by_condition(synthesis)[0].size();
   text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped, species,
                       species == synthesis.summaries.size()
                           ? ""

@@ -15,6 +15,7 @@ ModelEngine::ModelEngine(std::shared_ptr<const CompiledExperiment> experiment, c
                   setup.equilibrate ? std::make_shared<Equilibration>(*experiment_, setup) : nullptr),
       planner_(compiled_, population_, setup) {
   traits_ = {.is_timed = is_timed(compiled_.system),
+             .has_own_time = compiled_.model.find("time").has_value(),
              .varied = population_.varied(false),
              .varied_parameters = population_.varied(true),
              .may_vary = population_.may_vary(),

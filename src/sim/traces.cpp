@@ -58,6 +58,7 @@ class TraceEngine final : public Engine {
   TraceEngine(std::shared_ptr<const model::Traces> traces, const std::string& condition, std::uint64_t seed)
       : traces_(std::move(traces)) {
     traits_.kind = EngineTraits::Kind::traces;
+    traits_.has_own_time = traces_->model.find("time").has_value();
     EngineTraits::Recorded recorded;
     const bool is_even = even_spacing(*traces_).has_value();
     for (const Trace& run : traces_->runs) {

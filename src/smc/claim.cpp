@@ -10,7 +10,7 @@ namespace {
 void add_levels(const logic::Formula& formula, bool is_in_window, std::map<std::string, double>& finest) {
   for (const logic::Formula& operand : formula.operands)
     add_levels(operand, is_in_window || formula.window.to > 0, finest);
-  if (formula.kind != logic::Formula::Kind::comparison || !is_in_window) return;
+  if (formula.kind != logic::Formula::Kind::comparison || (!is_in_window && extent(formula) == 0)) return;
   double level = 0;
   if (const std::optional<logic::Band> band = as_band(formula)) {
     // What cannot go negative is shown as zero when it is within its error of that.
@@ -22,46 +22,22 @@ void add_levels(const logic::Formula& formula, bool is_in_window, std::map<std::
   }
 }
 
-template <class Point>
-Measurement extreme_value(const std::string& column, double until, Point model::Extremes::*which) {
-  return {{column}, until, [=](const logic::Signal& signal) {
-            const model::Extremes found = signal.curve(column).extremes(0, until);
-            return found.has_nan ? NAN : (found.*which).value;
-          }};
-}
-
 }  // namespace
 
-Measurement value_at(const std::string& column, double time) {
-  return {{column}, time, [=](const logic::Signal& signal) { return signal.curve(column).at(time); }};
-}
-
-Measurement highest_value(const std::string& column, double until) {
-  return extreme_value(column, until, &model::Extremes::highest);
-}
-
-Measurement lowest_value(const std::string& column, double until) {
-  return extreme_value(column, until, &model::Extremes::lowest);
+Claim Measurement::as_claim() const {
+  return {.formula = {.kind = logic::Formula::Kind::comparison,
+                      .terms = {term, logic::number(0)},
+                      .relations = {logic::Relation::greater}},
+          .horizon = horizon,
+          .is_fitted = !reads_small_values};
 }
 
 std::size_t Views::add(const Claim& claim) {
   const std::size_t number = add(claim.horizon,
                                  claim.horizon.points ? observation_times(claim.formula, claim.horizon.grid())
-                                                      : std::vector{logic::reach(claim.formula)},
+                                                      : std::vector{logic::extent(claim.formula)},
                                  logic::columns(claim.formula));
   if (!claim.is_fitted) add_levels(claim.formula, false, views_[number].finest_levels);
-  return number;
-}
-
-std::size_t Views::add(const Measurement& measurement) {
-  model::Horizon horizon{measurement.until > 0 ? measurement.until : 1};
-  for (std::size_t i = 0; i < views_.size(); ++i) {
-    if (views_[i].is_whole && views_[i].times.back() >= measurement.until) horizon = indices_[i].horizon;
-  }
-  const std::size_t number = add(horizon, {measurement.until}, measurement.columns);
-  for (const std::string& column : measurement.columns) {
-    if (measurement.reads_small_values) views_[number].finest_levels[column] = 0;
-  }
   return number;
 }
 
@@ -105,11 +81,9 @@ const model::Spline& Sample::curve(const std::string& column) const {
 }
 
 std::string_view Sample::failure(const logic::Formula& formula) const {
-  return run_.failed(sample_) ? failure(logic::columns(formula), reach(formula)) : "";
-}
-
-std::string_view Sample::failure(std::span<const std::string> columns, double until) const {
   if (!run_.failed(sample_)) return {};
+  const std::vector<std::string> columns = logic::columns(formula);
+  const double until = extent(formula);
   const auto is_cut_short = [&](const std::string& column) {
     return view_.is_whole ? curve(column).end() < until : std::isnan(curve(column).at(view_.times.back()));
   };

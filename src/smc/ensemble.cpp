@@ -6,7 +6,8 @@
 namespace propsynth::smc {
 
 TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
-                        std::span<const Claim> claims, const Witness& witness, sim::Accuracy accuracy) {
+                        std::span<const Claim> claims, const Witness& witness, sim::Accuracy accuracy,
+                        const sim::Arms& arms) {
   if (claims.empty()) return {};
   sim::Samples samples{purpose, first};
   std::vector<std::unique_ptr<Test>> tests;
@@ -28,7 +29,7 @@ TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::ui
     }
     return !std::ranges::all_of(tests, &Test::done);
   };
-  Evaluator(engine, {.claims = {std::from_range, claims}, .accuracy = accuracy})
+  Evaluator(engine, {.claims = {std::from_range, claims}, .accuracy = accuracy, .arms = arms})
       .evaluate(samples, {receive, is_open, witness});
   for (const auto& test : tests) results.evidence.push_back(test->evidence());
   return results;

@@ -8,6 +8,7 @@
 #include <deque>
 
 #include "jump_reader.hpp"
+#include "other_arms.hpp"
 #include "propsynth/error.hpp"
 #include "reading.hpp"
 
@@ -64,24 +65,33 @@ void Evaluations::append(const Evaluations& later) {
   draws.append(later.draws);
 }
 
-Evaluator::Evaluator(const sim::Engine& engine, Query query) : engine_(engine), query_(std::move(query)) {
+Evaluator::Evaluator(const sim::Engine& engine, Query query)
+    : engine_(engine), query_(std::move(query)), others_(OtherArms::of(query_)) {
   // A jump process's whole curves can be too long to keep, so they are read as the jumps come.
-  const bool has_jumps = engine.traits().kind == sim::EngineTraits::Kind::ssa;
-  std::vector<std::size_t> tracked;
+  const auto is_tracked = [&](const model::Horizon& horizon) {
+    return engine.traits().kind == sim::EngineTraits::Kind::ssa && !horizon.points;
+  };
+  const auto add_view = [&](const Claim& claim) {
+    return engine.traits().recorded ? views_.add(Claim{claim.formula, {claim.horizon.time}}) : views_.add(claim);
+  };
+  std::vector<std::size_t> claims;
   for (std::size_t i = 0; i < query_.claims.size(); ++i) {
-    const Claim& claim = query_.claims[i];
-    if (has_jumps && !claim.horizon.points) {
-      tracked.push_back(i);
+    if (is_tracked(query_.claims[i].horizon)) {
+      claims.push_back(i);
     } else {
-      claim_views_.emplace_back(
-          i, engine.traits().recorded ? views_.add(Claim{claim.formula, {claim.horizon.time}}) : views_.add(claim));
+      claim_views_.emplace_back(i, add_view(query_.claims[i]));
     }
   }
-  if (!has_jumps) {
-    for (const Measurement& measurement : query_.measurements) measurement_views_.push_back(views_.add(measurement));
-  } else if (!tracked.empty() || !query_.measurements.empty()) {
-    jumps_ = std::make_unique<JumpReader>(engine, query_, std::move(tracked));
+  std::vector<std::size_t> measurements;
+  for (std::size_t i = 0; i < query_.measurements.size(); ++i) {
+    if (Claim claim = query_.measurements[i].as_claim(); is_tracked(claim.horizon)) {
+      measurements.push_back(i);
+    } else {
+      measurement_views_.push_back({i, add_view(claim), std::move(claim.formula)});
+    }
   }
+  if (!claims.empty() || !measurements.empty())
+    jumps_ = std::make_unique<JumpReader>(engine, query_, std::move(claims), std::move(measurements));
 }
 
 Evaluator::~Evaluator() = default;
@@ -99,9 +109,11 @@ Evaluations Evaluator::blank(const sim::Samples& samples) const {
 }
 
 /// The batch's first sample goes to `offset`.
-void Evaluator::read(const sim::Batch& batch, const Receiver& receiver, Evaluations& out, std::size_t offset) const {
+void Evaluator::read(const sim::Batch& batch, const OtherValues& others, const Receiver& receiver, Evaluations& out,
+                     std::size_t offset) const {
   const model::Trajectories& run = batch.front();
   std::deque<Sample> in_view;
+  logic::Signal spare;
   for (std::size_t number = 0; number < run.samples; ++number, ++offset) {
     in_view.clear();
     for (std::size_t view = 0; view < batch.size(); ++view) in_view.emplace_back(views_, view, batch, number);
@@ -110,28 +122,29 @@ void Evaluator::read(const sim::Batch& batch, const Receiver& receiver, Evaluati
       if (receiver.is_open && !receiver.is_open(i)) continue;
       const Claim& claim = query_.claims[i];
       const Sample& sample = in_view[view];
-      const std::string_view failure = sample.failure(claim.formula);
-      const Reading reading = failure.empty() ? read_claim(claim, sample.signal()) : unread_claim(claim, false, true);
+      const logic::Signal& signal = others.signal(i, offset, sample.signal(), spare);
+      std::string_view failure = sample.failure(claim.formula);
+      if (failure.empty()) failure = others.failure(i, offset);
+      const Reading reading = failure.empty() ? read_claim(claim, signal) : unread_claim(claim, false, true);
       out.satisfied[offset][i] = reading.satisfied ? 1 : 0;
       out.robustness[offset][i] = reading.robustness;
-      if (receiver.witness) receiver.witness(i, run.first + number, reading.satisfied, &sample.signal(), failure);
+      if (receiver.witness) receiver.witness(i, run.first + number, reading.satisfied, &signal, failure);
     }
-    for (std::size_t i = 0; i < measurement_views_.size(); ++i) {
-      const Measurement& measurement = query_.measurements[i];
-      const Sample& sample = in_view[measurement_views_[i]];
-      if (sample.failure(measurement.columns, measurement.until).empty())
-        out.measurements[offset][i] = measurement.take(sample.signal());
+    for (const auto& [i, view, formula] : measurement_views_) {
+      if (!in_view[view].failure(formula).empty()) continue;
+      out.measurements[offset][i] = value(
+          query_.measurements[i].term, others.signal(query_.claims.size() + i, offset, in_view[view].signal(), spare));
     }
   }
 }
 
 void Evaluator::evaluate(const sim::Samples& samples, const Receiver& receiver) const {
   if (samples.per_row > 0 && query_.accuracy != sim::Accuracy::search) return evaluate_by_row(samples, receiver);
-  if (jumps_) return evaluate_jumps(samples, receiver);
+  if (jumps_ || others_) return evaluate_in_rounds(samples, receiver);
   sampler().run(samples, [&](const sim::Batch& batch) -> sim::InOrder {
     Evaluations next = blank(samples.part(batch.front().first, batch.front().samples));
     next.counts.add(batch.front());
-    read(batch, receiver, next, 0);
+    read(batch, {}, receiver, next, 0);
     return [&receiver, next = std::move(next)] { return receiver.receive(next); };
   });
 }
@@ -145,21 +158,25 @@ Evaluations Evaluator::evaluate(const sim::Samples& samples) const {
   return all;
 }
 
-void Evaluator::evaluate_jumps(const sim::Samples& samples, const Receiver& receiver) const {
+void Evaluator::evaluate_in_rounds(const sim::Samples& samples, const Receiver& receiver) const {
   // Enough to keep the threads busy, and no more than a test needs for a verdict.
   constexpr std::uint64_t round_size = 64;
   std::vector<bool> was_shown_failing(query_.claims.size());
   for (std::uint64_t done = 0; done < samples.count; done += round_size) {
     const sim::Samples round = samples.part(samples.first + done, std::min(round_size, samples.count - done));
     Evaluations next = blank(round);
-    if (!claim_views_.empty()) {
-      sampler().run(round, [&](const sim::Batch& batch) {
-        read(batch, receiver, next, batch.front().first - round.first);
-        return sim::InOrder();
+    const OtherValues others = others_ ? others_->evaluate(round) : OtherValues();
+    if (!views_.all().empty()) {
+      sampler().run(round, [&](const sim::Batch& batch) -> sim::InOrder {
+        read(batch, others, receiver, next, batch.front().first - round.first);
+        return [&] {
+          if (!jumps_) next.counts.add(batch.front());
+          return true;
+        };
       });
     }
-    jumps_->read(round, receiver, next);
-    if (receiver.witness) jumps_->show(round, samples.first, next, receiver, was_shown_failing);
+    if (jumps_) jumps_->read(round, others, receiver, next);
+    if (jumps_ && receiver.witness) jumps_->show(round, samples.first, next, others, receiver, was_shown_failing);
     if (!receiver.receive(next)) return;
   }
 }
@@ -170,6 +187,7 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
     sim::Samples samples;
     std::uint64_t first_run = 0;  ///< That of its sample 0.
     std::string refusal;          ///< Why it has no engine.
+    sim::Arms others;
   };
   const std::size_t width = engine_.traits().unknowns;
   const std::uint64_t end = samples.first + samples.count;
@@ -188,7 +206,10 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
     next += count;
     Row issued{.samples = {samples.purpose, first, count}, .first_run = row * samples.per_row};
     try {
-      issued.engine = engine_.with_row(samples.rows.subspan(row * width, width));
+      const std::span values = samples.rows.subspan(row * width, width);
+      if (others_) issued.others = query_.arms;
+      for (sim::Arm& arm : issued.others) arm.engine = arm.engine->with_row(values);
+      issued.engine = engine_.with_row(values);
     } catch (const Error& error) {
       issued.refusal = error.what();
     }
@@ -197,8 +218,10 @@ void Evaluator::evaluate_by_row(const sim::Samples& samples, const Receiver& rec
   // A row that cannot be analysed, as one without a steady state, costs only itself.
   const auto run = [&](const Row& row) {
     Evaluations found;
+    Query query = query_;
+    query.arms = row.others;
     try {
-      found = row.engine ? Evaluator(*row.engine, query_).evaluate(row.samples)
+      found = row.engine ? Evaluator(*row.engine, std::move(query)).evaluate(row.samples)
                          : all_failed(query_, row.samples, row.refusal);
     } catch (const AnalysisError& error) {
       found = all_failed(query_, row.samples, error.what());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "propsynth/error.hpp"
 #include "reading.hpp"
 
 namespace propsynth::smc {
@@ -13,34 +14,43 @@ namespace {
 /// About 100 MB for each thread.
 constexpr std::size_t most_kept_arcs = 2'000'000;
 
-void extend(sim::Tracking& tracking, std::span<const std::string> columns, double until) {
-  tracking.until = std::max(tracking.until, until);
-  for (const std::string& column : columns) {
+void extend(sim::Tracking& tracking, const logic::Formula& formula) {
+  if (has_term(formula, logic::Term::Kind::rate))
+    throw InputError(
+        "a jump process has no rate between its jumps; observe it at points to get the slopes between those",
+        {{Setting::points, "N"}});
+  tracking.until = std::max(tracking.until, extent(formula));
+  for (const std::string& column : columns(formula)) {
     if (!std::ranges::contains(tracking.columns, column)) tracking.columns.push_back(column);
   }
 }
 
 }  // namespace
 
-JumpReader::JumpReader(const sim::Engine& engine, const Query& query, std::vector<std::size_t> claims)
+JumpReader::JumpReader(const sim::Engine& engine, const Query& query, std::vector<std::size_t> claims,
+                       std::vector<std::size_t> measurements)
     : engine_(engine),
       query_(query),
       claims_(std::move(claims)),
+      measurements_(std::move(measurements)),
       tracking_{.accuracy = query.accuracy},
-      needs_curves_(!query.measurements.empty()) {
+      needs_curves_(!measurements_.empty()) {
   for (const std::size_t i : claims_) {
     const Claim& claim = query.claims[i];
-    extend(tracking_, logic::columns(claim.formula), logic::reach(claim.formula));
-    needs_curves_ |= claim.detail != Detail::verdict;
+    extend(tracking_, claim.formula);
+    needs_curves_ |= claim.detail != Detail::verdict || !logic::StreamMonitor::can_decide(claim.formula);
   }
-  for (const Measurement& measurement : query.measurements) extend(tracking_, measurement.columns, measurement.until);
+  for (const std::size_t i : measurements_) extend(tracking_, query.measurements[i].as_claim().formula);
 }
 
 JumpReader::Worker& JumpReader::worker() {
   Worker& own = workers_.local();
   if (own.tracker) return own;
   own.tracker = engine_.tracker(tracking_);
-  for (const std::size_t i : claims_) own.monitors.try_emplace(i, query_.claims[i].formula, tracking_.columns);
+  for (const std::size_t i : claims_) {
+    const logic::Formula& formula = query_.claims[i].formula;
+    if (logic::StreamMonitor::can_decide(formula)) own.monitors.try_emplace(i, formula, tracking_.columns);
+  }
   own.curves.resize(tracking_.columns.size());
   return own;
 }
@@ -59,7 +69,9 @@ sim::Tracker::End JumpReader::decide(const sim::Samples& sample, const Indices& 
                                      std::span<std::uint8_t> satisfied) {
   Worker& own = worker();
   std::vector<std::pair<std::size_t, logic::StreamMonitor*>> waiting;
-  for (const std::size_t claim : open) waiting.emplace_back(claim, &own.monitors.at(claim)).second->restart();
+  for (const std::size_t claim : open) {
+    if (own.monitors.contains(claim)) waiting.emplace_back(claim, &own.monitors.at(claim)).second->restart();
+  }
   const auto see = [&](const sim::Observation& next) {
     std::erase_if(waiting, [&](const auto& entry) {
       const std::optional<bool> verdict = entry.second->see(next.time, next.values);
@@ -86,13 +98,24 @@ std::pair<sim::Tracker::End, bool> JumpReader::record(const sim::Samples& sample
     }
     return arcs <= most_kept_arcs;
   });
+  for (model::Spline& curve : own.curves) {
+    if (curve.size() > 0 && curve.end() < tracking_.until)
+      curve.hold(curve.end(), tracking_.until, curve.at(curve.end()));
+  }
   return {end, end.failure.empty() && arcs <= most_kept_arcs};
 }
 
-sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices& open, Evaluations& out,
-                                       std::size_t nth) {
+sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices& open, const OtherValues& others,
+                                       Evaluations& out, std::size_t nth) {
   auto [end, is_kept] = needs_curves_ ? record(sample) : std::pair<sim::Tracker::End, bool>();
   if (!is_kept) {
+    const auto needs_whole = [&](std::size_t i) {
+      return !worker().monitors.contains(i) && !query_.claims[i].is_fitted;
+    };
+    if (end.failure.empty() && query_.accuracy != sim::Accuracy::search &&
+        (std::ranges::any_of(open, needs_whole) || !measurements_.empty()))
+      throw AnalysisError("a sample has too many jumps for its whole curve to be measured; observe it at points",
+                          {{Setting::points, "N"}});
     const sim::Tracker::End decided = decide(sample, open, out.satisfied[nth]);
     if (end.failure.empty()) end = decided;
     for (const std::size_t i : open)
@@ -101,21 +124,27 @@ sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices
     return end;
   }
   const logic::Signal signal = signal_of(worker());
+  logic::Signal spare;
   for (const std::size_t i : open) {
-    const Reading reading = read_claim(query_.claims[i], signal);
+    const Claim& claim = query_.claims[i];
+    const Reading reading = others.failure(i, nth).empty() ? read_claim(claim, others.signal(i, nth, signal, spare))
+                                                           : unread_claim(claim, false, true);
     out.satisfied[nth][i] = reading.satisfied ? 1 : 0;
     out.robustness[nth][i] = reading.robustness;
   }
-  for (std::size_t i = 0; i < query_.measurements.size(); ++i)
-    out.measurements[nth][i] = query_.measurements[i].take(signal);
+  for (const std::size_t i : measurements_)
+    out.measurements[nth][i] =
+        value(query_.measurements[i].term, others.signal(query_.claims.size() + i, nth, signal, spare));
   return end;
 }
 
-void JumpReader::read(const sim::Samples& samples, const Receiver& receiver, Evaluations& out) {
+void JumpReader::read(const sim::Samples& samples, const OtherValues& others, const Receiver& receiver,
+                      Evaluations& out) {
   const Indices open = open_claims(receiver);
   std::vector<sim::Tracker::End> ends(samples.count);
-  tbb::parallel_for(std::size_t{0}, ends.size(),
-                    [&](std::size_t i) { ends[i] = read_one(samples.part(samples.first + i, 1), open, out, i); });
+  tbb::parallel_for(std::size_t{0}, ends.size(), [&](std::size_t i) {
+    ends[i] = read_one(samples.part(samples.first + i, 1), open, others, out, i);
+  });
   for (std::size_t i = 0; i < ends.size(); ++i) {
     std::string& failure = out.failures[i];
     if (!ends[i].failure.empty()) failure = ends[i].failure;
@@ -124,7 +153,7 @@ void JumpReader::read(const sim::Samples& samples, const Receiver& receiver, Eva
 }
 
 void JumpReader::show(const sim::Samples& samples, std::uint64_t start, const Evaluations& found,
-                      const Receiver& receiver, std::vector<bool>& was_shown_failing) {
+                      const OtherValues& others, const Receiver& receiver, std::vector<bool>& was_shown_failing) {
   std::vector<Indices> shown(samples.count);
   for (const std::size_t claim : open_claims(receiver)) {
     for (std::size_t i = 0; i < shown.size(); ++i) {
@@ -137,10 +166,13 @@ void JumpReader::show(const sim::Samples& samples, std::uint64_t start, const Ev
     if (shown[i].empty()) return;
     const bool is_kept = record(samples.part(samples.first + i, 1)).second;
     const logic::Signal signal = signal_of(worker());
+    logic::Signal spare;
     for (const std::size_t claim : shown[i]) {
       const bool satisfied = found.satisfied[i][claim] != 0;
-      receiver.witness(claim, samples.first + i, satisfied, is_kept ? &signal : nullptr,
-                       satisfied ? std::string_view() : found.failures[i]);
+      receiver.witness(claim, samples.first + i, satisfied, is_kept ? &others.signal(claim, i, signal, spare) : nullptr,
+                       satisfied                   ? std::string_view()
+                       : found.failures[i].empty() ? others.failure(claim, i)
+                                                   : found.failures[i]);
     }
   });
 }

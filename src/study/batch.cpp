@@ -2,8 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include "experiment.hpp"
+#include "propsynth/analysis/expressions.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/read_model.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/report/text.hpp"
@@ -20,21 +23,37 @@ std::string fingerprint(Settings settings, const SynthesisSettings& synthesis) {
   // These two are read against each model.
   const auto table = std::exchange(settings.condition_table, std::nullopt);
   const Duration time = std::exchange(settings.time, std::nullopt).value_or(Duration{});
+  const Duration start = std::exchange(settings.start, std::nullopt).value_or(Duration{});
   properties::Setup setup = settings.applied_to({}, {});
   setup.points = settings.points;
   setup.recipe = {settings.species, synthesis.kinds, synthesis.forced_template, synthesis.slack};
-  std::string text = fmt::format("{}{} {} {}", properties::to_json({.setup = setup}), time.amount,
-                                 time.unit_seconds.value_or(0), synthesis.annealing_chains);
+  std::string text =
+      fmt::format("{}{} {} {} {} {}", properties::to_json({.setup = setup}), time.amount, time.unit_seconds.value_or(0),
+                  start.amount, start.unit_seconds.value_or(0), synthesis.annealing_chains);
   for (const synth::Template& next : synthesis.templates()) text += next.text;
   const std::optional<std::filesystem::path> files[] = {"/proc/self/exe", synthesis.network(), settings.sedml, table};
   for (const auto& file : files) text += file ? io::sha256(io::read_bytes(*file, most_megabytes)) : "-";
   return io::sha256(text);
 }
 
+batch::Behaviours behaviours_of(const properties::Document& document) {
+  std::map<std::string, std::set<std::string_view>> species;
+  std::vector<double> periods;
+  for (const properties::Measurements& row : document.measurements) {
+    species[row.behaviour.substr(0, row.behaviour.find('-'))].insert(row.species);
+    if (const auto period = row.figures[logic::Measure::period]; period && row.behaviour == "oscillates")
+      periods.push_back(*period);
+  }
+  return {species["oscillates"].size(), species["adapts"].size(), species["switches"].size(),
+          periods.empty() ? 0 : model::to_digits(features::median(periods), 4)};
+}
+
 batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& synthesizer, Vocabulary vocabulary) {
   model::Model model = io::read_model(task.file, {.sedml = settings.sedml, .before_other_file = task.depends_on});
   std::vector<std::string> warnings = model.warnings;
   const std::vector<std::string> patterns = settings.species;
+  if (const std::vector<std::string> texts = unmatched(model, settings); !texts.empty())
+    model = analysis::with_expressions(std::make_shared<const model::Traces>(model), texts, false)->model;
   std::erase_if(settings.species, [&](const std::string& pattern) {
     return select_available(model, {&pattern, 1}).empty();
   });
@@ -50,6 +69,7 @@ batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& sy
           .species = result.options.species.size(),
           .skipped = result.synthesis.species_skipped(),
           .properties = document.properties.size(),
+          .behaviours = behaviours_of(document),
           .text = properties::to_json(document)};
 }
 

@@ -43,6 +43,8 @@ void add_arms(Verdicts& verdicts, const model::Model& original, const sim::Value
 
 CalibrationResult Study::calibrate(properties::Document wanted, const CalibrationSettings& options) const {
   require_model("calibration");
+  if (const Study wider = observing(columns_of(wanted)); wider.source_ != source_)
+    return wider.calibrate(std::move(wanted), options);
   if (const std::string warning = analysis::adopt_time_unit(wanted, model()).warning; !warning.empty())
     listener_.warn(warning);
   if (!settings_.species.empty())

@@ -26,14 +26,20 @@ class StoredCheck {
     require_properties_for_each_arm();
     if (!source->runs.empty()) warn_of_untraced_conditions();
     if (!time_change_.warning.empty()) warnings_.push_back(time_change_.warning);
-    stored_conditions_ = std::exchange(document_.setup, experiment_.setup()).conditions;
+    stored_setup_ = std::exchange(document_.setup, experiment_.setup());
     if (experiment_.nothing_varies()) listener.note(report::nothing_varies(listener.vocabulary));
   }
 
-  [[nodiscard]] Verdicts check() const { return experiment_.verdicts(run()); }
+  [[nodiscard]] Verdicts check() const {
+    analysis::Check check = run();
+    // Most checks are of the very model that the properties came from, which cannot have shifted.
+    const bool is_same = document_.model.sha256 == experiment_.model().sha256 && !settings_.changes_setup();
+    if (!is_same || !check.all_hold()) compare_figures(experiment_.arms(), stored_figures(), check);
+    return experiment_.verdicts(std::move(check));
+  }
 
   UpdateResult update(const SynthesisSettings& synthesis) && {
-    if (document_.setup.conditions != stored_conditions_)
+    if (document_.setup.conditions != stored_setup_.conditions)
       throw InputError(
           "an update would lose the stored conditions' values, which a value that is set or clamped replaces",
           {{Setting::set}, {Setting::clamp}});
@@ -47,6 +53,11 @@ class StoredCheck {
   }
 
  private:
+  /// With the start that they were measured from.
+  [[nodiscard]] Document stored_figures() const {
+    return {.setup = stored_setup_, .measurements = document_.measurements};
+  }
+
   /// Of the document as it now is.
   [[nodiscard]] analysis::Check run() const {
     Document selected = document_;
@@ -106,7 +117,7 @@ class StoredCheck {
   analysis::TimeChange time_change_;
   std::vector<std::string> columns_;
   Experiment experiment_;
-  std::vector<sim::Condition> stored_conditions_;
+  properties::Setup stored_setup_;
   std::vector<std::string> warnings_;
 };
 
@@ -128,7 +139,8 @@ void require_updatable(const Document& stored, const CheckSettings& options, con
 }  // namespace
 
 Verdicts Study::check(Document stored, const CheckSettings& options) const {
-  return StoredCheck(source_, std::move(stored), options, settings_, listener_).check();
+  const Study wider = observing(columns_of(stored, options.formulas, options.renames));
+  return StoredCheck(wider.source_, std::move(stored), options, settings_, listener_).check();
 }
 
 UpdateResult Study::update(Document stored, const CheckSettings& options, SynthesisSettings synthesis) const {
@@ -137,7 +149,8 @@ UpdateResult Study::update(Document stored, const CheckSettings& options, Synthe
   synthesis.kinds = stored.setup.recipe.kinds;
   synthesis.forced_template = stored.setup.recipe.template_id;
   synthesis.slack = stored.setup.recipe.slack;
-  return StoredCheck(source_, std::move(stored), options, settings_, listener_).update(synthesis);
+  const Study wider = observing(columns_of(stored, {}, options.renames));
+  return StoredCheck(wider.source_, std::move(stored), options, settings_, listener_).update(synthesis);
 }
 
 }  // namespace propsynth::study

@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/trim.hpp>
+#include <ranges>
+
+#include "propsynth/analysis/scope.hpp"
 #include "propsynth/error_context.hpp"
+#include "propsynth/logic/parse.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/conditions.hpp"
 #include "propsynth/sim/cancellable.hpp"
@@ -15,6 +20,28 @@ std::vector<std::string> select_species(const model::Model& model, const Setting
   model::Selection selection = about(Setting::species, [&] { return model::select(model, settings.species); });
   std::ranges::for_each(selection.notes, listener.note);
   return std::move(selection.columns);
+}
+
+std::vector<std::string> unmatched(const model::Model& model, const Settings& settings) {
+  std::vector<std::string> texts;
+  for (const std::string& pattern : settings.species) {
+    if (select_available(model, {&pattern, 1}).empty()) texts.push_back(boost::trim_copy(pattern));
+  }
+  return texts;
+}
+
+std::vector<std::string> columns_of(const properties::Document& stored, std::span<const std::string> formulas,
+                                    const analysis::Renames& renames) {
+  std::vector<std::string> all(std::from_range, std::views::values(renames));
+  for (const properties::Property& property : stored.properties) {
+    // An expression is a name only in quotes, which spares parsing all the others.
+    if (!property.formula.contains('"')) continue;
+    for (const std::string& column : columns(logic::parse(property.formula)))
+      all.push_back(analysis::renamed(column, renames));
+  }
+  for (const properties::Property& property : analysis::from_formulas(formulas))
+    all.append_range(columns(logic::parse(property.formula)));
+  return all;
 }
 
 Experiment::Experiment(std::shared_ptr<const model::Traces> source, const Settings& settings, const Listener& listener,

@@ -7,6 +7,13 @@ namespace propsynth::study {
 /// The columns that the settings select. Says what inexact patterns matched.
 std::vector<std::string> select_species(const model::Model& model, const Settings& settings, const Listener& listener);
 
+/// The patterns among the settings' species that match nothing, and so may be expressions.
+std::vector<std::string> unmatched(const model::Model& model, const Settings& settings);
+
+/// All that some properties and formulas read, under its new name.
+std::vector<std::string> columns_of(const properties::Document& stored, std::span<const std::string> formulas = {},
+                                    const analysis::Renames& renames = {});
+
 /// What every call starts from: a model that is compiled for a setup, or recorded runs.
 class Experiment {
  public:

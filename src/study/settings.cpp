@@ -16,6 +16,7 @@ void Settings::validate() const {
       throw InputError(fmt::format("{}: expected {}, found {}", name, limit.expected, *value));
   };
   require("time", time.transform([](Duration given) { return given.amount; }), limits::positive);
+  require("start", start.transform([](Duration given) { return given.amount; }), limits::positive);
   require("points", points, limits::points);
   require("vary", vary, limits::spread);
   require("vary_parameters", vary_parameters, limits::spread);
@@ -71,6 +72,9 @@ properties::Setup Settings::applied_to(properties::Setup stored, const model::Mo
   if (rtol) population.rtol = rtol;
   if (atol) population.atol = atol;
   if (time) stored.time = about(Setting::time, [&] { return time->in(model.time_unit); });
+  if (time) stored.start = start ? about(Setting::time, [&] { return start->in(model.time_unit); }) : 0;
+  if (start && !(time && stored.start < stored.time))
+    throw InputError("the start must come before the end", {at_fault(Setting::time)});
   if (!stored.time) stored.time = model.horizon;
   stored.time_unit = model.time_unit ? model.time_unit->name : "";
   return stored;

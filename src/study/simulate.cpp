@@ -7,6 +7,7 @@
 #include "propsynth/analysis/scope.hpp"
 #include "propsynth/error_context.hpp"
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/report/text.hpp"
 
@@ -69,30 +70,41 @@ void require_recorded(const sim::EngineTraits::Recorded& recorded, const smc::Qu
                       std::optional<std::uint64_t> samples) {
   if (samples > recorded.samples) throw InputError(fmt::format("there are only {} traces", recorded.samples));
   double reach = 0;
-  for (const smc::Claim& claim : query.claims) reach = std::max(reach, logic::reach(claim.formula));
-  for (const smc::Measurement& measurement : query.measurements) reach = std::max(reach, measurement.until);
+  for (const smc::Claim& claim : query.claims) reach = std::max(reach, extent(claim.formula));
+  for (const smc::Measurement& measurement : query.measurements)
+    reach = std::max(reach, extent(measurement.as_claim().formula));
   if (!recorded.reaches(reach))
     throw InputError(
         fmt::format("time {:g} is asked for, but the shortest trace ends at {:g}", reach, recorded.duration));
 }
 
-/// Formulas get the horizons that a check would give them.
-smc::Query query_for(const EvaluationSettings& options, const Experiment& experiment, const Settings& settings) {
-  smc::Query query{.measurements = options.measurements};
-  query.accuracy = options.samples ? sim::Accuracy::usual : sim::Accuracy::single;
-  for (const smc::Measurement& measurement : options.measurements) {
-    if (!(measurement.until >= 0 && std::isfinite(measurement.until)))
-      throw InputError("a measurement needs a time of 0 or more");
+/// The formulas, and after them each measurement as a comparison, so that all get the horizons that a check would give.
+std::vector<std::string> as_formulas(const EvaluationSettings& options) {
+  std::vector<std::string> all = options.formulas;
+  for (const std::string& text : options.measurements) {
+    if (!is_constant(logic::parse_term(text)))
+      throw InputError(fmt::format("'{}' is a curve, and not a measurement", text));
+    all.push_back(text + " > 0");
   }
-  if (options.formulas.empty()) return query;
+  return all;
+}
+
+smc::Query query_for(const EvaluationSettings& options, const Experiment& experiment, const sim::Arm& arm,
+                     const Settings& settings) {
+  smc::Query query{.accuracy = options.samples ? sim::Accuracy::usual : sim::Accuracy::single,
+                   .arms = experiment.arms()};
   properties::Document document = experiment.document();
-  document.properties = analysis::from_formulas(options.formulas);
+  document.properties = analysis::from_formulas(as_formulas(options));
+  for (properties::Property& property : document.properties) property.condition = arm.condition;
   analysis::require_quantities(experiment.model(), document.properties);
-  const analysis::Check plan = analysis::plan_check(experiment.arms(), document, {.points = settings.points});
-  for (const analysis::Result& result : plan.results | std::views::take(options.formulas.size()))
-    query.claims.push_back({.formula = logic::parse(result.property.formula),
-                            .horizon = result.horizon,
-                            .detail = smc::Detail::robustness});
+  for (const analysis::Result& result :
+       analysis::plan_check(experiment.arms(), document, {.points = settings.points}).results) {
+    if (query.claims.size() < options.formulas.size()) {
+      query.claims.push_back({.formula = result.formula, .horizon = result.horizon, .detail = smc::Detail::robustness});
+    } else {
+      query.measurements.push_back({result.formula.terms[0], result.horizon});
+    }
+  }
   return query;
 }
 
@@ -110,10 +122,14 @@ void Study::simulate(const report::Sink& sink, const SimulationSettings& options
                           listener_.vocabulary) +
                    '.');
   const bool is_nominal = !options.samples && !options.sample;
+  const model::Grid grid = grid_for(experiment, columns, settings_, listener_);
+  const double start = experiment.setup().start;
+  std::vector<double> times = features::probe_from(start, "", grid).grid.times();
+  for (double& time : times) time = start == 0 ? time : model::to_digits(start + time, 15);
   const sim::Request request{.purpose = is_nominal ? sim::Purpose::nominal : sim::Purpose::check,
                              .first = options.sample.value_or(0),
                              .count = options.sample ? 1 : options.samples.value_or(1),
-                             .views = {{grid_for(experiment, columns, settings_, listener_).times(), columns}}};
+                             .views = {{std::move(times), columns}}};
   for (const sim::Arm& arm : experiment.arms()) {
     const bool is_first = &arm == experiment.arms().data();
     write_table(*arm.engine, request, options,
@@ -128,9 +144,10 @@ std::vector<EvaluationResult> Study::evaluate(const EvaluationSettings& options)
   if (!rows.empty()) require_model("a row of values");
   const Experiment experiment = rows.empty() ? Experiment(source_, settings_, listener_)
                                              : compile_for_rows(model(), options, settings_, listener_);
-  smc::Query query = query_for(options, experiment, settings_);
   std::vector<EvaluationResult> results;
-  for (const auto& [condition, engine] : experiment.arms()) {
+  for (const sim::Arm& arm : experiment.arms()) {
+    const auto& [condition, engine] = arm;
+    smc::Query query = query_for(options, experiment, arm, settings_);
     const sim::EngineTraits& traits = engine->traits();
     if (traits.recorded) require_recorded(*traits.recorded, query, options.samples);
     const std::uint64_t each = options.samples.value_or(traits.recorded ? traits.recorded->samples : 1);

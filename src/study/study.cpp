@@ -4,7 +4,11 @@
 
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/trim.hpp>
+#include <ranges>
+
 #include "experiment.hpp"
+#include "propsynth/analysis/expressions.hpp"
 #include "propsynth/io/read_model.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/properties/file.hpp"
@@ -27,11 +31,12 @@ SynthesisResult prepare_synthesis(const Experiment& experiment, const Synthesize
   if (settings.points) blank.setup.points = settings.points;
   options.adopt(blank.setup);
 
-  report::SynthesisContext context{.horizon_chosen = !options.grid.time,
+  report::SynthesisContext context{.title = model.name.empty() ? model.file : model.name,
+                                   .horizon_chosen = !options.grid.time,
                                    .nothing_varied = experiment.nothing_varies(),
                                    .is_scan = settings.is_scan(),
                                    .vocabulary = listener.vocabulary};
-  for (const std::string& species : options.species) context.names[species] = display_name(model, species);
+  for (const std::string& species : options.species) options.names[species] = display_name(model, species);
   return {{}, std::move(options), std::move(context), std::move(blank)};
 }
 
@@ -62,6 +67,14 @@ Study::Study(model::Traces source, Settings settings, Listener listener)
       settings_(std::move(settings)),
       listener_(std::move(listener)) {
   settings_.validate();
+  source_ =
+      about(Setting::species, [&] { return analysis::with_expressions(source_, unmatched(model(), settings_), true); });
+}
+
+Study Study::observing(std::span<const std::string> columns) const {
+  Study wider = *this;
+  wider.source_ = analysis::with_expressions(source_, columns, false);
+  return wider;
 }
 
 void Study::require_model(std::string_view purpose) const {
@@ -80,12 +93,19 @@ Verdicts Study::diff(model::Model revised, const Synthesizer& synthesizer, const
   // The study's settings reach both sides as a stored setup would, so what is asked of one side alone wins.
   properties::Setup shared = settings_.applied_to({}, model());
   shared.time.reset();
-  const Experiment before(source_, {.time = settings_.time, .seed = settings_.seed, .interventions = options.old_side},
-                          listener_, shared);
+  shared.start = 0;
+  const Experiment before(
+      source_,
+      {.time = settings_.time, .start = settings_.start, .seed = settings_.seed, .interventions = options.old_side},
+      listener_, shared);
   shared.population.molecules = before.setup().population.molecules;
   analysis::rename(shared, options.renames);
-  const Experiment after(std::make_shared<const model::Traces>(std::move(revised)),
-                         {.seed = settings_.seed, .interventions = options.new_side}, listener_, shared);
+  std::vector<std::string> columns(std::from_range, std::views::values(options.renames));
+  for (const std::string& species : settings_.species)
+    columns.push_back(analysis::renamed(boost::trim_copy(species), options.renames));
+  const Experiment after(
+      analysis::with_expressions(std::make_shared<const model::Traces>(std::move(revised)), columns, false),
+      {.seed = settings_.seed, .interventions = options.new_side}, listener_, shared);
 
   const SynthesisResult prepared = prepare_synthesis(before, synthesizer, settings_, listener_);
   analysis::Diff diff =

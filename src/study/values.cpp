@@ -1,7 +1,6 @@
 #include "propsynth/study/values.hpp"
 
 #include <fmt/format.h>
-#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,17 +13,6 @@ namespace propsynth::study {
 namespace {
 
 namespace limits = properties::limits;
-
-struct Unit {
-  double seconds;
-  std::array<std::string_view, 4> names;
-};
-
-constexpr std::array<Unit, 5> units{{{1e-3, {"ms", "msec", "millisecond", "milliseconds"}},
-                                     {1, {"s", "sec", "second", "seconds"}},
-                                     {60, {"min", "mins", "minute", "minutes"}},
-                                     {3600, {"h", "hr", "hour", "hours"}},
-                                     {86400, {"d", "day", "days"}}}};
 
 [[noreturn]] void refuse(std::string_view text, std::string_view expected) {
   throw InputError(fmt::format("expected {}, found '{:.60}'", expected, text));
@@ -107,14 +95,24 @@ Duration parse_duration(std::string_view text) {
   text = trimmed(text);
   const std::size_t digits = text.find_last_of("0123456789.") + 1;
   const double amount = to_number<double>(text.substr(0, digits)).value_or(0);
-  const std::string suffix = boost::to_lower_copy(std::string(trimmed(text.substr(digits))));
+  const std::string_view suffix = trimmed(text.substr(digits));
   if (limits::positive.admits(amount)) {
     if (suffix.empty()) return {amount};
-    for (const Unit& unit : units) {
-      if (std::ranges::contains(unit.names, suffix)) return {amount, unit.seconds};
-    }
+    if (const std::optional<double> seconds = model::seconds_in(suffix)) return {amount, seconds};
   }
-  refuse(text, "a time over 0, alone or followed by ms, s, min, h or d");
+  refuse(text, fmt::format("a time over 0, alone or followed by {}", model::known_units));
+}
+
+std::pair<std::optional<Duration>, Duration> parse_times(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {std::nullopt, parse_duration(text)};
+  const std::string_view first = trimmed(text.substr(0, colon));
+  const Duration end = parse_duration(text.substr(colon + 1));
+  if (to_number<double>(first.substr(0, first.find_last_of("0123456789.") + 1)) == 0) return {std::nullopt, end};
+  // In `2:5h`, the unit belongs to both.
+  Duration start = parse_duration(first);
+  if (!start.unit_seconds) start.unit_seconds = end.unit_seconds;
+  return {start, end};
 }
 
 }  // namespace propsynth::study

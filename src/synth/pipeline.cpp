@@ -8,6 +8,8 @@
 
 #include "propsynth/features/summarize.hpp"
 #include "synth/measured/relations.hpp"
+#include "synth/stated/qualitative.hpp"
+#include "synth/stated/ranges.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -57,7 +59,7 @@ class Pipeline {
         learn_profile(only(chunk, [](const SpeciesSearch& search) { return !search.profile(); }));
         chunk = only(chunk, [](const SpeciesSearch& search) { return search.profile().has_value(); });
         std::vector<Entry> entries = propose(chunk, samples);
-        if (&indices == &groups.back()) add_relations(entries, is_last);
+        if (&indices == &groups.back()) add_settled(entries, is_last);
         most_seen = std::max(most_seen, certify(std::move(entries)));
       }
       first_unseen_ += most_seen;
@@ -146,16 +148,28 @@ class Pipeline {
     return entries;
   }
 
-  /// Once, when no species still waits to be measured.
-  void add_relations(std::vector<Entry>& entries, bool is_last_round) {
+  /// Adds what needs the horizons of all species: once, when none still waits to be measured.
+  void add_settled(std::vector<Entry>& entries, bool is_last_round) {
     const bool some_wait = !only(searches_, [](const SpeciesSearch& search) { return !search.measures(); }).empty();
     if ((some_wait && !is_last_round) || std::exchange(related_, true)) return;
     std::vector<const Measures*> measures;
+    std::vector<Settled> settled;
     for (const SpeciesSearch* search : searches_) {
       const std::optional<Measures>& own = search->measures();
-      measures.push_back(own && search->probe().start == 0 ? &*own : nullptr);
+      measures.push_back(own && search->probe().start == options_.grid.start ? &*own : nullptr);
+      if (search->stage() == SpeciesSearch::Stage::main)
+        settled.push_back(
+            {search->probe().column, search->grid(), measures.back() != nullptr ? own->profile : nullptr});
     }
-    for (Proposal& relation : propose_relations(measures, options_)) entries.push_back({std::move(relation)});
+    for (Proposal& relation : propose_relations(measures, options_)) {
+      if (const double start = options_.grid.start; start > 0)
+        relation = counted_from(start, std::move(relation), settled[0].grid, options_.time_unit);
+      entries.push_back({std::move(relation)});
+    }
+    for (Proposal& guard : propose_ranges(engine_, settled, budget_.distinct, options_))
+      entries.push_back({std::move(guard)});
+    for (Proposal& statement : propose_qualitative(engine_, settled, options_))
+      entries.push_back({std::move(statement)});
   }
 
   /// Returns how many fresh samples that used up.
@@ -164,10 +178,8 @@ class Pipeline {
     std::vector<smc::Claim> claims;
     claims.reserve(entries.size());
     for (const auto& [proposal, shape_of] : entries)
-      claims.push_back({proposal.formula,
-                        {proposal.grid.time, options_.grid.points},
-                        shape_of != nullptr ? budget_.certification : budget_.guard_certification,
-                        true});
+      claims.emplace_back(claim_of(proposal.formula, proposal.grid.time, options_, traits_)).test =
+          shape_of != nullptr ? budget_.certification : budget_.guard_certification;
     const smc::TestResults findings = smc::test_claims(engine_, sim::Purpose::certify, first_unseen_, claims);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       auto& [proposal, shape_of] = entries[i];

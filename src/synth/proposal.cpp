@@ -2,6 +2,7 @@
 
 #include "propsynth/logic/implies.hpp"
 #include "propsynth/logic/print.hpp"
+#include "propsynth/model/time_unit.hpp"
 
 namespace propsynth::synth {
 
@@ -15,6 +16,16 @@ Proposal make_proposal(const Template& from, std::vector<std::string> species, l
                                 .description = std::move(description)};
   property.hash = properties::fingerprint(property.formula);
   return {std::move(property), std::move(formula), grid};
+}
+
+Proposal counted_from(double start, Proposal proposal, const model::Grid& grid, std::string_view time_unit) {
+  properties::Property& property = proposal.property;
+  proposal.grid = grid;
+  proposal.formula = logic::always({start, start}, std::move(proposal.formula));
+  property.formula = logic::print(proposal.formula);
+  property.hash = properties::fingerprint(property.formula);
+  property.description += ", counting from " + model::duration(start, time_unit);
+  return proposal;
 }
 
 void drop_implied(std::vector<Proposal>& proposals, std::size_t kept) {

@@ -19,6 +19,9 @@ struct Proposal {
 Proposal make_proposal(const Template& from, std::vector<std::string> species, logic::Formula formula,
                        const model::Grid& grid, std::string description);
 
+/// Makes a proposal whose times count from `start` into one about the model's own time, on its grid.
+Proposal counted_from(double start, Proposal proposal, const model::Grid& grid, std::string_view time_unit);
+
 /// Drops each proposal that the remaining ones imply. The first `kept` always stay.
 void drop_implied(std::vector<Proposal>& proposals, std::size_t kept);
 

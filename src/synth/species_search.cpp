@@ -7,8 +7,6 @@
 #include "features.hpp"
 #include "propsynth/features/horizon.hpp"
 #include "propsynth/features/summarize.hpp"
-#include "propsynth/logic/print.hpp"
-#include "propsynth/model/time_unit.hpp"
 #include "synth/fit/fit.hpp"
 #include "synth/measured/guards.hpp"
 #include "synth/templates/wording.hpp"
@@ -61,14 +59,14 @@ bool is_mostly_hidden(const Observed& sample) {
 SpeciesSearch::SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, Stage stage,
                              const Options& options, const sim::EngineTraits& traits)
     : grid_(stage == Stage::main ? choice.grid : choice.second.value()),
-      points_(grid_.points),
       stage_(stage),
       dies_down_(choice.dies_down),
       furthest_(choice.furthest),
       is_about_whole_curve_(!options.grid.points && !traits.may_be_noisy()),
       options_(&options),
       summary_{species, grid_} {
-  probe_ = {species, grid_, is_about_whole_curve_};
+  probe_.column = species;
+  start_again();
 }
 
 /// If too many samples fail, moves a chosen horizon to before they do, or else gives up.
@@ -100,8 +98,12 @@ bool SpeciesSearch::keeps_grid(std::span<const std::size_t> lengths, std::size_t
 }
 
 void SpeciesSearch::start_again() {
-  probe_ = {probe_.column, grid_, is_about_whole_curve_};
-  points_ = grid_.points;
+  const double start = options_->grid.start;
+  probe_ = features::probe_from(start, probe_.column, grid_);
+  probe_.is_whole = is_about_whole_curve_;
+  // Given observations stay where they are.
+  if (options_->grid.points) probe_.grid.points -= std::lround(start / grid_.spacing());
+  points_ = probe_.grid.points;
   measures_.reset();
   profile_.reset();
 }
@@ -133,7 +135,7 @@ void SpeciesSearch::skip_undefined_start(std::vector<Observed>& pilot) {
   if (missing == 0) return;
   drop_first(pilot, missing);
   points_ -= missing;
-  probe_.start = tidy(grid_.at(missing));
+  probe_.start = tidy(probe_.start + probe_.grid.at(missing));
   probe_.grid = {tidy(grid_.time - probe_.start), points_};
 }
 
@@ -175,11 +177,8 @@ Proposal SpeciesSearch::in_model_time(Proposal proposal) const {
   if (stage_ != Stage::main) property.id += stage_ == Stage::early ? ".early" : ".late";
   proposal.grid = grid_;
   if (probe_.start == 0) return proposal;
-  proposal.formula = logic::always({probe_.start, probe_.start}, std::move(proposal.formula));
-  property.formula = logic::print(proposal.formula);
-  property.hash = properties::fingerprint(property.formula);
-  property.description += fmt::format(", counting from {}, since at first it has no value",
-                                      model::duration(probe_.start, options_->time_unit));
+  proposal = counted_from(probe_.start, std::move(proposal), grid_, options_->time_unit);
+  if (probe_.start > options_->grid.start) proposal.property.description += ", since at first it has no value";
   return proposal;
 }
 

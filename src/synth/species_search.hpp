@@ -68,7 +68,7 @@ class SpeciesSearch {
 
   model::Grid grid_;
   features::Probe probe_;
-  std::size_t points_;  ///< Of the probe, before any thinning.
+  std::size_t points_ = 0;  ///< Of the probe, before any thinning.
   Stage stage_;
   std::optional<bool> dies_down_;
   double furthest_;  ///< The horizon may not go past this.

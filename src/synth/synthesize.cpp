@@ -8,6 +8,8 @@
 
 #include "pipeline.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/features/dose_response.hpp"
+#include "synth/stated/qualitative.hpp"
 
 namespace propsynth::synth {
 namespace {
@@ -21,7 +23,8 @@ double commonest_horizon(std::span<const SpeciesSearch> searches) {
 }
 
 void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found, const std::string& condition,
-            bool shapes_sought, Synthesis& result) {
+            const Options& options, Synthesis& result) {
+  const bool shapes_sought = std::ranges::any_of(options.templates, &Template::is_shape);
   if (result.summaries.empty()) result.horizon.time = commonest_horizon(searches);
   result.counts.merge(found.counts);
   const auto add = [&](const Proposal& proposal) {
@@ -31,9 +34,12 @@ void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found
     if (proposal.grid.time != result.horizon.time) property.time = proposal.grid.time;
   };
   std::map<std::string, std::vector<Proposal>> guards;
+  std::map<std::string, std::vector<Proposal>> statements;
   std::set<std::string> mentioned;
   for (const Proposal& extra : found.extras) {
     if (extra.property.kind == "guard") guards[extra.property.species[0]].push_back(extra);
+    if (extra.property.kind == "qualitative" && extra.property.species.size() == 1)
+      statements[extra.property.species[0]].push_back(extra);
     mentioned.insert(extra.property.species.begin(), extra.property.species.end());
   }
   for (const SpeciesSearch& search : searches) {
@@ -44,7 +50,13 @@ void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found
     if (shape) own.insert(own.begin(), *shape);
     drop_implied(own, shape ? 1 : 0);
     std::ranges::for_each(own, add);
-    result.summaries.emplace_back(search.summary()).condition = condition;
+    std::ranges::for_each(statements[species], add);
+    features::EnsembleSummary& summary = result.summaries.emplace_back(search.summary());
+    summary.condition = condition;
+    if (options.names.contains(species)) summary.name = options.names.at(species);
+    if (const std::vector<Proposal>& stated = statements[species];
+        !stated.empty() && std::ranges::contains(result.behaviours, stated[0].property.template_id, &Behaviour::id))
+      summary.behaviour = stated[0].property.template_id;
     if (result.failure.empty()) result.failure = search.failure();
     if (!shape && (shapes_sought || !mentioned.contains(species))) {
       result.skipped.push_back(
@@ -53,8 +65,18 @@ void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found
     }
   }
   for (const Proposal& extra : found.extras) {
-    if (extra.property.kind == "relation") add(extra);
+    if (extra.property.species.size() > 1) add(extra);
   }
+}
+
+void require_observed_start(const features::GridOptions& given) {
+  if (!given.points || given.start == 0) return;
+  const double spacing = model::Grid{given.time.value(), *given.points}.spacing();
+  if (const logic::Steps steps = logic::to_steps({given.start, given.start}, spacing); steps.first > steps.last)
+    throw InputError(
+        fmt::format("the start, {:g}, must be the time of an observation, and those are {:g} apart from time 0",
+                    given.start, spacing),
+        {at_fault(Setting::time)});
 }
 
 }  // namespace
@@ -65,19 +87,35 @@ std::size_t Synthesis::species_skipped() const {
   return species.size();
 }
 
+std::vector<properties::Measurements> Synthesis::measurements() const {
+  std::vector<properties::Measurements> rows;
+  for (const features::EnsembleSummary& summary : summaries) {
+    if (!summary.figures.empty()) rows.push_back(summary.measurements());
+  }
+  return rows;
+}
+
 void Options::adopt(const properties::Setup& setup) {
   if (setup.recipe.time_given) grid.time = setup.time;
+  grid.start = grid.time ? setup.start : 0;
   grid.points = setup.points;
   probability = setup.probability;
   threshold = setup.threshold;
   seed = setup.population.seed;
   time_unit = setup.time_unit;
+  conditions = setup.conditions;
 }
 
 Synthesis synthesize(const sim::Arms& arms, const Options& options) {
+  require_observed_start(options.grid);
   if (options.progress) options.progress("exploring", 0, options.species.size());
   const features::HorizonChoices choices = features::choose_horizons(arms, options.species, options.grid);
   Synthesis result{.horizon = {.points = options.grid.points}, .failure = choices.failure};
+  for (const Template* next : qualitative_templates(options)) {
+    std::string_view singular = next->description;
+    if (singular.starts_with("{x} ")) singular.remove_prefix(singular.find(' ') + 1);
+    if (next->rank) result.behaviours.push_back({next->id, std::string(singular), next->plural});
+  }
   const bool guards_sought = std::ranges::contains(options.templates, "guard", &Template::kind);
   for (const sim::Arm& arm : arms) {
     const sim::EngineTraits& traits = arm.engine->traits();
@@ -93,8 +131,9 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
     }
     const PipelineResult found = run_pipeline(*arm.engine, options, searches);
     const std::span<const SpeciesSearch> whole = std::span(searches).first(options.species.size());
-    gather(whole, found, arm.condition, std::ranges::any_of(options.templates, &Template::is_shape), result);
+    gather(whole, found, arm.condition, options, result);
   }
+  result.dose_responses = features::dose_responses(result.measurements(), options.conditions);
   if (options.grid.time) return result;
   const features::TimeBySpecies horizons = synthesized_horizons(result.properties, result.horizon.time);
   for (const sim::Arm& arm : arms)
@@ -114,6 +153,8 @@ void store(const Synthesis& synthesis, properties::Document& document) {
     if (summary.condition == synthesis.summaries[0].condition)
       document.setup.recipe.analysed.push_back(summary.species);
   }
+  document.measurements = synthesis.measurements();
+  document.dose_responses = synthesis.dose_responses;
   document.properties = synthesis.properties;
   document.skipped = synthesis.skipped;
 }

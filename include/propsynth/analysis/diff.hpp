@@ -9,13 +9,6 @@
 
 namespace propsynth::analysis {
 
-struct Difference {
-  std::string trait;  ///< As in `features::CurveFeatures`, with "peak" for the highest value.
-  double before = 0;
-  double after = 0;
-  double size = 0;  ///< Relative to the species' largest value, or to the time itself.
-};
-
 /// What became of one species under one condition.
 struct Change {
   enum class Status : std::uint8_t { changed, removed, added, uncompared, unchanged };

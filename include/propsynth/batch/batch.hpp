@@ -32,6 +32,14 @@ struct Task {
   std::function<void(const std::filesystem::path&)> depends_on;
 };
 
+/// How many of a model's species do each of these things, under any condition.
+struct Behaviours {
+  std::size_t oscillating = 0;
+  std::size_t adapting = 0;
+  std::size_t switching = 0;
+  double period = 0;  ///< The median of those that oscillate, or 0.
+};
+
 /// What a worker makes of one model.
 struct Answer {
   Status status = Status::done;
@@ -39,6 +47,7 @@ struct Answer {
   std::size_t species = 0;
   std::size_t skipped = 0;
   std::size_t properties = 0;
+  Behaviours behaviours;
   std::map<std::string, std::string> other_files;  ///< From each path, as seen from the model, to its digest.
   std::string text;                                ///< Of the properties file.
 };

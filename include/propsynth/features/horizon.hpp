@@ -25,6 +25,7 @@ struct GridOptions {
   std::optional<std::size_t> points;          ///< Claims are then about these observations, and not the whole curve.
   std::map<std::string, double> least_times;  ///< By column: a horizon to keep unless the curve needs a longer one.
   bool may_shorten = true;                    ///< Even `least_times` are cut if samples fail before them.
+  double start = 0;                           ///< Of the part that is described. It needs a `time`.
 };
 
 /// The grids that show one column best.

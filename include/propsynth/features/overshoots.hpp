@@ -1,10 +1,11 @@
 // Bounds are searched for on a grid, and have to hold on the whole curve. This is what the grid misses.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "propsynth/features/curve.hpp"
+#include "propsynth/logic/measure.hpp"
 #include "propsynth/model/spline.hpp"
 
 namespace propsynth::features {
@@ -22,9 +23,7 @@ struct Overshoot {
 struct Observed {
   std::vector<double> values;
   std::vector<Overshoot> overshoots;
-  /// These come from the whole curve, if that was observed for an `EnsembleSummary`.
-  std::optional<double> half_time;
-  std::optional<double> peak_time;
+  std::shared_ptr<const logic::Figures> figures;  ///< Only of a pilot sample.
 
   [[nodiscard]] Interval whole_hull() const;
   /// How far the overshoots go below their two points, as a negative number, and above them.

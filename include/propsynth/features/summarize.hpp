@@ -6,7 +6,7 @@
 
 namespace propsynth::features {
 
-/// Needs one or more finite curves that span the probe's grid from its start on. Their spikes are shown at full height.
+/// Needs one or more finite curves from the probe's start to the time of its grid. Spikes are shown at full height.
 EnsembleSummary summarize(const Probe& probe, std::vector<Observed> samples, const sim::EngineTraits& traits);
 
 /// How many of the first points to leave out for a quantity that has no value at first, such as a ratio of zeros.

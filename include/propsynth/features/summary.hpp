@@ -6,24 +6,13 @@
 #include <vector>
 
 #include "propsynth/model/trajectories.hpp"
+#include "propsynth/properties/document.hpp"
 #include "propsynth/sim/engine.hpp"
 
 namespace propsynth::features {
 
 /// How many samples an `EnsembleSummary` is made of.
 inline constexpr std::size_t pilot_samples = 32;
-
-/// The numbers that a modeller would read off a curve. Each is the median over some samples.
-struct CurveFeatures {
-  double initial = 0;
-  double final = 0;
-  double highest = 0;
-  double lowest = 0;
-  std::optional<double> peak_time;  ///< If there is a peak that stands out from both ends.
-  std::optional<double> half_time;  ///< When it is half of the way to its furthest point.
-  std::optional<double> period;     ///< If it oscillates to the end.
-  std::optional<double> amplitude;  ///< Of its last swing, from trough to peak.
-};
 
 /// A species' population, to be drawn or compared. The curves are empty if no sample could be integrated.
 struct EnsembleSummary {
@@ -34,9 +23,23 @@ struct EnsembleSummary {
   std::vector<double> low;
   std::vector<double> median;
   std::vector<double> high;
-  CurveFeatures features;
+  /// The medians of those that most samples have. A population that does not move has no times.
+  logic::Figures figures;
+  logic::Figures least;  ///< Of any sample.
+  logic::Figures greatest;
   std::string condition;
+  std::string name;
+  std::string behaviour;  ///< As in `properties::Measurements`.
+  double start = 0;       ///< The curves go from this time to the grid's end.
+
+  [[nodiscard]] properties::Measurements measurements() const {
+    return {species, name, condition, behaviour, grid.time, figures};
+  }
 };
+
+/// Whether the highest value, or the lowest, stands out from both ends of a curve that does not oscillate.
+bool has_peak(const logic::Figures& figures);
+bool has_dip(const logic::Figures& figures);
 
 /// A column on its own grid.
 struct Probe {
@@ -45,6 +48,9 @@ struct Probe {
   bool is_whole = false;  ///< What lies between the points is looked at too.
   double start = 0;       ///< The time at which the grid begins.
 };
+
+/// From a time to the end of a grid, with as many points.
+Probe probe_from(double start, const std::string& column, const model::Grid& grid);
 
 /// Summarizes each probe from a few samples, which are the same for every seed.
 std::vector<EnsembleSummary> survey(const sim::Engine& engine, std::span<const Probe> probes);

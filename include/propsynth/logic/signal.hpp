@@ -14,9 +14,13 @@ namespace propsynth::logic {
 struct Signal {
   Clock clock;
   std::function<const model::Spline&(const std::string& column)> curve;
+  /// Gives a measurement that names a condition. Without it, those do not exist.
+  std::function<double(const Term& measurement)> elsewhere;
 };
 
-double value(const Term& term, const Signal& signal, double time);
+/// NaN for a measurement that does not exist.
+double value(const Term& term, const Signal& signal, double time = 0);
+std::vector<double> values(const Term& term, const Signal& signal, std::span<const double> times);
 
 Timeline timeline(const Formula& formula, const Signal& signal, Stretch stretch);
 inline bool holds(const Formula& formula, const Signal& signal, double time = 0) {

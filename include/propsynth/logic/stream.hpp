@@ -13,6 +13,9 @@ namespace propsynth::logic {
 /// each comparison changes, and often knows the verdict before the formula's last window ends.
 class StreamMonitor {
  public:
+  /// Whether the values at each jump are all that a formula needs.
+  static bool can_decide(const Formula& formula);
+
   /// Refers to the formula. `columns` names the values to come.
   StreamMonitor(const Formula& formula, std::span<const std::string> columns);
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "propsynth/logic/measure.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/evidence.hpp"
 #include "propsynth/properties/vote.hpp"
@@ -16,7 +17,7 @@
 
 namespace propsynth::properties {
 
-inline constexpr std::array<std::string_view, 3> kinds{"shape", "guard", "relation"};
+inline constexpr std::array<std::string_view, 4> kinds{"shape", "guard", "relation", "qualitative"};
 
 struct ModelReference {
   std::string id;
@@ -52,6 +53,7 @@ struct Setup {
   std::vector<std::string> varied_parameters;  ///< A record of what `population` varied.
   Recipe recipe;
   std::vector<sim::Condition> conditions;
+  double start = 0;  ///< Where the part that is described begins, and with it each measurement's default window.
 };
 
 /// Only `id` and `formula` are required. What is empty is not written.
@@ -81,6 +83,36 @@ struct Skipped {
   std::string condition;
 };
 
+/// What one species did under one condition, from the setup's start to `time`.
+struct Measurements {
+  std::string species;
+  std::string name;
+  std::string condition;
+  std::string behaviour;  ///< The template of its main qualitative property, if it has one.
+  double time = 1;
+  logic::Figures figures;  ///< Medians over some samples.
+};
+
+/// One measurement of one species at each dose of a scan.
+struct DoseResponse {
+  /// The four-parameter curve `bottom + (top - bottom) / (1 + (ec50 / dose)^coefficient)`.
+  struct Hill {
+    double ec50 = 1;
+    double coefficient = 1;
+    double bottom = 0;  ///< At a dose of 0, so that it is above `top` for an inhibition.
+    double top = 1;
+    bool is_resolved = true;  ///< Otherwise the doses step over the rise, and the coefficient is a lower bound.
+  };
+
+  std::string species;
+  std::string parameter;
+  logic::Measure measure = logic::Measure::final;
+  std::vector<double> doses;  ///< Increasing.
+  std::vector<double> values;
+  std::optional<Hill> hill;
+  std::string why_no_fit;
+};
+
 /// The contents of a properties file.
 struct Document {
   ModelReference model;
@@ -91,6 +123,8 @@ struct Document {
   std::string extra;                        ///< A user's own fields, as a JSON object.
   bool is_plain_text = false;               ///< It was read from a list of formulas.
   std::string source = "the properties";    ///< What messages call it, such as its file. Not written.
+  std::vector<Measurements> measurements;
+  std::vector<DoseResponse> dose_responses;  ///< They follow from the measurements, and so are not read.
 };
 
 /// `A.sustained`, or `A.responds.B`.

@@ -31,6 +31,7 @@ class Field {
   [[nodiscard]] const std::string& place() const { return place_; }
 
   [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool is_array() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double number(const limits::Limit& limit) const;
   [[nodiscard]] std::uint64_t count() const;

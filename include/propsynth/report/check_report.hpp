@@ -27,6 +27,8 @@ struct CheckReport {
   Replay replay;  ///< Optional.
   const analysis::Calibration* calibration = nullptr;
   CheckedModel checked;
+  bool shows_all = false;  ///< The terminal gets every failure, however many there are.
+  Vocabulary vocabulary = nullptr;
 };
 
 /// Whether there is a counterexample that is not recorded, and a command to show it.
@@ -36,6 +38,8 @@ inline bool can_replay(const CheckReport& findings, const analysis::Result& resu
 
 std::string check_json(const CheckReport& findings);
 std::string check_junit(const CheckReport& findings);
+/// The measurements of each species that the results are about. Simulates a few samples of `findings.checked`.
+std::string check_table(const CheckReport& findings);
 /// For a pull request or a job summary.
 std::string check_markdown(const CheckReport& findings);
 /// For the terminal: what changed or failed, and the totals.
@@ -46,6 +50,6 @@ std::string update_summary(const analysis::Update& update, const std::string& fi
                            std::string_view time_unit, Vocabulary vocabulary);
 
 /// The points at which a result's samples are tabulated and drawn. They reach as far as its formula does.
-model::Grid grid_to_show(const analysis::Result& result, const logic::Formula& formula);
+model::Grid grid_to_show(const analysis::Result& result);
 
 }  // namespace propsynth::report

@@ -17,12 +17,14 @@ struct Index {
     std::vector<std::string> cells;
     std::string file;  ///< Relative to the page. The first cell links to it, unless it is empty.
     bool failed = false;
+    std::optional<std::size_t> card;  ///< The number of one on the page, to link to instead.
   };
 
   std::string title;
   std::string summary;
   std::vector<std::string> header;
   std::vector<Row> rows;
+  std::vector<std::string> headlines;
 };
 
 /// A table that sorts by any column.

@@ -152,8 +152,9 @@ struct EngineTraits {
   };
 
   Kind kind = Kind::ode;
-  double negligible = 0;  ///< A quantity that stays below this is as good as zero, and is not followed accurately.
-  bool is_timed = false;  ///< The model reads the time or a clock, or has delayed events.
+  double negligible = 0;      ///< A quantity that stays below this is as good as zero, and is not followed accurately.
+  bool is_timed = false;      ///< The model reads the time or a clock, or has delayed events.
+  bool has_own_time = false;  ///< Some quantity has the id `time`.
   std::vector<std::string> varied;             ///< The ids whose values are drawn for each sample, in order.
   std::vector<std::string> varied_parameters;  ///< The constants among them.
   std::vector<std::string> may_vary;           ///< Those that are drawn for some row, since a value of 0 is not varied.

@@ -19,7 +19,7 @@ enum class Detail : std::uint8_t {
 
 /// That a formula holds with the test's probability or more.
 struct Claim {
-  logic::Formula formula;
+  logic::Formula formula;  ///< After `logic::resolve`.
   model::Horizon horizon;
   Settings test;
   /// Its levels were fitted, with margins far above the error of integration, so they ask for no more accuracy.
@@ -27,17 +27,15 @@ struct Claim {
   Detail detail = Detail::verdict;
 };
 
-/// A number for each sample, taken from the whole curves of some columns up to a time.
+/// A number for each sample.
 struct Measurement {
-  std::vector<std::string> columns;
-  double until = 0;
-  std::function<double(const logic::Signal&)> take;
-  bool reads_small_values = true;  ///< So the columns need their digits however far they fall.
-};
+  logic::Term term;  ///< Resolved, like a formula.
+  model::Horizon horizon;
+  bool reads_small_values = true;  ///< So its curves need their digits however far they fall.
 
-Measurement value_at(const std::string& column, double time);
-Measurement highest_value(const std::string& column, double until);
-Measurement lowest_value(const std::string& column, double until);
+  /// A claim that needs to see just what it does.
+  [[nodiscard]] Claim as_claim() const;
+};
 
 /// What an engine has to show for some claims, each of which sees only its own times.
 class Views {
@@ -47,7 +45,6 @@ class Views {
 
   /// Returns the number of the claim's view.
   std::size_t add(const Claim& claim);
-  std::size_t add(const Measurement& measurement);
   [[nodiscard]] const std::vector<sim::View>& all() const { return views_; }
 
  private:
@@ -74,7 +71,6 @@ class Sample {
   [[nodiscard]] const logic::Signal& signal() const { return signal_; }
   /// Why it does not get as far as a formula looks, or nothing if it does.
   [[nodiscard]] std::string_view failure(const logic::Formula& formula) const;
-  [[nodiscard]] std::string_view failure(std::span<const std::string> columns, double until) const;
 
  private:
   const model::Spline& curve(const std::string& column) const;

@@ -16,9 +16,9 @@ struct TestResults {
 };
 
 /// Tests all claims on one ensemble, from sample `first` until every test is done. Memory does not grow with the number
-/// of samples.
+/// of samples. `arms` is as in `Query`.
 TestResults test_claims(const sim::Engine& engine, sim::Purpose purpose, std::uint64_t first,
                         std::span<const Claim> claims, const Witness& witness = {},
-                        sim::Accuracy accuracy = sim::Accuracy::usual);
+                        sim::Accuracy accuracy = sim::Accuracy::usual, const sim::Arms& arms = {});
 
 }  // namespace propsynth::smc

@@ -51,7 +51,7 @@ struct Evaluations {
   /// By claim, as in `logic::robustness`. It is minus infinity for such a sample, and NaN where it was not asked for or
   /// a sample has too many jumps to be kept.
   BySample<double> robustness;
-  BySample<double> measurements;  ///< NaN for a sample that fails too soon, or has too many jumps.
+  BySample<double> measurements;  ///< NaN if it does not exist, or a sample fails too soon.
   BySample<double> draws;         ///< By `Query::drawn`.
 
   void append(const Evaluations& later);
@@ -62,6 +62,7 @@ struct Query {
   std::vector<Measurement> measurements;
   sim::Accuracy accuracy = sim::Accuracy::usual;
   std::vector<std::string> drawn;  ///< The ids whose draws are wanted, such as `sim::EngineTraits::varied`.
+  sim::Arms arms;                  ///< Those of the conditions that measurements name, or more.
 };
 
 /// How many of the first samples a witness is sure to see.
@@ -83,12 +84,15 @@ struct Receiver {
 };
 
 class JumpReader;
+class OtherArms;
+class OtherValues;
 
 /// One integration of a sample serves all claims and measurements, and no row compiles the model again. Results depend
 /// on neither the number of threads nor which other rows there are. Recorded samples are read at their own times.
 class Evaluator {
  public:
-  /// The engine must outlive it. The query needs a claim or a measurement.
+  /// The engine must outlive it. The query needs a claim or a measurement. Throws InputError for one that this
+  /// engine cannot give, or that names a condition which the query lacks.
   Evaluator(const sim::Engine& engine, Query query);
   ~Evaluator();
 
@@ -102,17 +106,24 @@ class Evaluator {
 
  private:
   void evaluate_by_row(const sim::Samples& samples, const Receiver& receiver) const;
-  void evaluate_jumps(const sim::Samples& samples, const Receiver& receiver) const;
+  void evaluate_in_rounds(const sim::Samples& samples, const Receiver& receiver) const;
   [[nodiscard]] Evaluations blank(const sim::Samples& samples) const;
-  void read(const sim::Batch& batch, const Receiver& receiver, Evaluations& out, std::size_t offset) const;
+  void read(const sim::Batch& batch, const OtherValues& others, const Receiver& receiver, Evaluations& out,
+            std::size_t offset) const;
   [[nodiscard]] const sim::Sampler& sampler() const;
 
   const sim::Engine& engine_;
   Query query_;
+  std::unique_ptr<OtherArms> others_;  ///< Null unless a measurement names a condition.
   Views views_;
   /// Each claim and measurement that is read from batches, with its view. The others are left to `jumps_`.
   std::vector<std::pair<std::size_t, std::size_t>> claim_views_;
-  std::vector<std::size_t> measurement_views_;
+  struct MeasurementView {
+    std::size_t measurement;
+    std::size_t view;
+    logic::Formula formula;
+  };
+  std::vector<MeasurementView> measurement_views_;
   std::unique_ptr<JumpReader> jumps_;
   mutable std::mutex sampler_mutex_;
   mutable std::unique_ptr<sim::Sampler> sampler_;  ///< Made when first needed, which rows with tuning never do.

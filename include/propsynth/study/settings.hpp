@@ -11,8 +11,9 @@ namespace propsynth::study {
 /// What every call of a study goes by. What is missing comes from a properties file or a default.
 /// docs/commands.md describes each under the name of its option.
 struct Settings {
-  std::vector<std::string> species;  ///< Patterns, as `model::select` takes them.
+  std::vector<std::string> species;  ///< Patterns, as `model::select` takes them, or expressions.
   std::optional<Duration> time;
+  std::optional<Duration> start;  ///< Of the part that is described. It needs a time.
   std::optional<std::size_t> points;
   std::optional<std::filesystem::path> sedml;
 

@@ -46,7 +46,7 @@ struct EvaluationSettings {
   std::vector<std::string> parameters;    ///< Ids of constants, or of species for their initial values.
   std::vector<std::vector<double>> rows;  ///< Each with a value for each parameter. None stands for the model's own.
   std::vector<std::string> formulas;
-  std::vector<smc::Measurement> measurements;
+  std::vector<std::string> measurements;  ///< Such as `max(A)` or `auc(A)/auc(B)`.
   /// For each row, the samples that `check` would see first. Without a number, the unperturbed model or all traces.
   std::optional<std::uint64_t> samples;
 };
@@ -92,6 +92,8 @@ class Study {
   [[nodiscard]] std::vector<EvaluationResult> evaluate(const EvaluationSettings& options) const;
 
  private:
+  /// The same study, with the columns among these that are expressions.
+  [[nodiscard]] Study observing(std::span<const std::string> columns) const;
   void require_model(std::string_view purpose) const;
 
   std::shared_ptr<const model::Traces> source_;

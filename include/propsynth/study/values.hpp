@@ -49,4 +49,7 @@ std::pair<std::string, std::string_view> parse_assignment(std::string_view text)
 /// `60`, `60min` or `2 hours`
 Duration parse_duration(std::string_view text);
 
+/// `END` or `START:END`. A start of 0 is given as missing.
+std::pair<std::optional<Duration>, Duration> parse_times(std::string_view text);
+
 }  // namespace propsynth::study

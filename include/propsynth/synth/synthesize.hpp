@@ -51,24 +51,36 @@ struct Options {
   bool forced = false;  ///< Templates are tried in order, whatever their conditions and the classifier say.
   RankShapes rank;      ///< Needed only for shapes that are not forced.
   Progress progress;    ///< Optional.
+  std::vector<sim::Condition> conditions;    ///< Of the arms, by which a scan is known.
+  std::map<std::string, std::string> names;  ///< Of the species whose ids say too little.
 
-  /// Takes the test, the seed, the time unit, and whatever time and points the user gave.
+  /// Takes the test, the seed, the time unit, the conditions, and whatever time and points the user gave.
   void adopt(const properties::Setup& setup);
 };
 
 /// All pairs of a few species that the user `named`, or else neighbours in the reaction network.
 std::vector<Pair> related_pairs(const model::Model& model, std::span<const std::string> species, bool named);
 
+/// What a ranked qualitative template says.
+struct Behaviour {
+  std::string id;
+  std::string singular;  ///< As in "oscillates".
+  std::string plural;
+};
+
 struct Synthesis {
   model::Horizon horizon;  ///< For the file's setup. A property with another horizon carries its own `time`.
-  std::vector<properties::Property> properties;  ///< Certified: each species' shape and guards, then relations.
+  std::vector<properties::Property> properties;  ///< Certified: each species' own, and then those about two.
   std::vector<properties::Skipped> skipped;      ///< The species without a shape, or with nothing if none was sought.
   std::vector<features::EnsembleSummary> summaries;  ///< For each arm, one for each species.
   smc::SampleCounts counts;                          ///< Of the samples that bounds were fitted to.
   std::string failure;  ///< When and why samples stop integrating, if soon after a horizon.
   properties::LateActions late_actions;
   features::TimeBySpecies unreached;  ///< The first set time at which the model acts on a species after its horizon.
+  std::vector<Behaviour> behaviours;  ///< By rank.
+  std::vector<properties::DoseResponse> dose_responses;
 
+  [[nodiscard]] std::vector<properties::Measurements> measurements() const;
   /// Under any condition.
   [[nodiscard]] std::size_t species_skipped() const;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -57,6 +58,12 @@ struct Conditions {
   [[nodiscard]] bool are_met_by(const features::Profile& profile) const;
 };
 
+/// One strength at which a qualitative property can be stated.
+struct Grade {
+  std::string formula;
+  std::string room;  ///< A stricter formula, which every pilot sample has to satisfy for this one to be proposed.
+};
+
 /// Holes are either searched for, or else name measurements, and then there is no skeleton.
 struct Template {
   std::string id;
@@ -73,6 +80,15 @@ struct Template {
   Conditions when;
   std::string description;
   std::string text;  ///< Of its file.
+
+  /// From a guard's hole to the measurement whose range fills it. A guard with these has no other holes.
+  std::map<std::string, std::string> measurements;
+
+  // Of a qualitative template.
+  std::vector<Grade> grades;         ///< Strongest first.
+  std::optional<std::size_t> rank;   ///< Of those that have one, a species gets only the lowest that applies.
+  std::string plural;                ///< What several species do, as in "12 species oscillate".
+  std::vector<std::string> between;  ///< If it is about two species: the templates that both must have got.
 
   [[nodiscard]] bool is_shape() const { return kind == "shape"; }
 };

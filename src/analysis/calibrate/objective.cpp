@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "propsynth/logic/parse.hpp"
-
 namespace propsynth::analysis {
 namespace {
 
@@ -30,13 +28,24 @@ double scale_of(const Formula& formula) {
   return scale;
 }
 
-smc::Measurement size_of_curves(const Formula& formula) {
-  const auto take = [names = columns(formula)](const logic::Signal& signal) {
-    double largest = std::numeric_limits<double>::min();
-    for (const std::string& column : names) largest = std::max(largest, signal.curve(column).bounds().magnitude());
-    return largest;
+/// For a formula that states no level: that of its measurements if it compares only those, and else of its curves.
+smc::Measurement size_of(const smc::Claim& claim) {
+  const Formula& formula = claim.formula;
+  logic::Term size = logic::number(std::numeric_limits<double>::min());
+  const auto add = [&](logic::Term term) {
+    size = combined(
+        std::move(size), '+',
+        {.kind = logic::Term::Kind::function, .operands = {std::move(term)}, .function = logic::Function::abs});
   };
-  return {.columns = columns(formula), .until = reach(formula), .take = take, .reads_small_values = false};
+  if (!formula.terms.empty() && std::ranges::all_of(formula.terms, logic::is_constant)) {
+    std::ranges::for_each(formula.terms, add);
+  } else {
+    for (const std::string& column : columns(formula)) {
+      for (const logic::Measure extreme : {logic::Measure::max, logic::Measure::min})
+        add(measurement(extreme, logic::quantity(column), {0, extent(formula)}));
+    }
+  }
+  return {std::move(size), claim.horizon, false};
 }
 
 }  // namespace
@@ -46,11 +55,11 @@ RobustnessObjective::RobustnessObjective(const sim::Arms& arms, std::span<const 
     : unknowns_(unknowns) {
   for (const auto& [condition, engine] : arms) {
     std::vector<Scale> scales;
-    smc::Query formulas{.accuracy = sim::Accuracy::search};
+    smc::Query formulas{.accuracy = sim::Accuracy::search, .arms = arms};
     smc::Query conjuncts = formulas;
     for (const Result& result : results) {
       if (result.property.condition != condition) continue;
-      const Formula formula = logic::parse(result.property.formula);
+      const Formula& formula = result.formula;
       smc::Claim claim{.formula = formula, .horizon = result.horizon, .is_fitted = is_generated(result.property)};
       formulas.claims.push_back(claim);
       const double level = scale_of(formula);
@@ -62,7 +71,7 @@ RobustnessObjective::RobustnessObjective(const sim::Arms& arms, std::span<const 
         claim.formula = conjunct;
         conjuncts.claims.push_back(claim);
         scales.push_back({level, conjuncts.measurements.size(), claim.detail == smc::Detail::robustness});
-        if (level == 0) conjuncts.measurements.push_back(size_of_curves(conjunct));
+        if (level == 0) conjuncts.measurements.push_back(size_of(claim));
       }
     }
     if (scales.empty()) continue;

@@ -10,24 +10,32 @@
 #include "propsynth/error_context.hpp"
 #include "propsynth/features/horizon.hpp"
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/resolve.hpp"
+#include "propsynth/model/time_unit.hpp"
 #include "shares.hpp"
 #include "verdicts.hpp"
 
 namespace propsynth::analysis {
 namespace {
 
-/// A formula about the whole curve needs only its own windows. One about observations depends on their spacing, so
-/// dynamics that are over sooner get a shorter horizon, and with it a finer spacing.
+/// Whether a formula's meaning depends on the horizon.
+bool needs_time(const smc::Claim& claim) { return logic::needs_horizon(claim.formula); }
+
+/// A formula about the whole curve needs only its own windows, and a measurement needs time for its curves to settle.
+/// One about observations depends on their spacing, so dynamics that are over sooner get a shorter horizon.
 double choose_time(const sim::Arms& arms, std::span<const smc::Claim> claims, std::optional<std::size_t> points) {
-  std::set<std::string> columns;
-  double reach = 0;
+  const bool measures = std::ranges::any_of(claims, needs_time);
+  std::set<std::string> read;
+  double furthest = 0;
   for (const smc::Claim& claim : claims) {
-    for (std::string& column : logic::columns(claim.formula)) columns.insert(std::move(column));
-    reach = std::max(reach, logic::reach(claim.formula));
+    if (!measures || needs_time(claim)) read.insert_range(logic::columns(claim.formula));
+    furthest = std::max(furthest, logic::extent(claim.formula));
   }
-  if (!points || columns.empty() || reach == 0) return reach > 0 ? reach : 1;
-  return std::min(reach,
-                  features::choose_grid(arms, std::vector(columns.begin(), columns.end()), {.points = points}).time);
+  const std::vector<std::string> columns(std::from_range, read);
+  if (columns.empty() || (!measures && (!points || furthest == 0))) return furthest > 0 ? furthest : 1;
+  if (!measures) return std::min(furthest, features::choose_grid(arms, columns, {.points = points}).time);
+  const std::vector<features::HorizonChoice> choices = features::choose_horizons(arms, columns).columns;
+  return std::ranges::max(choices, {}, &features::HorizonChoice::longest).longest();
 }
 
 std::string absence_in(const logic::Formula& formula, const CheckOptions& options) {
@@ -37,13 +45,21 @@ std::string absence_in(const logic::Formula& formula, const CheckOptions& option
   return "";
 }
 
+/// Whether a formula reads a curve, other than by a measurement, before a time.
+bool looks_before(const logic::Formula& formula, double time) {
+  time -= formula.window.from;
+  return time > 0 &&
+         (!std::ranges::all_of(formula.terms, logic::is_constant) ||
+          std::ranges::any_of(formula.operands, [&](const auto& part) { return looks_before(part, time); }));
+}
+
 /// Gives the setup a time, and then each claim its horizon.
 void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
                      std::span<Result* const> results, Check& check) {
   properties::Setup& setup = check.setup;
   if (options.time) setup.time = options.time;
   if (options.points) setup.points = options.points;
-  check.horizon_chosen = !setup.time && setup.points;
+  check.horizon_chosen = !setup.time && (setup.points || std::ranges::any_of(claims, needs_time));
   if (!setup.time) setup.time = choose_time(arms, claims, setup.points);
   for (Result& result : check.results) {
     const properties::Property& property = result.property;
@@ -53,7 +69,13 @@ void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::sp
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const std::string& id = results[i]->id;
     const model::Horizon& horizon = claims[i].horizon = results[i]->horizon;
-    if (!std::isfinite(logic::reach(claims[i].formula)))
+    if (horizon.time <= setup.start) throw InputError(id + ": its horizon ends before the start");
+    resolve(claims[i].formula, {setup.start, horizon.time}, results[i]->property.condition);
+    results[i]->formula = claims[i].formula;
+    if (!claims[i].is_fitted && looks_before(claims[i].formula, setup.start))
+      check.warnings.push_back(
+          fmt::format("{}: it looks at times before {:g}, since windows count from time 0", id, setup.start));
+    if (!std::isfinite(logic::extent(claims[i].formula)))
       throw InputError(id + ": its windows add up to an infinite time");
     if (!horizon.points || arms.front().engine->traits().recorded) continue;
     in_context(id, [&] { observation_times(claims[i].formula, horizon.grid()); });
@@ -66,16 +88,30 @@ void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::sp
   }
 }
 
+/// The same sample under another condition is the trace with the same place among that condition's.
+void require_paired(const sim::EngineTraits::Recorded& own, const sim::Arms& arms, const logic::Term& measurement) {
+  for (const auto& [condition, engine] : arms) {
+    const sim::EngineTraits::Recorded& other = engine->traits().recorded.value();
+    if (condition != measurement.condition) continue;
+    if (other.samples != own.samples)
+      throw InputError(fmt::format("traces are compared across conditions in order, but {} has {} and another has {}",
+                                   condition, other.samples, own.samples));
+    if (!other.reaches(measurement.window.to))
+      throw InputError(fmt::format("a trace of {} ends at {:g}, before a measurement does", condition, other.duration));
+  }
+}
+
 /// Recorded samples are all used, and weighed once.
-void fit_to_records(const sim::Engine& engine, std::span<smc::Claim> claims, std::span<Result* const> results,
-                    Check& check) {
+void fit_to_records(const sim::Engine& engine, const sim::Arms& arms, std::span<smc::Claim> claims,
+                    std::span<Result* const> results, Check& check) {
   if (!engine.traits().recorded) return;
   const sim::EngineTraits::Recorded recorded = engine.traits().recorded.value();
   if (check.test.fixed_samples > recorded.samples)
     throw InputError(fmt::format("there are only {} traces", recorded.samples), {at_fault(Setting::samples)});
   check.test.least_samples = 1;
   for (std::size_t i = 0; i < claims.size(); ++i) {
-    const double reach = logic::reach(claims[i].formula);
+    const double reach = logic::extent(claims[i].formula);
+    for (const logic::Term& term : measurements_elsewhere(claims[i].formula)) require_paired(recorded, arms, term);
     if (!recorded.reaches(reach))
       throw InputError(fmt::format("{}: the formula looks ahead to time {:g}, but the shortest trace ends at {:g}",
                                    results[i]->id, reach, recorded.duration));
@@ -99,6 +135,21 @@ std::string unique_id(const properties::Property& property, std::set<std::string
   return id;
 }
 
+/// A formula that names the condition of all it reads is the same under each, so it is tested under the first it names.
+const sim::Arm* only_arm_for(const logic::Formula& formula, const sim::Arms& arms) {
+  if (!names_all_conditions(formula)) return nullptr;
+  const auto named = std::ranges::find(arms, measurements_elsewhere(formula)[0].condition, &sim::Arm::condition);
+  return named == arms.end() ? arms.data() : &*named;
+}
+
+logic::Formula formula_of(const properties::Property& property, const properties::Setup& setup,
+                          const sim::Engine& engine) {
+  logic::Formula formula = logic::parse(property.formula);
+  in_context(property.id,
+             [&] { resolve_names(formula, model::seconds_of(setup.time_unit), engine.traits().has_own_time); });
+  return formula;
+}
+
 struct CheckPlan {
   Check check;
   std::vector<smc::Claim> claims;
@@ -116,18 +167,21 @@ CheckPlan make_plan(const sim::Arms& arms, const properties::Document& document,
     for (const properties::Property& property : document.properties) {
       if (!property.applies_under(arm.condition)) continue;
       Result result{.property = property, .evidence = {.verdict = properties::Verdict::violated}};
-      result.property.condition = arm.condition;
+      result.formula = formula_of(property, check.setup, *arm.engine);
+      const sim::Arm* only = property.condition.empty() ? only_arm_for(result.formula, arms) : nullptr;
+      if (only != nullptr && only != &arm) continue;
+      if (only == nullptr) result.property.condition = arm.condition;
       result.id = unique_id(result.property, ids);
+      result.property.condition = arm.condition;
       check.results.push_back(std::move(result));
     }
   }
   if (check.results.empty()) throw InputError("there are no properties to check");
 
   for (Result& result : check.results) {
-    logic::Formula formula = logic::parse(result.property.formula);
-    result.message = absence_in(formula, options);
+    result.message = absence_in(result.formula, options);
     if (!result.message.empty()) continue;
-    claims.push_back({.formula = std::move(formula), .test = test, .is_fitted = is_generated(result.property)});
+    claims.push_back({.formula = result.formula, .test = test, .is_fitted = is_generated(result.property)});
     tested.push_back(&result);
   }
   settle_horizons(arms, options, claims, tested, check);
@@ -153,9 +207,10 @@ Check check(const sim::Arms& arms, const properties::Document& document, const C
     while (first + count < tested.size() && tested[first + count]->property.condition == arm.condition) ++count;
     const std::span own_claims = std::span(claims).subspan(first, count);
     const std::span results = std::span(tested).subspan(first, count);
-    fit_to_records(*arm.engine, own_claims, results, check);
-    check.counts.merge(reach_verdicts(*arm.engine, own_claims, results, options.first_sample, check.setup.time_unit));
-    check_shares(*arm.engine, own_claims, results, options.first_sample);
+    fit_to_records(*arm.engine, arms, own_claims, results, check);
+    check.counts.merge(
+        reach_verdicts(*arm.engine, arms, own_claims, results, options.first_sample, check.setup.time_unit));
+    check_shares(*arm.engine, arms, own_claims, results, options.first_sample);
     first += count;
   }
   for (const sim::Arm& arm : arms) {

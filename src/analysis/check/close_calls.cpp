@@ -29,7 +29,12 @@ double meeting_level(const logic::Formula& formula, const logic::Signal& signal,
 }  // namespace
 
 bool is_close_call(const logic::Formula& formula, const logic::Signal& signal, double margin) {
-  return std::abs(margin) < solver_error * meeting_level(formula, signal, reach(formula));
+  // A slope or a time is known less well than the curve that it is taken from.
+  constexpr double derived_error = 1e-2;
+  const bool is_derived =
+      has_term(formula, logic::Term::Kind::rate) || has_term(formula, logic::Term::Kind::measurement);
+  return std::abs(margin) <
+         (is_derived ? derived_error : solver_error) * meeting_level(formula, signal, reach(formula));
 }
 
 }  // namespace propsynth::analysis

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "propsynth/logic/measurer.hpp"
 #include "propsynth/logic/print.hpp"
 #include "propsynth/model/digits.hpp"
 #include "propsynth/model/time_unit.hpp"
@@ -113,11 +114,50 @@ class Explainer {
     return changes.back().truth != 0 || changes.size() == 1 ? window.last : changes[changes.size() - 2].time;
   }
 
+  /// Of the innermost measurement that does not exist, if there is one.
+  [[nodiscard]] std::optional<std::string> missing(const Formula& formula) const {
+    std::optional<std::string> text;
+    for_each_term(formula, [&](const logic::Term& term) {
+      if (term.kind != logic::Term::Kind::measurement) return true;
+      if (!std::isnan(value(term, signal_))) return false;
+      const logic::Term& argument = term.operands[0];
+      const bool has_values = !term.condition.empty() ||
+                              !std::isnan(value(measurement(logic::Measure::max, argument, term.window), signal_));
+      const std::string cause = !signal_.clock.within(term.window, 0) && term.measure != logic::Measure::at
+                                    ? "is not observed"
+                                    : std::string(why_missing(has_values ? term.measure : logic::Measure::max));
+      text = fmt::format("{} does not exist: from {:.4g} to {}, {} {}", print(term), term.window.from,
+                         span(term.window.to), print(argument), cause);
+      return term.condition.empty();
+    });
+    return text;
+  }
+
+  /// Of a comparison of measurements and numbers.
+  [[nodiscard]] std::string measured(const Formula& formula) const {
+    const auto is_measured = [](const logic::Term& term) { return term.kind != logic::Term::Kind::number; };
+    if (std::ranges::count_if(formula.terms, is_measured) == 1) {
+      Formula plain = formula;
+      const logic::Term subject = std::exchange(*std::ranges::find_if(plain.terms, is_measured), logic::quantity("x"));
+      if (const std::optional<Band> band = as_band(plain)) {
+        const bool is_between = band->strict && std::isfinite(band->high - band->low);
+        return fmt::format("{} is {}, expected {}", print(subject), telling_digits(value(subject, signal_), 4, *band),
+                           is_between ? fmt::format("over {} and under {}", band->low, band->high) : words(*band));
+      }
+    }
+    std::vector<std::string> facts;
+    for (const logic::Term& term : measurements(formula))
+      facts.push_back(fmt::format("{} is {}", print(term), to_digits(value(term, signal_), 4)));
+    return fmt::format("{}, expected {}", fmt::join(facts, " and "), print(formula));
+  }
+
   [[nodiscard]] std::string comparison(const Formula& formula, double now) const {
     moment_ = now;
     if (const std::optional<Band> band = as_band(formula))
       return fmt::format("{} is {} {}, expected {}", band->column, figure(signal_.curve(band->column).at(now), *band),
                          at(now), words(*band));
+    if (std::optional<std::string> text = missing(formula)) return std::move(*text);
+    if (std::ranges::all_of(formula.terms, logic::is_constant) && extent(formula) > 0) return measured(formula);
     std::vector<std::string> facts;
     for (const logic::Term& term : formula.terms) {
       if (term.kind != logic::Term::Kind::number)

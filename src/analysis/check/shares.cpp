@@ -67,10 +67,12 @@ void add_outcomes(const smc::Claim& claim, Result& result, std::vector<StatedSha
   }
 }
 
-void count(const sim::Engine& engine, std::span<StatedShare> outcomes, std::uint64_t first, std::uint64_t samples) {
+void count(const sim::Engine& engine, const sim::Arms& arms, std::span<StatedShare> outcomes, std::uint64_t first,
+           std::uint64_t samples) {
   std::vector<smc::Claim> claims;
   for (const StatedShare& outcome : outcomes) claims.emplace_back(outcome.claim).test.fixed_samples = samples;
-  const smc::TestResults findings = smc::test_claims(engine, sim::Purpose::check, first, claims);
+  const smc::TestResults findings =
+      smc::test_claims(engine, sim::Purpose::check, first, claims, {}, sim::Accuracy::usual, arms);
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     outcomes[i].samples += static_cast<double>(findings.evidence[i].samples);
     outcomes[i].satisfied += static_cast<double>(findings.evidence[i].satisfied);
@@ -79,15 +81,15 @@ void count(const sim::Engine& engine, std::span<StatedShare> outcomes, std::uint
 
 }  // namespace
 
-void check_shares(const sim::Engine& engine, std::span<const smc::Claim> claims, std::span<Result* const> results,
-                  std::uint64_t first) {
+void check_shares(const sim::Engine& engine, const sim::Arms& arms, std::span<const smc::Claim> claims,
+                  std::span<Result* const> results, std::uint64_t first) {
   std::vector<StatedShare> outcomes;
   for (std::size_t i = 0; i < claims.size(); ++i) add_outcomes(claims[i], *results[i], outcomes);
   if (outcomes.empty()) return;
   const std::optional<std::uint64_t> fixed = claims[0].test.fixed_samples;
-  count(engine, outcomes, first, fixed.value_or(usual_samples / 4));
+  count(engine, arms, outcomes, first, fixed.value_or(usual_samples / 4));
   std::erase_if(outcomes, [](const StatedShare& outcome) { return !outcome.is_off_by(suspect); });
-  if (!fixed) count(engine, outcomes, first + usual_samples / 4, usual_samples - usual_samples / 4);
+  if (!fixed) count(engine, arms, outcomes, first + usual_samples / 4, usual_samples - usual_samples / 4);
   for (const StatedShare& outcome : outcomes) {
     if (!outcome.result->holds() || !outcome.is_off_by(significant)) continue;
     outcome.result->evidence.verdict = smc::Verdict::violated;

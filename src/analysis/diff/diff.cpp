@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "differences.hpp"
+#include "analysis/differences.hpp"
 #include "propsynth/analysis/scope.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/select.hpp"
@@ -30,10 +30,17 @@ BySubject shapes_of(std::span<const Property> properties) {
 
 void scale_time(features::EnsembleSummary& summary, double factor) {
   summary.grid.time *= factor;
-  for (std::optional<double>* time :
-       {&summary.features.peak_time, &summary.features.half_time, &summary.features.period}) {
-    if (*time) **time *= factor;
-  }
+  summary.start *= factor;
+  summary.figures.scale_time(factor);
+}
+
+/// Its change of shape and its largest differences. Empty if there are none.
+std::string change_words(const Change& change, std::string_view time_unit) {
+  std::string figures = describe(change.differences, time_unit);
+  if (change.shape_before == change.shape_after || change.shape_before.empty() || change.shape_after.empty())
+    return figures;
+  return fmt::format("was {}, is {}{}{}", change.shape_before, change.shape_after, figures.empty() ? "" : "; ",
+                     figures);
 }
 
 /// A change for each species of either revision, with what the old revision and the check say of it.
@@ -85,6 +92,7 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
   options.grid.least_times.clear();
   options.time_unit = after.document.setup.time_unit;
   if (options.grid.time) *options.grid.time *= time_factor;
+  options.grid.start *= time_factor;
   std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
   std::set<std::string> wanted;
   for (Change& change : changes) {
@@ -110,9 +118,11 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
     if (change.status != Status::changed || change.after.curve.empty() ||
         !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
       continue;
-    change.differences = differences(change.before.features, change.after.features);
+    change.differences = differences(change.before.figures, change.after.figures);
+    std::erase_if(change.differences, [](const Difference& next) { return next.size < least_told; });
     change.size = change.differences.empty() ? 0 : change.differences[0].size;
-    if (std::string words = describe(change, options.time_unit); !words.empty()) change.description = std::move(words);
+    if (std::string words = change_words(change, options.time_unit); !words.empty())
+      change.description = std::move(words);
   }
 }
 
@@ -160,6 +170,7 @@ Diff diff(const Revision& before, const Revision& after, synth::Options options,
 
   Diff result{
       .check = check(after.arms, stored, {.absence = absence_from(after.model, vocabulary), .vocabulary = vocabulary})};
+  compare_figures(after.arms, stored, result.check);
   if (!time.warning.empty()) result.check.warnings.push_back(time.warning);
   result.changes = list_changes(std::move(synthesis.summaries), stored, result.check, before, after);
   look_at_new(result.changes, after, options, time.factor);

@@ -38,10 +38,11 @@ Declarations add_command(CLI::App& program, Text name, Text summary, Text exampl
 
 void add_shared(Declarations& add, Options& options, bool has_report = true) {
   add.heading("What to observe");
-  add.repeatable("--species", "S", append(options.species), "An id, a name, or part of one. Default: all that change.");
+  add.repeatable("--species", "S", append(options.species),
+                 "An id, a name, part of one, or an expression. Default: all that change.");
   add.once(
-      "--time", "T", [&](Text text) { options.time = study::parse_duration(text); },
-      "Horizon, as in 60 or 60min. Default: chosen from the model.");
+      "--time", "T", [&](Text text) { std::tie(options.start, options.time) = study::parse_times(text); },
+      "Horizon, as in 60 or 60min, or A:B for a part. Default: chosen from the model.");
   add.once("--points", "N", number(options.points, limits::points),
            "Evenly spaced observations, with 0 and T. Default: formulas read the whole curve.");
   add.once("--sedml", "FILE", store(options.sedml), "A simulation experiment that gives the horizon and changes.");
@@ -88,6 +89,12 @@ void add_shared(Declarations& add, Options& options, bool has_report = true) {
       },
       "Deterministic (default), or exact stochastic simulation.");
   add.once("--molecules", "N", number(options.molecules, limits::positive), "In one unit of amount, for ssa.");
+}
+
+/// For the commands that describe one model.
+void add_details(Declarations& add, Options& options) {
+  add.once("--table", "FILE", store(options.table), "Also write each species' measurements as CSV.");
+  add.flag("--all", options.shows_all, "Print every row, and not only a screenful.");
 }
 
 Take kind(std::vector<std::string>& kinds, bool or_user) {
@@ -139,7 +146,7 @@ void add_template_sources(Declarations& add, study::SynthesisSettings& flags) {
 
 void add_synthesis(Declarations& add, study::SynthesisSettings& flags) {
   add.heading("Synthesis");
-  add.repeatable("--kind", "K", kind(flags.kinds, false), "Only shape, guard or relation properties.");
+  add.repeatable("--kind", "K", kind(flags.kinds, false), "Only shape, guard, relation or qualitative properties.");
   add.once(
       "--slack", "X", [&](Text text) { flags.slack = study::parse_fraction(text); },
       "Widen bands and times, as in 20%.");
@@ -152,7 +159,7 @@ void add_comparison(Declarations& add, std::map<std::string, std::string>& renam
     const auto [old_id, new_id] = study::parse_assignment(text);
     study::insert_once(renames, old_id, std::string(new_id));
   };
-  add.repeatable("--rename", "OLD=NEW", rename, "A quantity has another id in this revision.");
+  add.repeatable("--rename", "OLD=NEW", rename, "A quantity has another id in this revision, or is an expression.");
   add.once("--junit", "FILE", store(reports.junit), "Also write JUnit XML.");
   add.once("--markdown", "FILE", store(reports.markdown), "Also write a summary in Markdown.");
 }
@@ -163,6 +170,7 @@ void declare(CLI::App& program, SynthCommand& command) {
   add_traces(add, command.options);
   add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
+  add_details(add, command.options);
 }
 
 void declare(CLI::App& program, CheckCommand& command) {
@@ -171,7 +179,8 @@ void declare(CLI::App& program, CheckCommand& command) {
   add.once("PROPERTIES", "", store(command.properties),
            "A properties file, whose setup replaces the defaults below, or a text file of formulas.");
   add.repeatable("--formula", "F", append(command.formulas), "A formula to check.");
-  add.repeatable("--kind", "K", kind(command.kinds, true), "Only shape, guard, relation or user properties.");
+  add.repeatable("--kind", "K", kind(command.kinds, true),
+                 "Only shape, guard, relation, qualitative or user properties.");
   add_traces(add, command.options);
   add_comparison(add, command.renames, command.reports);
   add_methods(add, command.test);
@@ -179,6 +188,7 @@ void declare(CLI::App& program, CheckCommand& command) {
   add.flag("--update", command.update, "Refit the synthesized properties that fail, and rewrite the file.");
   add_template_sources(add, command.synthesis);
   add_shared(add, command.options);
+  add_details(add, command.options);
 }
 
 void declare(CLI::App& program, DiffCommand& command) {
@@ -194,6 +204,7 @@ void declare(CLI::App& program, DiffCommand& command) {
   add_comparison(add, command.renames, command.reports);
   add_synthesis(add, command.synthesis);
   add_shared(add, command.options);
+  add_details(add, command.options);
 }
 
 void declare(CLI::App& program, SimulateCommand& command) {
@@ -232,11 +243,13 @@ void declare(CLI::App& program, CalibrateCommand& command) {
       "--parameter", "ID=LO:HI", [&](Text text) { command.unknowns.push_back(study::parse_unknown(text)); },
       "An unknown constant or initial value.");
   add.once("--parameters", "FILE", store(command.parameter_table), "A PEtab parameter table.");
-  add.repeatable("--kind", "K", kind(command.kinds, true), "Only shape, guard, relation or user properties.");
+  add.repeatable("--kind", "K", kind(command.kinds, true),
+                 "Only shape, guard, relation, qualitative or user properties.");
   add.once("--write-model", "FILE", store(command.written_model), "Save the SBML with the values found.");
   add.once("--max-seconds", "S", number(command.most_seconds, limits::positive), "Stop with the best so far.");
   add.once("--max-evaluations", "N", count(command.most_evaluations, 1, most_samples), "The same, but repeatable.");
   add_shared(add, command.options);
+  add_details(add, command.options);
 }
 
 bool needs_default_command(const CLI::App& program, Text first) {

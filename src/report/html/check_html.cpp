@@ -5,10 +5,10 @@
 
 #include "drawing.hpp"
 #include "page.hpp"
-#include "propsynth/logic/parse.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/smc/claim.hpp"
 #include "report/phrases.hpp"
+#include "report/verdicts/failures.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -22,12 +22,12 @@ struct Group {
   std::size_t summary = 0;  ///< Its number, from 1, if the model has the quantity.
 };
 
-std::vector<Group> groups_of(const analysis::Check& check, const std::string& condition) {
+std::vector<Group> groups_by_quantity(const analysis::Check& check, const std::string& condition) {
   std::vector<Group> groups;
   std::map<std::string, std::size_t> known;
   for (const Result& result : check.results) {
     if (result.property.condition != condition) continue;
-    const std::vector<std::string> columns = logic::columns(logic::parse(result.property.formula));
+    const std::vector<std::string> columns = logic::columns(result.formula);
     const std::string species =
         !result.property.species.empty() && std::ranges::contains(columns, result.property.species[0])
             ? result.property.species[0]
@@ -76,9 +76,9 @@ void draw_counterexample(Plot& plot, const Group& group, const sim::Engine& engi
       std::ranges::find_if(group.results, [](const Result* result) { return result->counterexample.has_value(); });
   if (failed == group.results.end()) return;
   const std::uint64_t sample = (*failed)->counterexample.value_or(0);
-  const logic::Formula formula = logic::parse((*failed)->property.formula);
+  const logic::Formula& formula = (*failed)->formula;
   if (columns(formula).empty()) return;
-  const model::Grid grid = grid_to_show(**failed, formula);
+  const model::Grid grid = grid_to_show(**failed);
   // A jump process's whole curve can be too long to keep.
   const bool is_whole = !(*failed)->horizon.points && engine.traits().kind != sim::EngineTraits::Kind::ssa;
   const model::Horizon horizon{grid.time, is_whole ? std::nullopt : std::optional(grid.points)};
@@ -100,7 +100,7 @@ void draw_counterexample(Plot& plot, const Group& group, const sim::Engine& engi
 void add_cards(const CheckReport& findings, std::size_t arm, std::vector<Card>& cards) {
   const CheckedModel& checked = findings.checked;
   const auto& [condition, engine] = checked.arms[arm];
-  std::vector<Group> groups = groups_of(findings.check, condition);
+  std::vector<Group> groups = groups_by_quantity(findings.check, condition);
   std::vector<features::Probe> probes;
   for (Group& group : groups) {
     if (!find_observable(*checked.model, group.probe.column)) continue;
@@ -117,6 +117,7 @@ void add_cards(const CheckReport& findings, std::size_t arm, std::vector<Card>& 
 
   for (const Group& group : groups) {
     Card& card = cards.emplace_back(Card{.plot = empty_plot(*checked.model, group.probe.column, condition)});
+    card.subject = {group.probe.column, condition};
     for (const Result* result : group.results) card.entries.push_back(entry_of(findings, *result));
     if (const analysis::Change* change = changes[group.probe.column]) {
       card.change = change->description;
@@ -134,21 +135,37 @@ void add_cards(const CheckReport& findings, std::size_t arm, std::vector<Card>& 
   }
 }
 
-Index head_of(const CheckReport& findings) {
+Index head_of(const CheckReport& findings, std::span<const FailedSpecies> failed, std::span<const Card> cards) {
   const std::string& file = findings.check.model.file;
-  Index head{.title = "Check of " + file, .summary = totals(findings)};
+  const std::string& model_name = findings.checked.model->name;
+  const std::string title = model_name.empty() ? file : fmt::format("{} ({})", file, model_name);
+  Index head{.title = "Check of " + title, .summary = totals(findings)};
+  if (std::string opening = headline(findings).text; !opening.empty()) head.headlines.push_back(std::move(opening));
+  const auto card_of = [&](const std::string& species, const std::string& condition) {
+    const auto found = std::ranges::find(cards, std::pair(species, condition), &Card::subject);
+    return found == cards.end() ? std::nullopt : std::optional<std::size_t>(found - cards.begin());
+  };
   if (findings.calibration != nullptr) {
-    head.title = "Calibration of " + file;
+    head.title = "Calibration of " + title;
     head.header = {"Unknown", "Value", "Accepted", "Searched"};
     for (const analysis::Finding& finding : findings.calibration->findings)
       head.rows.push_back({{finding.unknown.id, fmt::to_string(finding.value), range_of(finding),
                             fmt::format("{} to {}", finding.unknown.low, finding.unknown.high)}});
   }
-  if (findings.changes.empty()) return head;
-  head = {"What changed in " + file, head.summary, {"Species", "Status", "How"}};
+  if (findings.calibration != nullptr) return head;
+  if (findings.changes.empty()) {
+    head.header = {"Species", "Failing", "How"};
+    for (const FailedSpecies& next : failed)
+      head.rows.push_back(
+          {.cells = {next.label(), next.share(), next.words()}, .card = card_of(next.species, next.condition)});
+    return head;
+  }
+  head.title = "What changed in " + title;
+  head.header = {"Species", "Status", "How"};
   for (const analysis::Change& change : findings.changes) {
     if (change.status != analysis::Change::Status::unchanged)
-      head.rows.push_back({{label(change), std::string(name(change.status)), change.description}});
+      head.rows.push_back({.cells = {label(change), std::string(name(change.status)), change.description},
+                           .card = card_of(change.species, change.condition)});
   }
   return head;
 }
@@ -158,11 +175,16 @@ Index head_of(const CheckReport& findings) {
 std::string check_html(const CheckReport& findings) {
   std::vector<Card> cards;
   for (std::size_t arm = 0; arm < findings.checked.arms.size(); ++arm) add_cards(findings, arm, cards);
-  std::ranges::stable_partition(cards,
-                                [](const Card& card) { return std::ranges::any_of(card.entries, &Entry::failed); });
+  const std::vector<FailedSpecies> failed = failed_species(findings);
+  std::map<std::pair<std::string, std::string>, std::size_t> ranks;
+  for (const FailedSpecies& next : failed) ranks.emplace(std::pair(next.species, next.condition), ranks.size() + 1);
+  // A card without a rank fails only a user's own formulas, or nothing.
+  std::ranges::stable_sort(cards, {}, [&](const Card& card) {
+    return std::pair(std::ranges::none_of(card.entries, &Entry::failed), ranks[card.subject]);
+  });
   std::vector<std::string> notes = legend(findings.check.setup);
   notes.insert(notes.end(), findings.check.warnings.begin(), findings.check.warnings.end());
-  return page(head_of(findings), notes, cards);
+  return page(head_of(findings, failed, cards), notes, cards);
 }
 
 }  // namespace propsynth::report

@@ -21,6 +21,9 @@ void draw(Plot& plot, const features::EnsembleSummary& summary, const std::strin
 /// Fills the bands of a shape or of someone's own formula, and outlines the windows of a guard's levels.
 void draw(Plot& plot, const properties::Property& property, const features::EnsembleSummary& summary);
 
+/// The measured points, and the fitted curve if there is one.
+Plot response_plot(const model::Model& model, const properties::DoseResponse& response);
+
 /// What the pictures show, and which population.
 std::vector<std::string> legend(const properties::Setup& setup);
 

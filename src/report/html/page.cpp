@@ -25,15 +25,15 @@ std::string link_to(std::string_view file) {
 Markup table(const Index& index) {
   if (index.rows.empty()) return false;
   Markup rows = Markup::type::list;
-  for (const auto& [cells, file, failed] : index.rows)
+  for (const auto& [cells, file, failed, card] : index.rows)
     rows.push_back(object({{"first", text(cells.at(0))},
                            {"cells", texts(std::span(cells).subspan(1))},
-                           {"link", text(link_to(file))},
+                           {"link", text(card ? fmt::format("#card-{}", *card) : link_to(file))},
                            {"failed", failed}}));
   return object({{"header", texts(index.header)}, {"rows", rows}});
 }
 
-Markup markup(const Card& card) {
+Markup markup(const Card& card, std::size_t number) {
   Markup entries = Markup::type::list;
   for (const Entry& entry : card.entries) {
     entries.push_back(object({{"tag", text(entry.tag)},
@@ -45,7 +45,9 @@ Markup markup(const Card& card) {
                               {"failed", entry.failed}}));
   }
   return object({{"heading", text(card.plot.title)},
+                 {"number", std::to_string(number)},
                  {"change", text(card.change)},
+                 {"figures", text(card.figures)},
                  {"entries", entries},
                  {"svg", card.plot.series.empty() ? Markup(false) : Markup(to_svg(card.plot))}});
 }
@@ -54,8 +56,9 @@ Markup markup(const Card& card) {
 
 std::string page(const Index& head, std::span<const std::string> notes, std::span<const Card> cards) {
   Markup list = Markup::type::list;
-  for (const Card& card : cards) list.push_back(markup(card));
+  for (const Card& card : cards) list.push_back(markup(card, &card - cards.data()));
   return render(Page::report, object({{"title", text(head.title)},
+                                      {"headlines", texts(head.headlines)},
                                       {"summary", text(head.summary)},
                                       {"notes", texts(notes)},
                                       {"table", table(head)},

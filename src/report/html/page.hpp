@@ -18,8 +18,10 @@ struct Entry {
 /// A species' plot, beside its properties.
 struct Card {
   std::string change;
+  std::string figures;
   Plot plot;
   std::vector<Entry> entries;
+  std::pair<std::string, std::string> subject;  ///< Its species and condition.
 };
 
 /// The table is left out if it has no rows.

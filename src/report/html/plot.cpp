@@ -28,13 +28,16 @@ struct Axis {
     return std::lerp(from, to, std::clamp((value - low) / (high - low), 0.0, 1.0));
   }
 
-  [[nodiscard]] Markup ticks() const {
+  [[nodiscard]] Markup ticks(bool is_logarithmic = false) const {
     const double decade = std::pow(10, std::floor(std::log10((high - low) / 3)));
-    const double step = decade * ((high - low) / decade > 15 ? 5 : (high - low) / decade > 7 ? 2 : 1);
+    double step = decade * ((high - low) / decade > 15 ? 5 : (high - low) / decade > 7 ? 2 : 1);
+    if (is_logarithmic && std::floor(high) > std::ceil(low)) step = std::max(step, 1.0);
     Markup list = Markup::type::list;
     for (int n = 0; n < 10 && (std::ceil(low / step) + n) * step <= high + 1e-9 * step; ++n) {
       const double value = (std::ceil(low / step) + n) * step + 0.0;
-      list.push_back(object({{"at", fmt::format("{:.1f}", at(value))}, {"label", fmt::format("{:.6g}", value)}}));
+      list.push_back(object(
+          {{"at", fmt::format("{:.1f}", at(value))},
+           {"label", is_logarithmic ? fmt::format("{:.3g}", std::pow(10, value)) : fmt::format("{:.6g}", value)}}));
     }
     return list;
   }
@@ -50,6 +53,7 @@ Axis value_axis(const Plot& plot) {
   };
   for (const Series& series : plot.series) {
     for (const auto* curve : {&series.line, &series.low, &series.high}) std::ranges::for_each(*curve, include);
+    for (const auto& dot : series.dots) include(dot.second);
   }
   for (const Mark& mark : plot.bands) {
     include(mark.low);
@@ -61,7 +65,8 @@ Axis value_axis(const Plot& plot) {
 }
 
 /// Of several points that fall on one stroke it keeps the extremes, so that no spike is lost.
-std::string points(std::span<const double> curve, double time, const Axis& x, const Axis& y, bool backwards = false) {
+std::string points(std::span<const double> curve, const Series& of, const Axis& x, const Axis& y,
+                   bool backwards = false) {
   std::vector<std::size_t> kept;
   const std::size_t stride = std::max<std::size_t>(1, 2 * (curve.size() / (2 * most_strokes)));
   for (std::size_t k = 0; k < curve.size(); k += stride) {
@@ -73,8 +78,10 @@ std::string points(std::span<const double> curve, double time, const Axis& x, co
   std::string text;
   for (const std::size_t k : kept) {
     if (!std::isnan(curve[k]))
-      text += fmt::format("{:.0f},{:.1f} ", x.at(time * static_cast<double>(k) / static_cast<double>(curve.size() - 1)),
-                          y.at(curve[k]));
+      text += fmt::format(
+          "{:.0f},{:.1f} ",
+          x.at(std::lerp(of.start, of.time, static_cast<double>(k) / static_cast<double>(curve.size() - 1))),
+          y.at(curve[k]));
   }
   return text;
 }
@@ -99,16 +106,21 @@ Markup boxes(std::span<const Mark> marks, const Axis& x, const Axis& y) {
 }  // namespace
 
 std::string to_svg(const Plot& plot) {
-  const Axis x{0, std::ranges::max(plot.series, {}, &Series::time).time, left, right};
+  const Axis x{std::ranges::min(plot.series, {}, &Series::start).start,
+               std::ranges::max(plot.series, {}, &Series::time).time, left, right};
   const Axis y = value_axis(plot);
   Markup series = Markup::type::list;
   for (std::size_t i = 0; i < plot.series.size(); ++i) {
     const Series& next = plot.series[i];
+    Markup dots = Markup::type::list;
+    for (const auto& [place, value] : next.dots)
+      dots.push_back(fmt::format(R"(cx="{:.1f}" cy="{:.1f}")", x.at(place), y.at(value)));
     series.push_back(
         object({{"colour", next.colour},
                 {"label", text(next.label)},
-                {"line", points(next.line, next.time, x, y)},
-                {"envelope", points(next.low, next.time, x, y) + points(next.high, next.time, x, y, true)},
+                {"dots", dots},
+                {"line", points(next.line, next, x, y)},
+                {"envelope", points(next.low, next, x, y) + points(next.high, next, x, y, true)},
                 {"legend", fmt::format("{},{}", 64 + 102 * (i % legend_columns), 266 + 14 * (i / legend_columns))}}));
   }
   return render(
@@ -117,7 +129,7 @@ std::string to_svg(const Plot& plot) {
               {"height", std::to_string(262 + 14 * ((plot.series.size() + legend_columns - 1) / legend_columns))},
               {"time_label", text(plot.time_label)},
               {"value_label", text(plot.value_label)},
-              {"time_ticks", x.ticks()},
+              {"time_ticks", x.ticks(plot.is_logarithmic)},
               {"value_ticks", y.ticks()},
               {"bands", boxes(plot.bands, x, y)},
               {"frames", boxes(plot.frames, x, y)},

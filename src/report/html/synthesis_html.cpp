@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <ranges>
 
-#include "dose_response.hpp"
 #include "drawing.hpp"
 #include "page.hpp"
+#include "report/dose_response.hpp"
+#include "report/overview.hpp"
+#include "report/phrases.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -14,51 +17,111 @@ std::string dose_colour(std::size_t dose, std::size_t doses) {
   return fmt::format("hsl({}, 75%, {}%)", 190 + 90 * dose / doses, 62 - 45 * dose / doses);
 }
 
+class SynthesisPage {
+ public:
+  SynthesisPage(const synth::Synthesis& synthesis, const model::Model& model, std::string_view time_unit)
+      : synthesis_(synthesis), model_(model), time_unit_(time_unit) {
+    for (const properties::Property& property : synthesis.properties)
+      properties_[{property.species[0], property.condition}].push_back(&property);
+    for (const properties::Skipped& skipped : synthesis.skipped)
+      reasons_[{skipped.species, skipped.condition}] = skipped.reason;
+  }
+
+  /// The species by behaviour, under each condition in turn.
+  void add_behaviours() {
+    head.header = {"Species", "Curve", "Behaviour", "Figures"};
+    for (const Summaries summaries : by_condition(synthesis_)) {
+      const std::string& condition = summaries[0].condition;
+      const std::vector<Alike> groups = groups_of(summaries, synthesis_.behaviours);
+      for (const std::string& line : headlines(groups, time_unit_))
+        head.headlines.push_back(condition.empty() ? line : fmt::format("Under {}: {}", condition, line));
+      for (const auto& [behaviour, members] : groups) {
+        for (const features::EnsembleSummary* summary : members) {
+          Card card{.figures = figures(*summary, time_unit_), .plot = empty_plot(model_, summary->species, condition)};
+          draw(card.plot, *summary, "population", blue);
+          add_entries(*summary, false, card);
+          add(std::move(card), {sparkline(summary->curve, !summary->moves), behaviour.singular});
+        }
+      }
+    }
+  }
+
+  /// Each species' responses, and its curves at all doses.
+  void add_scan() {
+    head.header = {"Species", "Response", "Figures"};
+    const std::vector<Summaries> conditions = by_condition(synthesis_);
+    std::map<std::string, std::string> names;
+    for (const auto& [i, first] : std::views::enumerate(conditions[0])) {
+      names[first.species] = first.name;
+      for (const properties::DoseResponse& response : synthesis_.dose_responses) {
+        if (response.species == first.species)
+          add({.figures = response_words(response), .plot = response_plot(model_, response)},
+              {sparkline(response.values, false)});
+      }
+      Card card{.plot = empty_plot(model_, first.species, "")};
+      std::vector<Dose> doses;
+      for (const Summaries summaries : conditions) {
+        const features::EnsembleSummary& summary = summaries[i];
+        draw(card.plot, summary, summary.condition, dose_colour(doses.size(), conditions.size()));
+        const Subject subject(summary.species, summary.condition);
+        const bool is_skipped = reasons_.contains(subject) || properties_[subject].empty();
+        doses.push_back({&summary, is_skipped ? std::string_view("skipped") : properties_[subject][0]->template_id});
+        add_entries(summary, true, card);
+      }
+      card.figures = shapes_and_times(doses, time_unit_);
+      cards.push_back(std::move(card));
+    }
+    if (std::string line = steepest_line(synthesis_.dose_responses, names); !line.empty())
+      head.headlines.push_back(std::move(line));
+  }
+
+  Index head;
+  std::vector<Card> cards;
+
+ private:
+  using Subject = std::pair<std::string, std::string>;
+
+  /// With its row in the overview, which has some cells between its title and its figures.
+  void add(Card card, std::vector<std::string> cells) {
+    cells.insert(cells.begin(), card.plot.title);
+    cells.push_back(card.figures);
+    head.rows.push_back({.cells = std::move(cells), .card = cards.size()});
+    cards.push_back(std::move(card));
+  }
+
+  /// A dose shows only its first property.
+  void add_entries(const features::EnsembleSummary& summary, bool is_dose, Card& card) {
+    const Subject subject(summary.species, summary.condition);
+    if (reasons_.contains(subject))
+      card.entries.push_back({.tag = "skipped", .sentence = reasons_[subject], .failed = true});
+    for (const properties::Property* property : properties_[subject]) {
+      const properties::Evidence evidence = property->evidence.value_or(properties::Evidence{});
+      card.entries.push_back({is_dose ? summary.condition : property->template_id, property->description,
+                              property->formula,
+                              fmt::format("{} of {} fresh samples; Bayes factor 10^{:.1f}", evidence.satisfied,
+                                          evidence.samples, evidence.log10_bayes_factor)});
+      if (is_dose) break;
+      draw(card.plot, *property, summary);
+    }
+  }
+
+  const synth::Synthesis& synthesis_;
+  const model::Model& model_;
+  std::string_view time_unit_;
+  std::map<Subject, std::vector<const properties::Property*>> properties_;
+  std::map<Subject, std::string> reasons_;
+};
+
 }  // namespace
 
 std::string synthesis_html(const synth::Synthesis& synthesis, const properties::Document& document,
                            const model::Model& model, bool is_scan) {
-  using Subject = std::pair<std::string, std::string>;
-  std::map<Subject, std::vector<const properties::Property*>> properties;
-  for (const properties::Property& property : synthesis.properties)
-    properties[{property.species[0], property.condition}].push_back(&property);
-  std::map<Subject, std::string> reasons;
-  for (const properties::Skipped& skipped : synthesis.skipped)
-    reasons[{skipped.species, skipped.condition}] = skipped.reason;
-  std::map<std::string, std::vector<const features::EnsembleSummary*>> summaries;
-  for (const features::EnsembleSummary& summary : synthesis.summaries) summaries[summary.species].push_back(&summary);
-
-  std::vector<Card> cards;
-  for (const std::string& species : document.setup.recipe.analysed) {
-    std::vector<Dose> doses;
-    for (const features::EnsembleSummary* summary : summaries[species]) {
-      if (!is_scan || doses.empty())
-        cards.push_back({.plot = empty_plot(model, species, is_scan ? "" : summary->condition)});
-      Card& card = cards.back();
-      const Subject subject(species, summary->condition);
-      draw(card.plot, *summary, is_scan ? summary->condition : "population",
-           is_scan ? dose_colour(doses.size(), summaries[species].size()) : blue);
-      doses.push_back({summary, reasons.contains(subject) || properties[subject].empty()
-                                    ? std::string_view("skipped")
-                                    : properties[subject][0]->template_id});
-      if (reasons.contains(subject))
-        card.entries.push_back({.tag = "skipped", .sentence = reasons[subject], .failed = true});
-      for (const properties::Property* property : properties[subject]) {
-        if (is_scan && property != properties[subject][0]) break;
-        const properties::Evidence evidence = property->evidence.value_or(properties::Evidence{});
-        card.entries.push_back({is_scan ? summary->condition : property->template_id, property->description,
-                                property->formula,
-                                fmt::format("{} of {} fresh samples; Bayes factor 10^{:.1f}", evidence.satisfied,
-                                            evidence.samples, evidence.log10_bayes_factor)});
-        if (!is_scan) draw(card.plot, *property, *summary);
-      }
-    }
-    if (is_scan) cards.back().change = dose_response(doses, document.setup.time_unit);
-  }
-  return page(
-      {.title = "What " + model.file + " does",
-       .summary = fmt::format("{} certified properties of {} species.", synthesis.properties.size(), summaries.size())},
-      legend(document.setup), cards);
+  SynthesisPage parts(synthesis, model, document.setup.time_unit);
+  is_scan ? parts.add_scan() : parts.add_behaviours();
+  parts.head.title = "What " + (model.name.empty() ? model.file : model.name) + " does";
+  parts.head.summary = fmt::format("{} certified properties of {} species, from {}.", synthesis.properties.size(),
+                                   document.setup.recipe.analysed.size(), model.file);
+  return page(parts.head, legend(document.setup), parts.cards);
 }
 
 }  // namespace propsynth::report

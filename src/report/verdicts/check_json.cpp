@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "failures.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/properties/json.hpp"
 #include "propsynth/report/check_report.hpp"
@@ -25,6 +26,7 @@ Json result_json(const CheckReport& findings, const analysis::Result& result) {
     json["interval"] = {rounded(result.estimate.low, 5), rounded(result.estimate.high, 5)};
     json["margin"] = rounded(result.margin.value_or(NAN), 3);
   }
+  for (const auto& [term, value] : result.measurements) json["measurements"][term] = rounded(value, 5);
   if (!result.message.empty()) json["message"] = result.message;
   if (result.counterexample) {
     json["counterexample"] = {{"sample", *result.counterexample}};
@@ -71,6 +73,8 @@ std::string check_json(const CheckReport& findings) {
             {"setup", check.setup},
             {"ensemble", {{"samples", counts.samples}, {"failed", counts.failed}, {"redrawn", counts.redrawn}}}};
   json["test"] = test_json(check.test);
+  if (const auto [behaviour, shift, text] = headline(findings); !text.empty())
+    json["headline"] = {{"behaviour", behaviour}, {"shift", rounded(shift.value_or(NAN), 3)}, {"text", text}};
   if (const analysis::Calibration* calibration = findings.calibration) {
     for (const analysis::Finding& finding : calibration->findings)
       json["parameters"][finding.unknown.id] = properties::number(finding.value);
@@ -82,7 +86,8 @@ std::string check_json(const CheckReport& findings) {
   }
   for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));
   for (const analysis::Result& result : check.results) json["results"].push_back(result_json(findings, result));
-  return properties::dump(json);
+  for (const analysis::Shift& shift : check.shifts) json["measurements"].push_back(shift.after);
+  return properties::dump(json, {"measurements"});
 }
 
 }  // namespace propsynth::report

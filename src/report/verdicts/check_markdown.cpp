@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "propsynth/report/check_report.hpp"
+#include "failures.hpp"
 #include "propsynth/report/text.hpp"
 #include "report/phrases.hpp"
 
@@ -36,6 +36,8 @@ std::string table(std::string_view header, std::vector<std::string> rows) {
 std::string check_markdown(const CheckReport& findings) {
   const analysis::Check& check = findings.check;
   std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
+  if (const std::string opening = headline(findings).text; !opening.empty())
+    text += fmt::format("**{}**\n\n", escaped(opening));
   text += totals(findings) + '\n';
   for (const std::string& warning : check.warnings | std::views::take(most_rows))
     text += fmt::format("\nWarning: {}\n", escaped(warning));
@@ -48,9 +50,15 @@ std::string check_markdown(const CheckReport& findings) {
   }
   text += table("| Species | Status | How |", std::exchange(rows, {}));
 
+  const std::vector<FailedSpecies> failed = failed_species(findings);
+  for (const FailedSpecies& species : findings.changes.empty() ? std::span(failed) : std::span<const FailedSpecies>())
+    rows.push_back(
+        fmt::format("| {} | {} | {} |", escaped(species.label()), species.share(), escaped(species.words())));
+  text += table("| Species | Failing | How |", std::exchange(rows, {}));
+
   std::string replay;
-  for (const analysis::Result& result : check.results) {
-    if (result.holds()) continue;
+  for (const analysis::Result* next : failures_in_order(findings, failed)) {
+    const analysis::Result& result = *next;
     rows.push_back(fmt::format("| {} | {}, {} | {} |", escaped(label(result)), name(result.evidence.verdict),
                                tally(check, result), escaped(message(result))));
     if (replay.empty() && can_replay(findings, result))

@@ -25,6 +25,11 @@ std::vector<Link> links_of(const CompiledModel& compiled, const Protocol& setup)
       if (compiled.system.roles.of[input] == model::Role::algebraic)
         throw refusal("which an algebraic rule determines");
     }
+    std::string next = link.second;
+    for (std::size_t n = 0; n < setup.follow.size() && next != link.first && setup.follow.contains(next); ++n)
+      next = setup.follow.at(next);
+    if (next == link.first && link.second != link.first)
+      throw refusal(fmt::format("which in turn takes that of '{}'; give one of this cycle a number", link.first));
     const model::Observable target = model::observable(model, link.first);
     if (std::ranges::contains(setup.unknowns, model.quantities[target.quantity].id))
       throw refusal("so it cannot be an unknown");

@@ -179,7 +179,9 @@ std::vector<Proposal> propose_guards(const Measures& measures, const Options& op
   const Holes holes = holes_of(measures, options);
   std::vector<Proposal> proposals;
   for (const Template& next : options.templates) {
-    if (next.kind != "guard" || !(options.forced || next.when.are_met_by(*measures.profile))) continue;
+    if (next.kind != "guard" || !next.measurements.empty() ||
+        !(options.forced || next.when.are_met_by(*measures.profile)))
+      continue;
     std::optional<Proposal> proposal =
         next.each.empty() ? fill(next, holes, measures) : fill_each(next, holes, measures, options.slack);
     if (proposal && measures.grid.covers(logic::reach(proposal->formula))) proposals.push_back(std::move(*proposal));

@@ -49,6 +49,8 @@ void Holes::add_rise(const std::string& name, const std::string& column, double 
       fmt::to_string(level)};
 }
 
+void Holes::add_code(const std::string& name, const std::string& code) { fillings_[name] = {code, code}; }
+
 Holes Holes::with_text(const std::string& name, const std::string& words) const {
   Holes result = *this;
   result.fillings_[name] = {.words = words};
@@ -74,6 +76,8 @@ std::optional<logic::Formula> Holes::formula(std::string_view text) const {
   }
 }
 
+std::optional<std::string> Holes::code(std::string_view text) const { return fill(text, &Filling::code); }
+
 std::optional<std::string> Holes::words(std::string_view text) const { return fill(text, &Filling::words); }
 
 double Holes::strength(std::string_view text) const {
@@ -98,7 +102,8 @@ void Holes::require(std::string_view text, bool is_formula) const {
   if (!is_formula) return;
   const std::vector<std::string> columns = logic::columns(logic::parse_template(code, open_times_));
   for (const std::string& column : columns) {
-    if (!column.starts_with('{')) throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
+    if (!column.starts_with('{') && column != "time")
+      throw InputError(fmt::format("\"{}\" is neither {{x}} nor a hole", column));
   }
   if (std::ranges::none_of(columns, [](const std::string& column) { return column == "{x}" || column == "{y}"; }))
     throw InputError("it never mentions the species, {x}");

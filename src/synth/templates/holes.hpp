@@ -33,10 +33,13 @@ class Holes {
   void add_condition(const std::string& name, const std::string& column, Threshold threshold);
   /// That a column is about to rise through a level.
   void add_rise(const std::string& name, const std::string& column, double level, double spacing);
+  /// Any part of a formula.
+  void add_code(const std::string& name, const std::string& code);
   [[nodiscard]] Holes with_text(const std::string& name, const std::string& words) const;
 
   /// These give nothing if the text names a hole that was not added, or if a window comes out empty.
   [[nodiscard]] std::optional<logic::Formula> formula(std::string_view text) const;
+  [[nodiscard]] std::optional<std::string> code(std::string_view text) const;
   [[nodiscard]] std::optional<std::string> words(std::string_view text) const;
   /// Of the weakest hole that the text names.
   [[nodiscard]] double strength(std::string_view text) const;

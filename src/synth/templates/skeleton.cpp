@@ -37,6 +37,7 @@ class HoleFinder {
   void visit(const Formula& formula, bool negated) {
     for (const Term& term : formula.terms) visit(term);
     require_wider_is_weaker(formula, negated);
+    if (formula.window.from_unit != 0 || formula.window.to_unit != 0) throw InputError("its windows cannot have units");
     const bool longer_is_stronger = (formula.kind == Formula::Kind::always) != negated;
     visit(formula.from_hole, !longer_is_stronger);
     visit(formula.to_hole, longer_is_stronger);
@@ -70,6 +71,9 @@ class HoleFinder {
 
   void visit(const Term& term) {
     for (const Term& operand : term.operands) visit(operand);
+    if (term.kind > Term::Kind::quantity || term.unit != 0)
+      throw InputError(
+          "bounds cannot be searched for around a measurement, a rate or a duration; use a guard's \"measurements\"");
     if (term.kind != Term::Kind::quantity) return;
     if (term.column.starts_with('{')) throw InputError("a time is used as a level");
     if (term.column == "x") {

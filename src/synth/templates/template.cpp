@@ -12,6 +12,7 @@
 #include "skeleton.hpp"
 #include "synth/measured/guards.hpp"
 #include "synth/measured/relations.hpp"
+#include "synth/stated/ranges.hpp"
 #include "wording.hpp"
 
 namespace propsynth::synth {
@@ -130,6 +131,10 @@ void use_text(const Field& field, const Use& use) {
   in_context(field.place(), [&] { use(text); });
 }
 
+void require_filled(const Field& field, const Holes& holes, bool is_formula) {
+  use_text(field, [&](const std::string& text) { holes.require(text, is_formula); });
+}
+
 Template read_measured(const Field& root, const std::string& kind) {
   root.allow_only({"id", "kind", "measured", "formula", "each", "when", "description"});
   Template result{.id = read_name(root.at("id")), .kind = kind, .measured = true, .formula = root.at("formula").text()};
@@ -140,18 +145,60 @@ Template read_measured(const Field& root, const std::string& kind) {
   if (each) {
     result.each = each->text();
     if (kind != "guard" || result.each.empty()) each->fail("only a guard can have it, and it must not be empty");
-    use_text(*each, [&](const std::string& text) { holes.require(text, false); });
+    require_filled(*each, holes, false);
   }
-  use_text(root.at("formula"), [&](const std::string& text) { holes.require(text, true); });
+  require_filled(root.at("formula"), holes, true);
   use_text(root.at("description"), [&](const std::string& text) {
     (each ? all_guard_holes(false).with_text("each", "") : holes).require(text, false);
   });
   return result;
 }
 
+Template read_ranges(const Field& root) {
+  root.allow_only({"id", "kind", "measurements", "formula", "when", "description"});
+  Template result{
+      .id = read_name(root.at("id")), .kind = "guard", .measured = true, .formula = root.at("formula").text()};
+  result.description = root.at("description").text();
+  if (const auto when = root.find("when")) result.when = read_conditions(*when);
+  Holes holes = species_holes("{x}");
+  for (const auto& [name, field] : declared_holes(root, "measurements", result)) {
+    use_text(field, [&](const std::string& text) { require_measurement(text); });
+    result.measurements[name] = field.text();
+    holes.add_level(name, {0, 1}, false);
+  }
+  require_filled(root.at("formula"), holes, true);
+  require_filled(root.at("description"), holes, false);
+  return result;
+}
+
+Template read_qualitative(const Field& root) {
+  root.allow_only({"id", "kind", "rank", "between", "grades", "when", "description", "plural"});
+  Template result{.id = read_name(root.at("id")), .kind = "qualitative", .measured = true};
+  result.description = root.at("description").text();
+  if (const auto when = root.find("when")) result.when = read_conditions(*when);
+  if (const auto rank = root.find("rank")) result.rank = rank->count();
+  result.plural = result.rank ? root.at("plural").text() : "";
+  if (const auto between = root.find("between")) {
+    if (result.rank) between->fail("a template about two species has no rank");
+    for (const Field& id : between->elements()) result.between.push_back(read_name(id));
+  }
+  const Holes holes = species_holes("{x}", result.between.empty() ? "" : "{y}");
+  require_filled(root.at("description"), holes, false);
+  for (const Field& grade : root.at("grades").elements()) {
+    grade.allow_only({"formula", "room"});
+    for (const char* key : {"formula", "room"}) require_filled(grade.at(key), holes, true);
+    result.grades.push_back({grade.at("formula").text(), grade.at("room").text()});
+  }
+  if (result.grades.empty()) root.at("grades").fail("it needs one or more");
+  return result;
+}
+
 Template read_template(const Field& root) {
   if (const auto kind = root.find("kind"); kind && kind->text() != "shape") {
-    if (kind->text() != "guard" && kind->text() != "relation") kind->fail(R"(expected "shape", "guard" or "relation")");
+    if (!std::ranges::contains(properties::kinds, kind->text()))
+      kind->fail(fmt::format("expected one of {}", fmt::join(properties::kinds, ", ")));
+    if (kind->text() == "qualitative") return read_qualitative(root);
+    if (kind->text() == "guard" && root.find("measurements")) return read_ranges(root);
     return read_measured(root, kind->text());
   }
   if (const auto measured = root.find("measured"); measured && measured->flag()) return read_measured(root, "shape");

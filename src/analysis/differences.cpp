@@ -52,45 +52,45 @@ std::string phrase(const Difference& difference, std::string_view time_unit) {
 
 }  // namespace
 
-std::vector<Difference> differences(const features::CurveFeatures& before, const features::CurveFeatures& after) {
-  constexpr double least_size = 0.02;
-  const double largest = std::max({before.highest, -before.lowest, after.highest, -after.lowest});
+std::vector<Difference> differences(const logic::Figures& before, const logic::Figures& after) {
+  using enum logic::Measure;
+  if (before.empty() || after.empty()) return {};
+  const double largest = std::max({before.level(max), -before.level(min), after.level(max), -after.level(min)});
   std::vector<Difference> found;
-  const auto compare = [&](const char* trait, std::optional<double> old, std::optional<double> now, double scale) {
-    if (!old || !now) return;
-    const double size = std::abs(*now - *old) / (scale > 0 ? scale : std::max(*old, *now));
-    if (size >= least_size) found.push_back({trait, *old, *now, size});
+  const auto compare = [&](const char* trait, logic::Measure measure, double scale) {
+    const std::optional<double> old = before[measure];
+    const std::optional<double> now = after[measure];
+    if (old && now && old != now)
+      found.push_back({trait, *old, *now, std::abs(*now - *old) / (scale > 0 ? scale : std::max(*old, *now))});
   };
+  const bool oscillates = before[period] || after[period];
   // An extreme that is only the start or the end would repeat them.
-  const auto stands_out = [&](double features::CurveFeatures::*extreme) {
-    const auto apart = [&](const features::CurveFeatures& of) {
-      return std::min(std::abs(of.*extreme - of.initial), std::abs(of.*extreme - of.final)) > least_size * largest ||
-             of.period;
+  const auto stands_out = [&](logic::Measure extreme) {
+    const auto apart = [&](const logic::Figures& of) {
+      return std::min(std::abs(of.level(extreme) - of.level(initial)), std::abs(of.level(extreme) - of.level(final))) >
+             least_told * largest;
     };
-    return apart(before) || apart(after);
+    return oscillates || apart(before) || apart(after);
   };
-  compare("amplitude", before.amplitude, after.amplitude, 0);
-  compare("period", before.period, after.period, 0);
-  if (stands_out(&features::CurveFeatures::highest)) compare("peak", before.highest, after.highest, largest);
-  if (stands_out(&features::CurveFeatures::lowest)) compare("lowest", before.lowest, after.lowest, largest);
-  compare("peak_time", before.peak_time, after.peak_time, 0);
-  const auto range = [](const features::CurveFeatures& of) { return of.highest - of.lowest; };
-  if (std::abs(range(after) - range(before)) < similar_range * range(before))
-    compare("half_time", before.half_time, after.half_time, 0);
-  compare("initial", before.initial, after.initial, largest);
+  compare("amplitude", amplitude, 0);
+  compare("period", period, 0);
+  if (stands_out(max)) compare("peak", max, largest);
+  if (stands_out(min)) compare("lowest", min, largest);
+  if (features::has_peak(before) && features::has_peak(after)) compare("peak_time", time_of_max, 0);
+  if (!oscillates && std::abs(after.range() - before.range()) < similar_range * before.range())
+    compare("half_time", half_time, 0);
+  compare("initial", initial, largest);
   // Where an oscillation ends is only a matter of its phase.
-  if (!before.period && !after.period) compare("final", before.final, after.final, largest);
+  if (!oscillates) compare("final", final, largest);
   std::ranges::stable_sort(found, std::greater(), &Difference::size);
   return found;
 }
 
-std::string describe(const Change& change, std::string_view time_unit) {
-  constexpr std::size_t most_phrases = 4;
+std::string describe(std::span<const Difference> differences, std::string_view time_unit) {
+  constexpr std::size_t most_phrases = 3;
   std::vector<std::string> phrases;
-  if (change.shape_before != change.shape_after && !change.shape_before.empty() && !change.shape_after.empty())
-    phrases.push_back(fmt::format("was {}, is {}", change.shape_before, change.shape_after));
-  for (const Difference& difference : change.differences) {
-    if (phrases.size() < most_phrases || difference.trait == "amplitude")
+  for (const Difference& difference : differences) {
+    if (difference.size >= least_told && (phrases.size() < most_phrases || difference.trait == "amplitude"))
       phrases.push_back(phrase(difference, time_unit));
   }
   return fmt::to_string(fmt::join(phrases, "; "));

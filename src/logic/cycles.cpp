@@ -1,0 +1,122 @@
+#include "cycles.hpp"
+
+#include <numeric>
+
+#include "inequalities.hpp"
+
+namespace propsynth::logic {
+namespace {
+
+using Point = model::Extremes::Point;
+
+/// A swing covers at least this share of the range, so that a shoulder or noise starts no cycle.
+constexpr double least_swing = 0.3;
+/// Swings under these shares of the curve's present size, and of its largest, may be the solver's own.
+constexpr double noise_of_present = 1e-3;
+constexpr double noise_of_largest = 1e-4;
+/// The last cycles are regular if each is within this share of their mean length.
+constexpr double most_irregularity = 0.3;
+/// This many swings make one period and a check on it. Part of a stretch needs more, since noise has several tries.
+constexpr std::size_t least_swings = 3;
+constexpr std::size_t least_swings_in_part = 5;
+constexpr std::size_t most_swings = 8;
+/// The stretch is halved up to this many times, to get past a large transient or to follow a damped oscillation.
+constexpr int most_halvings = 5;
+
+class TurnFinder {
+ public:
+  TurnFinder(Point start, double prominence) : prominence_(prominence), lowest_(start), highest_(start) {}
+
+  /// Whether values within these bounds could move a turn or make one.
+  [[nodiscard]] bool heeds(model::Bounds bounds) const {
+    return bounds.high > (direction_ < 0 ? lowest_.value + prominence_ : highest_.value) ||
+           bounds.low < (direction_ > 0 ? highest_.value - prominence_ : lowest_.value);
+  }
+
+  void see(Point point) {
+    if (point.value > highest_.value) highest_ = point;
+    if (point.value < lowest_.value) lowest_ = point;
+    if (direction_ <= 0 && point.value - lowest_.value > prominence_) {
+      if (std::exchange(direction_, 1) != 0) turns.push_back(lowest_);
+      highest_ = point;
+    } else if (direction_ >= 0 && highest_.value - point.value > prominence_) {
+      if (std::exchange(direction_, -1) != 0) turns.push_back(highest_);
+      lowest_ = point;
+    }
+  }
+
+  std::vector<Point> turns;
+
+ private:
+  double prominence_;
+  int direction_ = 0;
+  Point lowest_;
+  Point highest_;
+};
+
+/// The time at which a swing is half done is far better defined than that of a flat or noisy peak.
+double middle_of_swing(const model::Spline& curve, Point from, Point to) {
+  const Relation relation = to.value > from.value ? Relation::greater_equal : Relation::less_equal;
+  return when(curve, relation, std::midpoint(from.value, to.value), {from.time, to.time}).first(true).value_or(to.time);
+}
+
+std::optional<Cycles> cycles_of(const model::Spline& curve, std::span<const Point> turns, Stretch stretch,
+                                std::size_t least) {
+  if (turns.size() <= least) return std::nullopt;
+  const double half_way = std::midpoint(stretch.first, stretch.last);
+  const auto late =
+      static_cast<std::size_t>(std::ranges::count_if(turns, [&](Point turn) { return turn.time > half_way; }));
+  turns = turns.last(std::clamp(late, least + 1, most_swings + 1));
+  std::vector<double> times;
+  for (std::size_t i = 1; i < turns.size(); ++i) times.push_back(middle_of_swing(curve, turns[i - 1], turns[i]));
+  std::vector<double> lengths;
+  for (std::size_t i = 2; i < times.size(); ++i) lengths.push_back(times[i] - times[i - 2]);
+  const double period = std::reduce(lengths.begin(), lengths.end()) / static_cast<double>(lengths.size());
+  // Turns give a second opinion where there is only one cycle.
+  lengths.push_back(turns.back().time - turns[turns.size() - 3].time);
+  const auto is_regular = [&](double length) { return std::abs(length - period) <= most_irregularity * period; };
+  const bool is_steady = std::ranges::all_of(lengths.begin(), lengths.end() - (lengths.size() > 2 ? 1 : 0), is_regular);
+  // A turn is known only once the curve has come back from it, so the last one may be a whole period ago.
+  if (!is_steady || stretch.last - turns.back().time > (1 + most_irregularity) * period) return std::nullopt;
+  return Cycles{period, std::abs(turns.back().value - turns[turns.size() - 2].value)};
+}
+
+}  // namespace
+
+std::vector<Point> find_turns(const model::Spline& curve, Stretch stretch, double prominence) {
+  TurnFinder finder({stretch.first, curve.at(stretch.first)}, prominence);
+  const auto see = [&](Point point) {
+    if (stretch.first <= point.time && point.time <= stretch.last) finder.see(point);
+  };
+  curve.search(
+      stretch.first, stretch.last, [&](double, double, model::Bounds bounds) { return finder.heeds(bounds); },
+      [&](const model::Arc& arc) {
+        see({arc.from, arc.shape.start()});
+        see({std::max(arc.from, model::previous_instant(arc.to)), arc.shape.end()});
+      });
+  see({stretch.last, curve.at(stretch.last)});
+  return std::move(finder.turns);
+}
+
+std::optional<Cycles> last_cycles(const model::Spline& curve, Stretch stretch) {
+  double largest = 0;
+  for (int halvings = 0; halvings <= most_halvings; ++halvings) {
+    const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
+    const double size = std::max(highest.value, -lowest.value);
+    const double range = highest.value - lowest.value;
+    largest = std::max(largest, size);
+    if (!(range > std::max(noise_of_present * size, noise_of_largest * largest))) break;
+    const std::vector<Point> turns = find_turns(curve, stretch, least_swing * range);
+    if (const auto found = cycles_of(curve, turns, stretch, halvings == 0 ? least_swings : least_swings_in_part))
+      return found;
+    // Many irregular swings are noise or bursts, and a short run of them that looks regular is no period.
+    if (turns.size() > most_swings &&
+        stretch.last - turns.back().time < turns.back().time - turns[turns.size() - most_swings].time &&
+        std::abs(turns.back().value - turns[turns.size() - 2].value) > 2 * least_swing * range)
+      break;
+    stretch.first = std::midpoint(stretch.first, stretch.last);
+  }
+  return std::nullopt;
+}
+
+}  // namespace propsynth::logic

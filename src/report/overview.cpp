@@ -1,0 +1,215 @@
+#include "overview.hpp"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+#include "phrases.hpp"
+#include "propsynth/features/curve.hpp"
+#include "propsynth/model/digits.hpp"
+
+namespace propsynth::report {
+namespace {
+
+using features::EnsembleSummary;
+using logic::Measure;
+using Members = std::vector<const EnsembleSummary*>;
+
+/// A headline names no more species than this.
+constexpr std::size_t most_named = 6;
+/// Periods that differ by under this share are given as one.
+constexpr double same_period = 0.05;
+
+const synth::Behaviour still{"still", "never moves", "never move"};
+
+bool never_moves(const EnsembleSummary& summary) {
+  const logic::Figures& figures = summary.figures;
+  return !figures.empty() && !summary.moves &&
+         figures.range() <=
+             features::least_movement * std::max(figures.level(Measure::max), -figures.level(Measure::min));
+}
+
+/// The time by which a species is put in order.
+double moment_of(const EnsembleSummary* summary) {
+  const logic::Figures& figures = summary->figures;
+  if (figures[Measure::period]) return 0;
+  return figures[features::has_peak(figures) ? Measure::time_of_max : Measure::half_time].value_or(HUGE_VAL);
+}
+
+std::string short_name(const EnsembleSummary& summary) { return short_label(summary.species, summary.name); }
+
+/// " with a period of 24 h", if most members have one.
+std::string period_words(const Members& members, std::string_view time_unit) {
+  std::vector<double> periods;
+  for (const EnsembleSummary* member : members) {
+    if (const auto period = member->figures[Measure::period]) periods.push_back(*period);
+  }
+  if (2 * periods.size() <= members.size()) return "";
+  const features::Interval all = features::hull(periods);
+  if (all.width() <= same_period * all.high)
+    return " with a period of " + time_figure(features::median(periods), time_unit);
+  return fmt::format(" with periods of {} to {}", figure(all.low), time_figure(all.high, time_unit));
+}
+
+std::string behaviour_line(std::span<const Alike> groups, std::string_view time_unit) {
+  std::vector<std::string> phrases;
+  for (const auto& [behaviour, members] : groups) {
+    if (behaviour.id.empty()) continue;
+    const std::string subject = members.size() == 1
+                                    ? short_name(*members[0])
+                                    : fmt::format("{}{}", members.size(), phrases.empty() ? " species" : "");
+    phrases.push_back(fmt::format("{} {}{}", subject, members.size() == 1 ? behaviour.singular : behaviour.plural,
+                                  period_words(members, time_unit)));
+  }
+  return phrases.empty() ? "" : fmt::format("{}.", fmt::join(phrases, "; "));
+}
+
+std::string in_order(std::string_view lead, Members members, const std::function<double(const EnsembleSummary*)>& time,
+                     std::string_view time_unit) {
+  if (members.size() < 2) return "";
+  const std::size_t count = members.size();
+  members = largest(std::move(members), most_named);
+  std::ranges::stable_sort(members, {}, time);
+  std::vector<std::string> steps;
+  for (const EnsembleSummary* member : members)
+    steps.push_back(fmt::format("{} at {}", short_name(*member), figure(time(member))));
+  steps.back() = fmt::format("{} at {}", short_name(*members.back()), time_figure(time(members.back()), time_unit));
+  return fmt::format("{}{}: {}.", lead,
+                     count > most_named ? fmt::format(", for the {} largest of {}", most_named, count) : "",
+                     fmt::join(steps, ", "));
+}
+
+/// A species is activated if it at least doubles.
+std::string activation_line(Members members, std::string_view time_unit) {
+  std::erase_if(members, [](const EnsembleSummary* member) {
+    const logic::Figures& of = member->figures;
+    const double rise = of.level(Measure::max) - of.level(Measure::initial);
+    return of[Measure::period] || !of[Measure::half_time] ||
+           rise < std::max(std::abs(of.level(Measure::initial)), of.range() / 2);
+  });
+  const auto time = [](const EnsembleSummary* member) { return member->figures.level(Measure::half_time); };
+  return in_order("Order of activation, by when each is half way up", std::move(members), time, time_unit);
+}
+
+/// When the median curve peaks in its last cycle.
+double last_peak(const EnsembleSummary& summary) {
+  const std::vector<double>& curve = summary.median;
+  const double spacing = (summary.grid.time - summary.start) / static_cast<double>(curve.size() - 1);
+  const auto steps = std::min(std::ssize(curve), std::lround(summary.figures.level(Measure::period) / spacing) + 1);
+  return summary.start +
+         spacing * static_cast<double>(std::max_element(curve.end() - steps, curve.end()) - curve.begin());
+}
+
+std::string phase_line(Members members, std::string_view time_unit) {
+  std::erase_if(members, [](const EnsembleSummary* member) { return !member->figures[Measure::period]; });
+  if (members.empty()) return "";
+  const EnsembleSummary* first = largest(members, 1)[0];
+  const double period = first->figures.level(Measure::period);
+  std::erase_if(members, [&](const EnsembleSummary* member) {
+    return member->grid.time != first->grid.time ||
+           std::abs(member->figures.level(Measure::period) - period) > same_period * period;
+  });
+  const auto lag = [&](const EnsembleSummary* member) {
+    const double later = last_peak(*member) - last_peak(*first);
+    // The points of the curves are good for two digits of this.
+    return model::to_digits(later - period * std::floor(later / period), 2);
+  };
+  return in_order("Order of peaks in a cycle", std::move(members), lag, time_unit);
+}
+
+std::string still_line(const Alike& group) {
+  if (group.behaviour.id != still.id || group.members.size() < 2) return "";
+  std::vector<std::string> names;
+  for (const EnsembleSummary* member : group.members | std::views::take(most_named))
+    names.push_back(short_name(*member));
+  return fmt::format(
+      "Never moving: {}{}.", fmt::join(names, ", "),
+      group.members.size() > most_named ? fmt::format(" and {} more", group.members.size() - most_named) : "");
+}
+
+}  // namespace
+
+std::vector<Summaries> by_condition(const synth::Synthesis& synthesis) {
+  const auto same = [](const EnsembleSummary& a, const EnsembleSummary& b) { return a.condition == b.condition; };
+  return {std::from_range, std::views::chunk_by(synthesis.summaries, same)};
+}
+
+std::vector<Alike> groups_of(Summaries summaries, std::span<const synth::Behaviour> behaviours) {
+  std::vector<Alike> groups;
+  for (const synth::Behaviour& behaviour : behaviours) groups.push_back({behaviour});
+  groups.push_back({{"", "has no plain behaviour", "have no plain behaviour"}});
+  groups.push_back({still});
+  for (const EnsembleSummary& summary : summaries) {
+    const std::string& id = never_moves(summary) ? still.id : summary.behaviour;
+    std::ranges::find(groups, id, [](const Alike& group) { return group.behaviour.id; })->members.push_back(&summary);
+  }
+  std::erase_if(groups, [](const Alike& group) { return group.members.empty(); });
+  for (Alike& group : groups) std::ranges::stable_sort(group.members, {}, moment_of);
+  return groups;
+}
+
+Members largest(Members members, std::size_t count) {
+  Members ranked = members;
+  std::ranges::stable_sort(ranked, std::greater(),
+                           [](const EnsembleSummary* member) { return member->figures.range(); });
+  ranked.resize(std::min(count, ranked.size()));
+  std::erase_if(members, [&](const EnsembleSummary* member) { return !std::ranges::contains(ranked, member); });
+  return members;
+}
+
+std::vector<std::string> headlines(std::span<const Alike> groups, std::string_view time_unit) {
+  Members all;
+  for (const Alike& group : groups) all.append_range(group.members);
+  std::vector<std::string> lines{behaviour_line(groups, time_unit), phase_line(all, time_unit),
+                                 activation_line(all, time_unit), still_line(groups.back())};
+  std::erase(lines, "");
+  return lines;
+}
+
+std::string figures(const EnsembleSummary& summary, std::string_view time_unit) {
+  using enum Measure;
+  const logic::Figures& of = summary.figures;
+  if (of.empty()) return "";
+  // What is left of a curve that has all but vanished is not worth its digits.
+  const auto level = [&](Measure measure) {
+    return figure(std::abs(of.level(measure)) < features::least_movement * of.range() ? 0 : of.level(measure));
+  };
+  const auto time = [&](Measure measure) { return time_figure(of.level(measure), time_unit); };
+  if (of[period])
+    return fmt::format("period {}, amplitude {}, mean {}", time(period), figure(of.level(amplitude)), level(mean));
+  if (!of[half_time]) return "about " + level(mean);
+  const bool dips = features::has_dip(of) && of.level(initial) - of.level(min) > of.level(max) - of.level(initial);
+  if (dips)
+    return fmt::format("{} → lowest {} at {} → {}", level(initial), level(min), time(time_of_min), level(final));
+  if (features::has_peak(of)) {
+    return fmt::format("{} → peak {} at {} → {}{}", level(initial), level(max), time(time_of_max), level(final),
+                       of[half_life] ? ", half-life " + time(half_life) : "");
+  }
+  const std::string way = fmt::format("{} → {}", level(initial), level(final));
+  if (of.level(delay) - summary.start > of.level(rise_time) / 2)
+    return fmt::format("{}, delay {}, switching time {}", way, time(delay), time(rise_time));
+  return fmt::format("{}, half way at {}", way, time(half_time));
+}
+
+/// Each cell shows the value that is furthest from the cell before, so that no spike is averaged away.
+std::string sparkline(std::span<const double> curve, bool is_flat) {
+  constexpr std::size_t plot_width = 20;
+  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  if (curve.empty()) return std::string(plot_width, ' ');
+  const auto [low, high] = std::ranges::minmax(curve);
+  std::string text;
+  double shown = curve.front();
+  for (std::size_t cell = 0; cell < plot_width; ++cell) {
+    if (cell > 0) {
+      const std::size_t first = (cell - 1) * (curve.size() - 1) / (plot_width - 1) + 1;
+      const std::size_t last = std::max(first, cell * (curve.size() - 1) / (plot_width - 1));
+      shown = std::ranges::max(curve.subspan(first, last - first + 1), {},
+                               [shown](double value) { return std::abs(value - shown); });
+    }
+    const double height = is_flat || low == high ? 0.4 : (shown / 2 - low / 2) / (high / 2 - low / 2);
+    text += bars.at(std::lround(height * (bars.size() - 1)));
+  }
+  return text;
+}
+
+}  // namespace propsynth::report

@@ -1,0 +1,76 @@
+#include "other_arms.hpp"
+
+#include <fmt/ranges.h>
+
+#include <ranges>
+
+#include "propsynth/error.hpp"
+
+namespace propsynth::smc {
+namespace {
+
+const sim::Engine& engine_of(const sim::Arms& arms, const std::string& condition) {
+  const auto found = std::ranges::find(arms, condition, &sim::Arm::condition);
+  if (found != arms.end()) return *found->engine;
+  if (arms.empty() || arms[0].condition.empty())
+    throw InputError(fmt::format("a measurement names the condition '{}', but the run has no conditions", condition),
+                     {{Setting::condition, fmt::format("'{}: ID=VALUE'", condition)}});
+  constexpr std::size_t most_listed = 12;
+  throw InputError(
+      fmt::format("a measurement names the condition '{}', but the run has only {}", condition,
+                  fmt::join(arms | std::views::take(most_listed) | std::views::transform(&sim::Arm::condition), ", ")));
+}
+
+}  // namespace
+
+const logic::Signal& OtherValues::signal(std::size_t item, std::size_t nth, const logic::Signal& own,
+                                         logic::Signal& spare) const {
+  if (links_.empty()) return own;
+  spare = own;
+  spare.elsewhere = [this, item, nth](const logic::Term& term) {
+    const Link& link = *std::ranges::find(links_[item], term, &Link::term);
+    return found_[link.arm].measurements[nth][link.measurement];
+  };
+  return spare;
+}
+
+std::string_view OtherValues::failure(std::size_t item, std::size_t nth) const {
+  if (links_.empty()) return {};
+  for (const Link& link : links_[item]) {
+    const Evaluations& found = found_[link.arm];
+    if (std::isnan(found.measurements[nth][link.measurement]) && !found.failures[nth].empty())
+      return found.failures[nth];
+  }
+  return {};
+}
+
+std::unique_ptr<OtherArms> OtherArms::of(const Query& query) {
+  auto result = std::make_unique<OtherArms>();
+  std::vector<std::string> conditions;
+  std::vector<Query> queries;
+  const auto add_links = [&](const Claim& claim) {
+    std::vector<Link>& links = result->links_.emplace_back();
+    for (const logic::Term& term : measurements_elsewhere(claim.formula)) {
+      const auto arm = static_cast<std::size_t>(std::ranges::find(conditions, term.condition) - conditions.begin());
+      if (arm == conditions.size()) {
+        conditions.push_back(term.condition);
+        queries.push_back({.accuracy = query.accuracy, .arms = query.arms});
+      }
+      links.push_back({term, arm, queries[arm].measurements.size()});
+      queries[arm].measurements.emplace_back(term, claim.horizon, !claim.is_fitted).term.condition.clear();
+    }
+  };
+  std::ranges::for_each(query.claims, add_links);
+  std::ranges::for_each(query.measurements, add_links, &Measurement::as_claim);
+  for (const auto& [condition, own] : std::views::zip(conditions, queries))
+    result->evaluators_.push_back(std::make_unique<Evaluator>(engine_of(query.arms, condition), own));
+  return conditions.empty() ? nullptr : std::move(result);
+}
+
+OtherValues OtherArms::evaluate(const sim::Samples& samples) const {
+  std::vector<Evaluations> found;
+  for (const auto& evaluator : evaluators_) found.push_back(evaluator->evaluate(samples));
+  return {links_, std::move(found)};
+}
+
+}  // namespace propsynth::smc

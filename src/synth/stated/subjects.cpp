@@ -1,0 +1,27 @@
+#include "subjects.hpp"
+
+#include <fmt/format.h>
+
+#include "propsynth/logic/print.hpp"
+#include "propsynth/logic/resolve.hpp"
+
+namespace propsynth::synth {
+
+Holes species_holes(const std::string& x, const std::string& y) {
+  Holes holes;
+  holes.add_species("x", x);
+  if (!y.empty()) holes.add_species("y", y);
+  const std::string name = logic::print_name(x);
+  holes.add_code("range", fmt::format("(max({0}) - min({0}))", name));
+  // This is about a fifth of its size, and so well over what varying a start or refitting a constant does.
+  holes.add_code("moves", fmt::format("(max({0}) - min({0}) > 0.1*abs(max({0}) + min({0})))", name));
+  return holes;
+}
+
+smc::Claim claim_of(logic::Formula formula, double time, const Options& options, const sim::EngineTraits& traits) {
+  resolve_names(formula, model::seconds_of(options.time_unit), traits.has_own_time);
+  resolve(formula, {options.grid.start, time});
+  return {.formula = std::move(formula), .horizon = {time, options.grid.points}, .is_fitted = true};
+}
+
+}  // namespace propsynth::synth
