@@ -39,6 +39,8 @@ double short_figure(double value) { return model::to_digits(value, 3); }
 
 std::string phrase(const Difference& difference, std::string_view time_unit) {
   const Wording& wording = *std::ranges::find(wordings, difference.trait, &Wording::trait);
+  if (difference.trait == "amplitude" && difference.after == 0)
+    return fmt::format("no regular oscillation: amplitude {} → none", short_figure(difference.before));
   const double after = short_figure(difference.after);
   const double ratio = difference.after / difference.before;
   std::string text = fmt::format("{} {} → {}", difference.after > difference.before ? wording.more : wording.less,
@@ -73,6 +75,7 @@ std::vector<Difference> differences(const logic::Figures& before, const logic::F
     return oscillates || apart(before) || apart(after);
   };
   compare("amplitude", amplitude, 0);
+  if (before[amplitude] && !after[amplitude]) found.push_back({"amplitude", before.level(amplitude), 0, 1});
   compare("period", period, 0);
   if (stands_out(max)) compare("peak", max, largest);
   if (stands_out(min)) compare("lowest", min, largest);

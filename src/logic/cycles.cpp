@@ -9,8 +9,9 @@ namespace {
 
 using Point = model::Extremes::Point;
 
-/// A swing covers at least this share of the range, so that a shoulder or noise starts no cycle.
-constexpr double least_swing = 0.3;
+/// A swing covers at least one of these shares of the range, so that a shoulder or noise starts no cycle. The larger is
+/// tried first, since it also passes over a second peak in each cycle.
+constexpr std::array least_swing{0.6, 0.3};
 /// Swings under these shares of the curve's present size, and of its largest, may be the solver's own.
 constexpr double noise_of_present = 1e-3;
 constexpr double noise_of_largest = 1e-4;
@@ -20,8 +21,10 @@ constexpr double most_irregularity = 0.3;
 constexpr std::size_t least_swings = 3;
 constexpr std::size_t least_swings_in_part = 5;
 constexpr std::size_t most_swings = 8;
-/// The stretch is halved up to this many times, to get past a large transient or to follow a damped oscillation.
-constexpr int most_halvings = 5;
+/// The stretch is cut to this share of itself a few times, to get past a large transient or follow a damped
+/// oscillation.
+constexpr double kept_share = 0.7;
+constexpr int most_cuts = 10;
 
 class TurnFinder {
  public:
@@ -81,6 +84,13 @@ std::optional<Cycles> cycles_of(const model::Spline& curve, std::span<const Poin
   return Cycles{period, std::abs(turns.back().value - turns[turns.size() - 2].value)};
 }
 
+/// Whether many swings go on to the end of a stretch, without having died down.
+bool is_unabated(std::span<const Point> turns, Stretch stretch) {
+  if (turns.size() <= most_swings) return false;
+  const double lately = turns.back().time - turns[turns.size() - most_swings].time;
+  return stretch.last - turns.back().time < lately / 3;
+}
+
 }  // namespace
 
 std::vector<Point> find_turns(const model::Spline& curve, Stretch stretch, double prominence) {
@@ -100,21 +110,20 @@ std::vector<Point> find_turns(const model::Spline& curve, Stretch stretch, doubl
 
 std::optional<Cycles> last_cycles(const model::Spline& curve, Stretch stretch) {
   double largest = 0;
-  for (int halvings = 0; halvings <= most_halvings; ++halvings) {
+  for (int cuts = 0; cuts <= most_cuts; ++cuts) {
     const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
     const double size = std::max(highest.value, -lowest.value);
     const double range = highest.value - lowest.value;
     largest = std::max(largest, size);
     if (!(range > std::max(noise_of_present * size, noise_of_largest * largest))) break;
-    const std::vector<Point> turns = find_turns(curve, stretch, least_swing * range);
-    if (const auto found = cycles_of(curve, turns, stretch, halvings == 0 ? least_swings : least_swings_in_part))
-      return found;
-    // Many irregular swings are noise or bursts, and a short run of them that looks regular is no period.
-    if (turns.size() > most_swings &&
-        stretch.last - turns.back().time < turns.back().time - turns[turns.size() - most_swings].time &&
-        std::abs(turns.back().value - turns[turns.size() - 2].value) > 2 * least_swing * range)
-      break;
-    stretch.first = std::midpoint(stretch.first, stretch.last);
+    for (const double share : least_swing) {
+      const std::vector<Point> turns = find_turns(curve, stretch, share * range);
+      if (const auto found = cycles_of(curve, turns, stretch, cuts == 0 ? least_swings : least_swings_in_part))
+        return found;
+      // These swings have been found irregular, and a shorter run of them that looks regular would be chance.
+      if (share == least_swing.back() && is_unabated(turns, stretch)) return std::nullopt;
+    }
+    stretch.first = std::lerp(stretch.last, stretch.first, kept_share);
   }
   return std::nullopt;
 }

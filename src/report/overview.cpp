@@ -81,6 +81,8 @@ std::string in_order(std::string_view lead, Members members, const std::function
 
 /// A species is activated if it at least doubles.
 std::string activation_line(Members members, std::string_view time_unit) {
+  const auto oscillates = [](const EnsembleSummary* member) { return member->figures[Measure::period].has_value(); };
+  if (2 * std::ranges::count_if(members, oscillates) > std::ssize(members)) return "";
   std::erase_if(members, [](const EnsembleSummary* member) {
     const logic::Figures& of = member->figures;
     const double rise = of.level(Measure::max) - of.level(Measure::initial);
@@ -174,7 +176,9 @@ std::string figures(const EnsembleSummary& summary, std::string_view time_unit) 
   const auto level = [&](Measure measure) {
     return figure(std::abs(of.level(measure)) < features::least_movement * of.range() ? 0 : of.level(measure));
   };
-  const auto time = [&](Measure measure) { return time_figure(of.level(measure), time_unit); };
+  const auto time = [&](Measure measure) {
+    return time_unit.empty() ? figure(of.level(measure)) : time_figure(of.level(measure), time_unit);
+  };
   if (of[period])
     return fmt::format("period {}, amplitude {}, mean {}", time(period), figure(of.level(amplitude)), level(mean));
   if (!of[half_time]) return "about " + level(mean);

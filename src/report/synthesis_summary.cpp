@@ -210,7 +210,7 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   std::string text = context.title.empty() ? "" : printable(context.title) + '\n';
   text += context.is_scan ? scan_lines(synthesis, options, context)
                           : behaviour_lines(synthesis, options.time_unit, context);
-  if (!context.is_scan && (context.shows_all || synthesis.summaries.size() <= 2 * few_rows))
+  if (!context.is_scan && (context.shows_all || synthesis.summaries.size() <= few_rows))
     text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context);
   if (!synthesis.failure.empty())

@@ -60,6 +60,9 @@ class CancellableEngine final : public Engine {
   [[nodiscard]] std::shared_ptr<const Engine> with_row(std::span<const double> row) const override {
     return std::make_shared<CancellableEngine>(inner_->with_row(row), stop_);
   }
+  [[nodiscard]] std::shared_ptr<const Engine> with_varied_constants(double spread) const override {
+    return std::make_shared<CancellableEngine>(inner_->with_varied_constants(spread), stop_);
+  }
   [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
     return std::make_unique<CancellableTracker>(inner_->tracker(tracking), stop_);
   }

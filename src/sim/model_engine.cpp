@@ -19,6 +19,7 @@ ModelEngine::ModelEngine(std::shared_ptr<const CompiledExperiment> experiment, c
              .varied = population_.varied(false),
              .varied_parameters = population_.varied(true),
              .may_vary = population_.may_vary(),
+             .is_model = true,
              .unknowns = setup.unknowns.size()};
 }
 
@@ -38,6 +39,13 @@ std::shared_ptr<const Engine> ModelEngine::with_row(std::span<const double> row)
   return make_engine(
       std::make_shared<const CompiledExperiment>(experiment_->model_of(setup), std::span(&setup, 1), compiled_.backend),
       setup);
+}
+
+std::shared_ptr<const Engine> ModelEngine::with_varied_constants(double spread) const {
+  Protocol setup = setup_;
+  setup.vary_parameters = std::max(setup.vary_parameters, spread);
+  setup.molecules = traits_.molecules;
+  return make_engine(experiment_, setup);
 }
 
 std::shared_ptr<const Engine> make_engine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup) {

@@ -158,6 +158,7 @@ struct EngineTraits {
   std::vector<std::string> varied;             ///< The ids whose values are drawn for each sample, in order.
   std::vector<std::string> varied_parameters;  ///< The constants among them.
   std::vector<std::string> may_vary;           ///< Those that are drawn for some row, since a value of 0 is not varied.
+  bool is_model = false;                       ///< It simulates one, and so has constants to vary.
   std::size_t unknowns = 0;                    ///< How many values a row has.
   std::optional<double> molecules;             ///< For `ssa`: in one unit of amount.
   std::optional<Recorded> recorded;            ///< For `traces`.
@@ -189,6 +190,10 @@ class Engine {
   /// read that graph.
   [[nodiscard]] virtual std::shared_ptr<const Engine> with_row(std::span<const double> /*row*/) const {
     throw std::logic_error("this engine has no unknowns");
+  }
+  /// The same model, with the constants of its rate laws spread by at least this share. It is made as `with_row` is.
+  [[nodiscard]] virtual std::shared_ptr<const Engine> with_varied_constants(double /*spread*/) const {
+    throw std::logic_error("this engine has no constants");
   }
   [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const {
     throw std::logic_error("only a jump process can be tracked");

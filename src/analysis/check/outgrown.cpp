@@ -14,12 +14,13 @@ void notice_outgrown_horizons(const sim::Arm& arm, const properties::Document& d
   const properties::Recipe& recipe = document.setup.recipe;
   if (recipe.time_given || !arm.engine->traits().is_timed) return;
   features::TimeBySpecies horizons = synthesized_horizons(document.properties, check.setup.time.value());
-  // A species that this model lacks, or that nothing is claimed of in this arm, has no such result.
+  // A species that this model lacks, or that no level is claimed of in this arm, has no such result.
   std::map<std::string, std::string> formulas;
   for (const Result& result : check.results) {
     const properties::Property& property = result.property;
     if (property.condition == arm.condition && result.evidence.samples > 0 && property.species.size() == 1 &&
-        !formulas.contains(property.species[0]) && logic::columns(logic::parse(property.formula)) == property.species)
+        property.kind != "qualitative" && !formulas.contains(property.species[0]) &&
+        logic::columns(logic::parse(property.formula)) == property.species)
       formulas[property.species[0]] = property.formula;
   }
   std::erase_if(horizons, [&](const auto& entry) { return !formulas.contains(entry.first); });

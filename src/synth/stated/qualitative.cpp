@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "propsynth/error.hpp"
 #include "propsynth/smc/evaluate.hpp"
 
 namespace propsynth::synth {
@@ -11,6 +12,9 @@ namespace {
 constexpr std::size_t most_pair_statements = 10;
 /// Nearly all candidates fail on this many samples, and are then not tried on the rest.
 constexpr std::uint64_t screening_samples = 4;
+
+/// A statement has to outlive a refit that moves each constant of the rate laws by up to this share.
+constexpr double refit_spread = 0.03;
 
 struct Trial {
   const Template* from;
@@ -32,13 +36,14 @@ struct Trial {
   }
 };
 
-/// Keeps the trials whose room every pilot sample has, other than those that fail to integrate.
-std::vector<Trial> with_room(std::vector<Trial> trials, const sim::Engine& engine, const Options& options) {
+/// Keeps the trials of which every pilot sample satisfies one formula, other than samples that fail to integrate.
+std::vector<Trial> satisfied(std::vector<Trial> trials, std::string Grade::*formula, const sim::Engine& engine,
+                             const Options& options) {
   if (trials.empty()) return {};
-  smc::Query query;
+  smc::Query query{.accuracy = sim::accuracy_for(sim::Purpose::pilot)};
   for (const Trial& trial : trials)
     query.claims.push_back(
-        claim_of(trial.holes().formula(trial.grade->room).value(), trial.grid().time, options, engine.traits()));
+        claim_of(trial.holes().formula(trial.grade->*formula).value(), trial.grid().time, options, engine.traits()));
   const smc::Evaluator evaluator(engine, std::move(query));
   // A stale value only wastes work.
   std::vector<std::atomic<bool>> has_failed(trials.size());
@@ -57,12 +62,38 @@ std::vector<Trial> with_room(std::vector<Trial> trials, const sim::Engine& engin
   for (std::size_t i = 0; i < trials.size(); ++i) {
     if (!has_failed[i]) kept.push_back(std::move(trials[i]));
   }
-  // Of one template, the strongest grade comes first.
-  const auto [first, last] =
-      std::ranges::unique(kept, {}, [](const Trial& trial) { return std::pair(trial.from, trial.about); });
-  kept.erase(first, last);
   return kept;
 }
+
+/// Tells which trials hold with room to spare: by their stricter formulas, and when the model's constants are nudged.
+class RoomTest {
+ public:
+  RoomTest(const sim::Engine& engine, const Options& options) : engine_(engine), options_(options) {}
+
+  /// Of one template about the same species, it keeps the first grade.
+  std::vector<Trial> passed(std::vector<Trial> trials) {
+    trials = satisfied(std::move(trials), &Grade::room, engine_, options_);
+    // A jump process has shown its room in its own noise, and costs too much to run again.
+    if (!trials.empty() && engine_.traits().is_model && !engine_.traits().may_be_noisy()) {
+      try {
+        if (!refitted_) refitted_ = engine_.with_varied_constants(refit_spread);
+        trials = satisfied(trials, &Grade::formula, *refitted_, options_);
+      } catch (const AnalysisError&) {
+        // Some nudged models cannot be set up, as when they have no steady state, which says nothing of the trials.
+        refitted_.reset();
+      }
+    }
+    const auto [first, last] =
+        std::ranges::unique(trials, {}, [](const Trial& trial) { return std::pair(trial.from, trial.about); });
+    trials.erase(first, last);
+    return trials;
+  }
+
+ private:
+  const sim::Engine& engine_;
+  const Options& options_;
+  std::shared_ptr<const sim::Engine> refitted_;
+};
 
 void add_trials(const Template& from, const std::vector<const Settled*>& about, std::vector<Trial>& trials) {
   for (const Grade& grade : from.grades) trials.push_back({&from, &grade, about});
@@ -115,14 +146,15 @@ std::vector<Proposal> propose_qualitative(const sim::Engine& engine, std::span<c
       if (from->between.empty() && species.suits(*from, options)) add_trials(*from, {&species}, trials);
     }
   }
+  RoomTest test(engine, options);
   std::vector<Proposal> proposals;
   std::map<const Settled*, std::string> behaviours;
-  for (const Trial& trial : with_room(std::move(trials), engine, options)) {
+  for (const Trial& trial : test.passed(std::move(trials))) {
     if (!trial.from->rank || behaviours.emplace(trial.about[0], trial.from->id).second)
       proposals.push_back(trial.proposal());
   }
   const std::size_t most = proposals.size() + most_pair_statements;
-  for (const Trial& trial : with_room(pair_trials(all, behaviours, options), engine, options)) {
+  for (const Trial& trial : test.passed(pair_trials(all, behaviours, options))) {
     if (proposals.size() < most) proposals.push_back(trial.proposal());
   }
   return proposals;

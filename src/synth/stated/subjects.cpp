@@ -7,6 +7,14 @@
 
 namespace propsynth::synth {
 
+bool Settled::suits(const Template& from, const Options& options) const {
+  if (profile == nullptr) return false;
+  Conditions when = from.when;
+  // A population that no shape fits counts as irregular, but it still moves.
+  if (when.movement == Movement::clear && profile->moves) when.movement.reset();
+  return options.forced || when.are_met_by(*profile);
+}
+
 Holes species_holes(const std::string& x, const std::string& y) {
   Holes holes;
   holes.add_species("x", x);

@@ -14,9 +14,7 @@ struct Settled {
   model::Grid grid;
   const Profile* profile = nullptr;
 
-  [[nodiscard]] bool suits(const Template& from, const Options& options) const {
-    return profile != nullptr && (options.forced || from.when.are_met_by(*profile));
-  }
+  [[nodiscard]] bool suits(const Template& from, const Options& options) const;
 };
 
 /// `{x}`, `{y}` if there is a second species, and for the first `{range}` and `{moves}`.
