@@ -5,7 +5,6 @@
 
 #include "propsynth/features/curve.hpp"
 #include "propsynth/features/summary.hpp"
-#include "propsynth/model/digits.hpp"
 
 namespace propsynth::features {
 namespace {
@@ -159,7 +158,7 @@ std::vector<DoseResponse> dose_responses(std::span<const properties::Measurement
       DoseResponse& response = all.emplace_back(species, *parameter, measure);
       for (const auto& [dose, figures] : by_species[species]) {
         response.doses.push_back(dose);
-        response.values.push_back(model::to_digits(figures->level(measure), 4));
+        response.values.push_back(figures->level(measure));
       }
       fit_hill(response);
     }

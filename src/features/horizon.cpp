@@ -304,6 +304,10 @@ HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::strin
     if (!traits.may_be_noisy()) result.columns[column].dies_down = lookahead.scales[column].dies_down;
     longest = std::max(longest, result.columns[column].longest());
   }
+  for (const sim::Path::Action& action : lookahead.paths[0].actions) {
+    if (action.is_fixed && action.time > 0 && !result.first_action && std::ranges::contains(action.reaches, true))
+      result.first_action = action.time;
+  }
   if (!traits.may_be_noisy()) result.failure = lookahead.failure_soon_after(longest);
   return result;
 }

@@ -5,11 +5,15 @@
 #include "propsynth/features/rounding.hpp"
 #include "propsynth/features/sampling.hpp"
 #include "propsynth/features/summarize.hpp"
+#include "propsynth/model/digits.hpp"
 
 namespace propsynth::features {
 namespace {
 
 using logic::Measure;
+
+/// Pilot samples are integrated to about this many digits.
+constexpr int figure_digits = 4;
 
 void add_figures(std::span<const Observed> samples, bool is_negligible, EnsembleSummary& summary) {
   for (const Measure measure : logic::tabulated) {
@@ -20,10 +24,12 @@ void add_figures(std::span<const Observed> samples, bool is_negligible, Ensemble
     }
     if (2 * values.size() <= samples.size() || (!summary.moves && (is_time(measure) || measure == Measure::amplitude)))
       continue;
-    const Interval all = hull(values);
-    summary.least[measure] = all.low;
-    summary.greatest[measure] = all.high;
-    summary.figures[measure] = median(std::move(values));
+    const auto rounded = [origin = is_moment(measure) ? summary.start : 0](double value) {
+      return tidy(origin + model::to_digits(value - origin, figure_digits));
+    };
+    summary.least[measure] = rounded(hull(values).low);
+    summary.greatest[measure] = rounded(hull(values).high);
+    summary.figures[measure] = rounded(median(std::move(values)));
   }
 }
 

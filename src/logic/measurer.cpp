@@ -98,7 +98,8 @@ double Measurer::half_life() {
   const double peak = extremes().highest.value;
   if (!(peak > 0) || !has_moved(extremes())) return NAN;
   const double time = time_of_extreme(true);
-  return first_at(peak / 2, false, time) - time;
+  const double fallen = first_at(peak / 2, false, time);
+  return fallen == model::next_instant(time) ? 0 : fallen - time;
 }
 
 const Measurer::Oscillation& Measurer::oscillation() {

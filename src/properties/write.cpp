@@ -55,20 +55,17 @@ Json property_json(const Property& property) {
   return json;
 }
 
-/// Samples are integrated for figures to about this many digits.
-constexpr int figure_digits = 4;
-
 Json response_json(const DoseResponse& response) {
   Json json{{"species", response.species}, {"parameter", response.parameter}, {"measurement", name(response.measure)}};
   if (const auto& hill = response.hill) {
     json["ec50"] = rounded(hill->ec50, 3);
     json[hill->is_resolved ? "hill" : "hill_at_least"] = rounded(hill->coefficient, 3);
-    json["bottom"] = rounded(hill->bottom, figure_digits);
-    json["top"] = rounded(hill->top, figure_digits);
+    json["bottom"] = rounded(hill->bottom, 4);
+    json["top"] = rounded(hill->top, 4);
   }
   put_unless_empty(json, "why_no_fit", response.why_no_fit);
   for (const double dose : response.doses) json["doses"].push_back(number(dose));
-  for (const double value : response.values) json["values"].push_back(rounded(value, figure_digits));
+  for (const double value : response.values) json["values"].push_back(number(value));
   return json;
 }
 
@@ -135,7 +132,7 @@ void to_json(Json& json, const Measurements& row) {
   put_unless_empty(json, "behaviour", row.behaviour);
   json["time"] = number(row.time);
   for (const logic::Measure measure : logic::tabulated) {
-    if (const auto value = row.figures[measure]) json[std::string(name(measure))] = rounded(*value, figure_digits);
+    if (const auto value = row.figures[measure]) json[std::string(name(measure))] = rounded(*value, 12);
   }
 }
 

@@ -47,7 +47,7 @@ std::string time_trend(std::span<const Dose> doses, std::string_view name, Measu
   std::vector<double> values;
   std::vector<std::string> amounts;
   for (const Dose& dose : doses) {
-    const logic::Figures& of = dose.summary->figures;
+    const logic::Figures of = dose.summary->since_origin();
     if (!of[measure] || (measure == Measure::time_of_max && !features::has_peak(of))) continue;
     values.push_back(of.level(measure));
     amounts.emplace_back(amount(dose));

@@ -38,30 +38,43 @@ double moment_of(const EnsembleSummary* summary) {
 
 std::string short_name(const EnsembleSummary& summary) { return short_label(summary.species, summary.name); }
 
-/// " with a period of 24 h", if most members have one.
-std::string period_words(const Members& members, std::string_view time_unit) {
-  std::vector<double> periods;
+/// "24 h" or "20 to 30 h", if most members have a measurement.
+std::string common_time(const Members& members, Measure measure, std::string_view time_unit) {
+  std::vector<double> times;
   for (const EnsembleSummary* member : members) {
-    if (const auto period = member->figures[Measure::period]) periods.push_back(*period);
+    if (const auto time = member->since_origin()[measure]) times.push_back(*time);
   }
-  if (2 * periods.size() <= members.size()) return "";
-  const features::Interval all = features::hull(periods);
-  if (all.width() <= same_period * all.high)
-    return " with a period of " + time_figure(features::median(periods), time_unit);
-  return fmt::format(" with periods of {} to {}", figure(all.low), time_figure(all.high, time_unit));
+  if (2 * times.size() <= members.size()) return "";
+  const features::Interval all = features::hull(times);
+  if (all.width() <= same_period * all.high) return time_figure(features::median(times), time_unit);
+  return fmt::format("{} to {}", figure(all.low), time_figure(all.high, time_unit));
 }
 
+/// Of many groups it names the first, which is the most remarkable, and the largest.
 std::string behaviour_line(std::span<const Alike> groups, std::string_view time_unit) {
-  std::vector<std::string> phrases;
-  for (const auto& [behaviour, members] : groups) {
-    if (behaviour.id.empty()) continue;
-    const std::string subject = members.size() == 1
-                                    ? short_name(*members[0])
-                                    : fmt::format("{}{}", members.size(), phrases.empty() ? " species" : "");
-    phrases.push_back(fmt::format("{} {}{}", subject, members.size() == 1 ? behaviour.singular : behaviour.plural,
-                                  period_words(members, time_unit)));
+  constexpr std::size_t most_phrases = 4;
+  std::vector<const Alike*> named;
+  for (const Alike& group : groups) {
+    if (!group.behaviour.id.empty()) named.push_back(&group);
   }
-  return phrases.empty() ? "" : fmt::format("{}.", fmt::join(phrases, "; "));
+  if (named.empty()) return "";
+  std::ranges::stable_sort(named.begin() + 1, named.end(), std::greater(),
+                           [](const Alike* group) { return group->members.size(); });
+  named.resize(std::min(named.size(), most_phrases));
+  std::ranges::sort(named);
+  std::vector<std::string> phrases;
+  for (const Alike* group : named) {
+    const auto& [behaviour, members] = *group;
+    std::string& text =
+        phrases.emplace_back(members.size() == 1 ? fmt::format("{} {}", short_name(*members[0]), behaviour.singular)
+                                                 : fmt::format("{}{} {}", members.size(),
+                                                               phrases.empty() ? " species" : "", behaviour.plural));
+    const bool is_delayed = text.ends_with("after a delay");
+    if (const std::string time = common_time(members, is_delayed ? Measure::delay : Measure::period, time_unit);
+        !time.empty())
+      text += (is_delayed ? " of " : " with a period of ") + time;
+  }
+  return fmt::format("{}.", fmt::join(phrases, "; "));
 }
 
 std::string in_order(std::string_view lead, Members members, const std::function<double(const EnsembleSummary*)>& time,
@@ -89,7 +102,7 @@ std::string activation_line(Members members, std::string_view time_unit) {
     return of[Measure::period] || !of[Measure::half_time] ||
            rise < std::max(std::abs(of.level(Measure::initial)), of.range() / 2);
   });
-  const auto time = [](const EnsembleSummary* member) { return member->figures.level(Measure::half_time); };
+  const auto time = [](const EnsembleSummary* member) { return member->since_origin().level(Measure::half_time); };
   return in_order("Order of activation, by when each is half way up", std::move(members), time, time_unit);
 }
 
@@ -139,7 +152,7 @@ std::vector<Summaries> by_condition(const synth::Synthesis& synthesis) {
 std::vector<Alike> groups_of(Summaries summaries, std::span<const synth::Behaviour> behaviours) {
   std::vector<Alike> groups;
   for (const synth::Behaviour& behaviour : behaviours) groups.push_back({behaviour});
-  groups.push_back({{"", "has no plain behaviour", "have no plain behaviour"}});
+  groups.push_back({{"", "has no robust behaviour", "have no robust behaviour"}});
   groups.push_back({still});
   for (const EnsembleSummary& summary : summaries) {
     const std::string& id = never_moves(summary) ? still.id : summary.behaviour;
@@ -170,7 +183,7 @@ std::vector<std::string> headlines(std::span<const Alike> groups, std::string_vi
 
 std::string figures(const EnsembleSummary& summary, std::string_view time_unit) {
   using enum Measure;
-  const logic::Figures& of = summary.figures;
+  const logic::Figures of = summary.since_origin();
   if (of.empty()) return "";
   // What is left of a curve that has all but vanished is not worth its digits.
   const auto level = [&](Measure measure) {
@@ -190,7 +203,7 @@ std::string figures(const EnsembleSummary& summary, std::string_view time_unit) 
                        of[half_life] ? ", half-life " + time(half_life) : "");
   }
   const std::string way = fmt::format("{} → {}", level(initial), level(final));
-  if (of.level(delay) - summary.start > of.level(rise_time) / 2)
+  if (of.level(delay) > of.level(rise_time) / 2)
     return fmt::format("{}, delay {}, switching time {}", way, time(delay), time(rise_time));
   return fmt::format("{}, half way at {}", way, time(half_time));
 }

@@ -12,6 +12,7 @@
 #include "dose_response.hpp"
 #include "overview.hpp"
 #include "phrases.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
 
@@ -194,13 +195,28 @@ std::string horizon_line(const synth::Synthesis& synthesis, const synth::Options
                          const SynthesisContext& context) {
   const auto summaries = by_condition(synthesis)[0];
   std::string line = "Horizon " + model::duration(synthesis.horizon.time, options.time_unit);
-  if (options.grid.start > 0) line += ", described from " + model::duration(options.grid.start, options.time_unit);
+  if (options.grid.start > 0)
+    line += fmt::format(", described from {}, from which the times above count",
+                        model::duration(options.grid.start, options.time_unit));
   if (const auto points = synthesis.horizon.points) line += fmt::format(", {} points", *points);
   if (context.horizon_chosen) line += ", " + horizon_chosen(context.vocabulary);
   const auto own_horizon =
       std::ranges::count_if(summaries, [&](const auto& s) { return s.grid.time != synthesis.horizon.time; });
   if (own_horizon > 0) line += fmt::format("; {} species on another time scale", own_horizon);
   return printable(line) + ".\n";
+}
+
+/// What comes before a late stimulus is often only a run to rest, which the model's authors do not show.
+std::string action_line(const synth::Synthesis& synthesis, const synth::Options& options,
+                        const SynthesisContext& context) {
+  constexpr double least_share = 0.05;
+  const double time = model::to_digits(synthesis.first_action.value_or(0), 6);
+  const double horizon = synthesis.horizon.time;
+  if (!context.horizon_chosen || time < least_share * horizon || time >= horizon) return "";
+  return printable(hinted("The model first acts by the clock at " + model::duration(time, options.time_unit),
+                          {{Setting::time, fmt::format("{}:END describes only what follows", time)}},
+                          context.vocabulary)) +
+         ".\n";
 }
 
 }  // namespace
@@ -213,6 +229,7 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   if (!context.is_scan && (context.shows_all || synthesis.summaries.size() <= few_rows))
     text += relation_lines(synthesis, context.colour);
   text += horizon_line(synthesis, options, context);
+  text += action_line(synthesis, options, context);
   if (!synthesis.failure.empty())
     text +=
         printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';

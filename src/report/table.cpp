@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "propsynth/io/table.hpp"
-#include "propsynth/model/digits.hpp"
 #include "propsynth/model/select.hpp"
 #include "propsynth/report/check_report.hpp"
 #include "propsynth/report/text.hpp"
@@ -11,9 +10,7 @@
 namespace propsynth::report {
 
 std::string measurement_table(std::span<const features::EnsembleSummary> summaries) {
-  const auto cell = [](std::optional<double> value) {
-    return value ? fmt::to_string(model::to_digits(*value, 4)) : "";
-  };
+  const auto cell = [](std::optional<double> value) { return value ? fmt::to_string(*value) : ""; };
   std::string text = "species,name,condition,measurement,value,low,high,start,end\n";
   for (const features::EnsembleSummary& summary : summaries) {
     std::string subject =

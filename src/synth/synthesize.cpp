@@ -53,6 +53,7 @@ void gather(std::span<const SpeciesSearch> searches, const PipelineResult& found
     std::ranges::for_each(statements[species], add);
     features::EnsembleSummary& summary = result.summaries.emplace_back(search.summary());
     summary.condition = condition;
+    summary.origin = options.grid.start;
     if (options.names.contains(species)) summary.name = options.names.at(species);
     if (const std::vector<Proposal>& stated = statements[species];
         !stated.empty() && std::ranges::contains(result.behaviours, stated[0].property.template_id, &Behaviour::id))
@@ -110,7 +111,8 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   require_observed_start(options.grid);
   if (options.progress) options.progress("exploring", 0, options.species.size());
   const features::HorizonChoices choices = features::choose_horizons(arms, options.species, options.grid);
-  Synthesis result{.horizon = {.points = options.grid.points}, .failure = choices.failure};
+  Synthesis result{
+      .horizon = {.points = options.grid.points}, .failure = choices.failure, .first_action = choices.first_action};
   for (const Template* next : qualitative_templates(options)) {
     std::string_view singular = next->description;
     if (singular.starts_with("{x} ")) singular.remove_prefix(singular.find(' ') + 1);

@@ -24,6 +24,14 @@ class Browser : public Workspace {
   }
 };
 
+TEST_F(Browser, FiltersTheOverviewAndThePlots) {
+  output_of("propsynth enzyme.xml -o p.json --report r.html");
+  EXPECT_EQ(evaluate("const input = all('input')[0]; input.value = 'PRODUCT';"
+                     "input.dispatchEvent(new Event('input', {bubbles: true}));"
+                     "return ['tbody tr', 'section'].map(s => all(s).filter(e => e.offsetParent).length);"),
+            json({1, 1}));
+}
+
 TEST_F(Browser, DrawsFiveHundredSpeciesInsideThePageWithNothingFetched) {
   std::string species;
   std::string reactions;

@@ -20,9 +20,9 @@ synth::Synthesis example_synthesis() {
 
 TEST(SynthesisSummary, HasALineForEachSpeciesAndLosesNoSpike) {
   EXPECT_EQ(synthesis_summary(example_synthesis(), {.time_unit = "minute"}, {.horizon_chosen = true}),
-            "A     ▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁  transient  rises\n"
-            "B                           skipped    it failed\n"
-            "Slow  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  steady     stays [horizon 900 min]\n"
+            "  A     ▁▁▁▁▁▁▁▁▁▁█▁▁▁▁▁▁▁▁▁  transient  \n    A rises\n"
+            "  B                           skipped    it failed\n"
+            "  Slow  ▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄▄  steady      [horizon 900 min]\n    Slow stays\n"
             "Horizon 60 min, chosen from the dynamics; "
             "1 species on another time scale.\n"
             "Certified 2 of 3 species at probability 0.9 or more; 1 skipped.\n");

@@ -31,14 +31,13 @@ properties::Document claims(const std::vector<std::string>& formulas) {
 TEST(Evaluate, GivesEachSampleItsDrawsVerdictsRobustnessAndMeasurements) {
   const std::vector<std::vector<double>> rows{{0.5, 100}, {1, 0}, {2, 7}};
   constexpr std::size_t samples = 5;
-  const EvaluationResult result =
-      Study(decay())
-          .evaluate({.parameters = {"k", "A"},
-                     .rows = rows,
-                     .formulas = {"F<=1 (A <= 20)"},
-                     .measurements = {smc::value_at("A", 2), smc::highest_value("A", 2), smc::lowest_value("A", 2)},
-                     .samples = samples})
-          .at(0);
+  const EvaluationResult result = Study(decay())
+                                      .evaluate({.parameters = {"k", "A"},
+                                                 .rows = rows,
+                                                 .formulas = {"F<=1 (A <= 20)"},
+                                                 .measurements = {"at(A, 2)", "max[0,2](A)", "min[0,2](A)"},
+                                                 .samples = samples})
+                                      .at(0);
   const smc::Evaluations& found = result.evaluations;
   ASSERT_THAT(result.drawn, ElementsAre("A"));
   ASSERT_EQ(found.counts.samples, rows.size() * samples);
@@ -57,8 +56,7 @@ TEST(Evaluate, GivesEachSampleItsDrawsVerdictsRobustnessAndMeasurements) {
 
 TEST(Evaluate, ARowIsTheModelWithThoseValues) {
   for (const bool stochastic : {false, true}) {
-    const EvaluationSettings plain{
-        .formulas = {"F<=1 (A <= 50)"}, .measurements = {smc::value_at("A", 1)}, .samples = 70};
+    const EvaluationSettings plain{.formulas = {"F<=1 (A <= 50)"}, .measurements = {"at(A, 1)"}, .samples = 70};
     EvaluationSettings with_rows = plain;
     with_rows.parameters = {"k"};
     with_rows.rows = {{30}, {0.7}};
@@ -78,13 +76,12 @@ TEST(Evaluate, ARowIsTheModelWithThoseValues) {
 
 TEST(Evaluate, AFailedSampleIsAResult) {
   const Study study({Sbml().variable("x", 1, "k * x^2").parameter("k", 1).read()});
-  const smc::Evaluations found = study
-                                     .evaluate({.parameters = {"k"},
-                                                .rows = {{-1}, {1}},
-                                                .formulas = {"G<=2 (x > 0)"},
-                                                .measurements = {smc::value_at("x", 2)}})
-                                     .at(0)
-                                     .evaluations;
+  const smc::Evaluations found =
+      study
+          .evaluate(
+              {.parameters = {"k"}, .rows = {{-1}, {1}}, .formulas = {"G<=2 (x > 0)"}, .measurements = {"at(x, 2)"}})
+          .at(0)
+          .evaluations;
   EXPECT_NEAR(found.measurements[0][0], 1.0 / 3, 1e-6);
   EXPECT_EQ(found.counts.first_failed, 1);
   EXPECT_THAT(found.failures, ElementsAre("", HasSubstr("at time 1")));
@@ -95,7 +92,7 @@ TEST(Evaluate, AFailedSampleIsAResult) {
 
 TEST(Evaluate, NoRowDependsOnAnother) {
   const auto last_values = [](const Study& study, const std::string& id, std::vector<std::vector<double>> rows) {
-    return study.evaluate({.parameters = {id}, .rows = std::move(rows), .measurements = {smc::value_at("B", 5)}})
+    return study.evaluate({.parameters = {id}, .rows = std::move(rows), .measurements = {"at(B, 5)"}})
         .at(0)
         .evaluations;
   };
@@ -119,8 +116,8 @@ TEST(Evaluate, ReadsAllTracesAndNoFurtherThanTheyGo) {
   model::Traces traces{.runs = {{.times = {0, 1}, .curves = {{1, 2}}}, {.times = {0, 1}, .curves = {{1, 3}}}}};
   traces.model.add({.id = "x"});
   const Study study(traces);
-  EXPECT_EQ(study.evaluate({.measurements = {smc::value_at("x", 1)}}).at(0).evaluations.measurements[1][0], 3);
-  EXPECT_THAT(input_error([&] { std::ignore = study.evaluate({.measurements = {smc::value_at("x", 2)}}); }),
+  EXPECT_EQ(study.evaluate({.measurements = {"at(x, 1)"}}).at(0).evaluations.measurements[1][0], 3);
+  EXPECT_THAT(input_error([&] { std::ignore = study.evaluate({.measurements = {"at(x, 2)"}}); }),
               HasSubstr("ends at 1"));
 }
 

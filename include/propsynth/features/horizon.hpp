@@ -44,6 +44,7 @@ struct HorizonChoice {
 struct HorizonChoices {
   std::vector<HorizonChoice> columns;
   std::string failure;  ///< When and why the model stops integrating, if that is soon after the longest horizon.
+  std::optional<double> first_action;  ///< The first set time after 0 at which the model acts, if it has one.
 };
 
 /// A column gets the same grids in all arms. Columns share a few round horizons, and a grid has more than 201 points

@@ -30,8 +30,10 @@ struct EnsembleSummary {
   std::string condition;
   std::string name;
   std::string behaviour;  ///< As in `properties::Measurements`.
+  double origin = 0;      ///< Where the part that was asked for begins. In words, moments count from here.
   double start = 0;       ///< The curves go from this time to the grid's end.
 
+  [[nodiscard]] logic::Figures since_origin() const { return figures.since(origin); }
   [[nodiscard]] properties::Measurements measurements() const {
     return {species, name, condition, behaviour, grid.time, figures};
   }

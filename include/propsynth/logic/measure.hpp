@@ -33,6 +33,8 @@ inline constexpr std::array<std::string_view, 16> measure_names{
 
 constexpr std::string_view name(Measure measure) { return measure_names.at(static_cast<std::size_t>(measure)); }
 constexpr bool is_time(Measure measure) { return measure >= Measure::time_of_max && measure <= Measure::period; }
+/// Whether it is a time on the model's clock, and not a duration.
+constexpr bool is_moment(Measure measure) { return measure >= Measure::time_of_max && measure <= Measure::half_time; }
 /// Whether it scales with the unit of time.
 constexpr bool has_time_unit(Measure measure) { return is_time(measure) || measure == Measure::auc; }
 
@@ -56,6 +58,15 @@ class Figures {
     for (const Measure measure : tabulated) {
       if (std::optional<double>& value = (*this)[measure]; value && has_time_unit(measure)) *value *= factor;
     }
+  }
+
+  /// The same, with each moment counted from a time.
+  [[nodiscard]] Figures since(double start) const {
+    Figures result = *this;
+    for (const Measure measure : tabulated) {
+      if (std::optional<double>& value = result[measure]; value && is_moment(measure)) *value -= start;
+    }
+    return result;
   }
 
  private:

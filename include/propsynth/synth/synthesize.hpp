@@ -76,8 +76,9 @@ struct Synthesis {
   smc::SampleCounts counts;                          ///< Of the samples that bounds were fitted to.
   std::string failure;  ///< When and why samples stop integrating, if soon after a horizon.
   properties::LateActions late_actions;
-  features::TimeBySpecies unreached;  ///< The first set time at which the model acts on a species after its horizon.
-  std::vector<Behaviour> behaviours;  ///< By rank.
+  features::TimeBySpecies unreached;   ///< The first set time at which the model acts on a species after its horizon.
+  std::optional<double> first_action;  ///< As in `features::HorizonChoices`.
+  std::vector<Behaviour> behaviours;   ///< By rank.
   std::vector<properties::DoseResponse> dose_responses;
 
   [[nodiscard]] std::vector<properties::Measurements> measurements() const;

@@ -26,7 +26,8 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
       Shift& shift = check.shifts.emplace_back(*rows[i], *rows[i]);
       shift.after.behaviour.clear();
       shift.after.figures = summaries[i].figures;
-      shift.differences = differences(shift.before.figures, shift.after.figures);
+      shift.differences = differences(shift.before.figures.since(document.setup.start),
+                                      shift.after.figures.since(document.setup.start));
       shift.description = describe(shift.differences, check.setup.time_unit);
     }
   }

@@ -31,6 +31,7 @@ BySubject shapes_of(std::span<const Property> properties) {
 void scale_time(features::EnsembleSummary& summary, double factor) {
   summary.grid.time *= factor;
   summary.start *= factor;
+  summary.origin *= factor;
   summary.figures.scale_time(factor);
 }
 
@@ -118,7 +119,7 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
     if (change.status != Status::changed || change.after.curve.empty() ||
         !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
       continue;
-    change.differences = differences(change.before.figures, change.after.figures);
+    change.differences = differences(change.before.since_origin(), change.after.since_origin());
     std::erase_if(change.differences, [](const Difference& next) { return next.size < least_told; });
     change.size = change.differences.empty() ? 0 : change.differences[0].size;
     if (std::string words = change_words(change, options.time_unit); !words.empty())

@@ -10,8 +10,8 @@ namespace propsynth::synth {
 bool Settled::suits(const Template& from, const Options& options) const {
   if (profile == nullptr) return false;
   Conditions when = from.when;
-  // A population that no shape fits counts as irregular, but it still moves.
-  if (when.movement == Movement::clear && profile->moves) when.movement.reset();
+  // These formulas are about each sample's own curve, so it does not matter whether samples move together.
+  if (when.movement == Movement::clear && profile->is_irregular) when.movement.reset();
   return options.forced || when.are_met_by(*profile);
 }
 
