@@ -36,10 +36,10 @@ Status Publisher::publish(const study::Verdicts& verdicts, const std::filesystem
 
   console.warn(check.warnings);
   console.warn(report::sample_warnings(check.counts));
+  console.summary(report::check_summary(findings, console.colour()));
   if (check.horizon_chosen)
     console.note(
         report::horizon_note({check.setup.time.value(), check.setup.points}, check.setup.time_unit, option_for));
-  console.summary(report::check_summary(findings, console.colour()));
   return check.all_hold() ? Status::done : Status::not_all_hold;
 }
 

@@ -17,9 +17,11 @@ constexpr double noise_of_present = 1e-3;
 constexpr double noise_of_largest = 1e-4;
 /// The last cycles are regular if each is within this share of their mean length.
 constexpr double most_irregularity = 0.3;
-/// This many swings make one period and a check on it. Part of a stretch needs more, since noise has several tries.
+/// This many swings make one period and a check on it. Noise makes a few regular ones by chance, and needs more.
 constexpr std::size_t least_swings = 3;
-constexpr std::size_t least_swings_in_part = 5;
+constexpr std::size_t least_noisy_swings = 6;
+/// A noisy curve oscillates only if it correlates this well with itself one period earlier.
+constexpr double least_correlation = 0.6;
 constexpr std::size_t most_swings = 8;
 /// The stretch is cut to this share of itself a few times, to get past a large transient or follow a damped
 /// oscillation.
@@ -84,6 +86,44 @@ std::optional<Cycles> cycles_of(const model::Spline& curve, std::span<const Poin
   return Cycles{period, std::abs(turns.back().value - turns[turns.size() - 2].value)};
 }
 
+/// Whether a curve of steps or straight lines reverses at many of its corners, as no smooth curve that they follow
+/// would.
+bool is_rough(const model::Spline& curve, Stretch stretch) {
+  constexpr std::size_t arcs_per_reversal = 8;
+  std::size_t arcs = 0;
+  std::size_t reversals = 0;
+  double latest_move = 0;
+  for (std::size_t i = 1; i < curve.size(); ++i) {
+    const auto [from, to, shape] = curve.arc(i);
+    if (from < stretch.first || from > stretch.last) continue;
+    const double bend = std::abs(shape.controls[2] - std::midpoint(shape.start(), shape.end()));
+    if (bend > 1e-9 * shape.bounds().magnitude()) return false;
+    const double move = shape.start() - curve.arc(i - 1).shape.start();
+    ++arcs;
+    if (move != 0 && move * std::exchange(latest_move, move) < 0) ++reversals;
+  }
+  return reversals * arcs_per_reversal > arcs;
+}
+
+double autocorrelation(const model::Spline& curve, Stretch stretch, double lag) {
+  constexpr int points = 256;
+  std::array<double, 2> sums{};
+  std::array<double, 2> squares{};
+  double products = 0;
+  const double origin = curve.at(stretch.last);
+  for (int k = 0; k < points; ++k) {
+    const double time = std::lerp(stretch.first + lag, stretch.last, (k + 0.5) / points);
+    const std::array values{curve.at(time) - origin, curve.at(time - lag) - origin};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      sums[i] += values[i];
+      squares[i] += values[i] * values[i];
+    }
+    products += values[0] * values[1];
+  }
+  const auto variation = [&](std::size_t i) { return squares[i] - sums[i] * sums[i] / points; };
+  return (products - sums[0] * sums[1] / points) / std::sqrt(variation(0) * variation(1));
+}
+
 /// Whether many swings go on to the end of a stretch, without having died down.
 bool is_unabated(std::span<const Point> turns, Stretch stretch) {
   if (turns.size() <= most_swings) return false;
@@ -109,6 +149,7 @@ std::vector<Point> find_turns(const model::Spline& curve, Stretch stretch, doubl
 }
 
 std::optional<Cycles> last_cycles(const model::Spline& curve, Stretch stretch) {
+  const bool is_noisy = is_rough(curve, stretch);
   double largest = 0;
   for (int cuts = 0; cuts <= most_cuts; ++cuts) {
     const auto [lowest, highest, has_nan] = curve.extremes(stretch.first, stretch.last);
@@ -118,8 +159,8 @@ std::optional<Cycles> last_cycles(const model::Spline& curve, Stretch stretch) {
     if (!(range > std::max(noise_of_present * size, noise_of_largest * largest))) break;
     for (const double share : least_swing) {
       const std::vector<Point> turns = find_turns(curve, stretch, share * range);
-      if (const auto found = cycles_of(curve, turns, stretch, cuts == 0 ? least_swings : least_swings_in_part))
-        return found;
+      const auto found = cycles_of(curve, turns, stretch, is_noisy ? least_noisy_swings : least_swings);
+      if (found && (!is_noisy || autocorrelation(curve, stretch, found->period) >= least_correlation)) return found;
       // These swings have been found irregular, and a shorter run of them that looks regular would be chance.
       if (share == least_swing.back() && is_unabated(turns, stretch)) return std::nullopt;
     }

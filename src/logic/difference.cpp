@@ -12,19 +12,6 @@ namespace {
 using model::Arc;
 using model::Spline;
 
-bool is_linear(const Term& term) {
-  if (term.is_read() || is_constant(term)) return true;
-  if (term.kind == Term::Kind::function || !std::ranges::all_of(term.operands, is_linear)) return false;
-  bool has_moved = !term.operands.empty() && !is_constant(term.operands[0]);
-  for (std::size_t i = 0; i < term.operators.size(); ++i) {
-    const char op = term.operators[i];
-    const bool moves = !is_constant(term.operands[i + 1]);
-    if (op == '*' ? moves && has_moved : op == '/' ? moves : op == '^' && (moves || has_moved)) return false;
-    has_moved |= moves;
-  }
-  return true;
-}
-
 /// Goes along a curve, in parts that never span two of its arcs.
 struct Cursor {
   const Spline* curve;
@@ -112,6 +99,19 @@ class Difference {
 };
 
 }  // namespace
+
+bool is_linear(const Term& term) {
+  if (term.is_read() || is_constant(term)) return true;
+  if (term.kind == Term::Kind::function || !std::ranges::all_of(term.operands, is_linear)) return false;
+  bool has_moved = !term.operands.empty() && !is_constant(term.operands[0]);
+  for (std::size_t i = 0; i < term.operators.size(); ++i) {
+    const char op = term.operators[i];
+    const bool moves = !is_constant(term.operands[i + 1]);
+    if (op == '*' ? moves && has_moved : op == '/' ? moves : op == '^' && (moves || has_moved)) return false;
+    has_moved |= moves;
+  }
+  return true;
+}
 
 Spline difference(const Term& left, const Term& right, Terms& terms) { return Difference(left, right, terms).curve(); }
 

@@ -75,9 +75,9 @@ Inequality Inequalities::link(const Formula& comparison, std::size_t i) {
   const Term& left = comparison.terms[i];
   const Term& right = comparison.terms[i + 1];
   const Relation relation = comparison.relations[i];
-  if (is_constant(right) && (left.is_read() || is_constant(left)))
-    return {terms_.curve(left), relation, terms_.value(right)};
-  if (is_constant(left) && right.is_read()) return {terms_.curve(right), mirrored(relation), terms_.value(left)};
+  // Other arithmetic is approximated, and as a difference that is most exact where the two sides meet.
+  if (is_constant(right) && is_linear(left)) return {terms_.curve(left), relation, terms_.value(right)};
+  if (is_constant(left) && is_linear(right)) return {terms_.curve(right), mirrored(relation), terms_.value(left)};
   return {difference(left, right), relation, 0};
 }
 

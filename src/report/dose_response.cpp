@@ -78,7 +78,7 @@ std::string_view response_name(const DoseResponse& response) {
 std::string response_words(const DoseResponse& response) {
   const auto dose = [&](std::size_t i) { return fmt::to_string(response.doses[i]); };
   return fmt::format("{} {}{}", response_name(response), trend(response.values, dose, figure(response.values.back())),
-                     response.hill ? ", " + hill_words(*response.hill) : " (no fit: " + response.why_no_fit + ')');
+                     response.hill ? ", " + hill_words(*response.hill) : " (no EC50: " + response.why_no_fit + ')');
 }
 
 std::string steepest_line(std::span<const DoseResponse> responses, const std::map<std::string, std::string>& names) {

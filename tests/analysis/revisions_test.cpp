@@ -107,6 +107,7 @@ TEST(Update, RefitsOnlyWhatFailsAndIsNotTheUsersOwn) {
   EXPECT_THAT(after.updated(document), FieldsAre(ElementsAre("B.sustained"), IsEmpty(), IsEmpty(), IsEmpty()));
   EXPECT_EQ(document.properties.at(1).extra, expected.properties[1].extra);
   expected.properties[1] = document.properties[1];
+  expected.measurements[1] = document.measurements[1];
   expected.setup = document.setup;
   EXPECT_EQ(to_json(document), to_json(expected));
   const auto holds = [](bool verdict) { return ::testing::Property(&Result::holds, verdict); };

@@ -38,7 +38,7 @@ TEST_F(Conditions, AFormulaIsCheckedAtEachDose) {
 
 TEST_F(Conditions, AScanSaysWhereTheShapeChanges) {
   EXPECT_THAT(shell("propsynth adaptation.xml --species X --scan S=1,4,8").err,
-              testing::ContainsRegex("steady at S=1, sustained at S=4 to 8; peak 1[.0-9]* → 8;"));
+              testing::ContainsRegex("steady at S=1, sustained at S=4 to 8; half way at"));
 }
 
 TEST_F(Conditions, APetabTableIsReadAsPeopleSaveIt) {

@@ -142,7 +142,7 @@ TEST_F(Measuring, TellsARefitFromNewBehaviour) {
 
 TEST_F(Measuring, ChangesOneLineForEachRefittedProperty) {
   output_of("propsynth mapk.xml -o p.json && cp p.json old.json");
-  const std::string refitted = told("check mapk.xml p.json --update --set V1=2.55", 0);
+  const std::string refitted = told("check mapk.xml p.json --update --set V1=2.7", 0);
   const int count = std::stoi(refitted.substr(refitted.find("refitted ") + 9));
   const int species = 8;
   const int setup_lines = 3;

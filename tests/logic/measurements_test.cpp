@@ -146,7 +146,7 @@ TEST(Measurements, RarelyTakeNoiseForAnOscillationOrMissOneUnderIt) {
     false_periods += std::isnan(measured_on(seen.sampled(), "period(noise)", 100)) ? 0 : 1;
     right_periods += std::abs(measured_on(seen.sampled(), "period(wave)", 100) - 12) < 0.6 ? 1 : 0;
   }
-  EXPECT_LE(false_periods, 10);
+  EXPECT_LE(false_periods, 3);
   EXPECT_GE(right_periods, 97);
 }
 

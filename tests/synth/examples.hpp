@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "propsynth/logic/parse.hpp"
+#include "propsynth/logic/resolve.hpp"
 #include "propsynth/synth/synthesize.hpp"
 #include "support/closed_form_population.hpp"
 #include "support/only_arm.hpp"
@@ -49,7 +50,8 @@ inline Options options_for(std::vector<std::string> species, std::vector<std::st
 /// On samples that synthesis never saw.
 inline double probability(const std::string& formula, const ClosedFormPopulation::Form& form,
                           const model::Horizon& horizon) {
-  const smc::Claim claim{logic::parse(formula), horizon, {.fixed_samples = 300}};
+  smc::Claim claim{logic::parse(formula), horizon, {.fixed_samples = 300}};
+  resolve(claim.formula, {0, horizon.time});
   const smc::TestResults findings =
       smc::test_claims(ClosedFormPopulation({{"x", form}}), sim::Purpose::check, 0, {&claim, 1});
   return static_cast<double>(findings.evidence[0].satisfied) / 300;

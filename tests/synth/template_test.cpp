@@ -88,7 +88,7 @@ TEST(Template, AUsersFolderAddsAndReplaces) {
   EXPECT_EQ(templates[0].id, "rise");
   EXPECT_EQ(find_template(templates, "ramp").times.size(), 3);
   EXPECT_THAT(input_error([&] { find_template(templates, "x"); }),
-              HasSubstr("there are rise, ramp, amplitude, damped"));
+              HasSubstr("there are rise, ramp, adapts, amplitude"));
   std::ofstream(own / "c.json") << valid;
   EXPECT_THAT(input_error([&] { read_templates(folders); }), HasSubstr("c.json: another template"));
   fs::remove_all(own);

@@ -102,6 +102,8 @@ std::string species_lines(const CheckReport& findings, std::vector<FailedSpecies
 std::string replay_line(const CheckReport& findings, std::span<const FailedSpecies> failed) {
   if (!findings.changes.empty()) return "";
   for (const analysis::Result* result : failures_in_order(findings, failed)) {
+    if (!result->origin.empty() && is_grouped(*result))
+      return printable(fmt::format("{} first fails in {}.", label(*result), result->origin)) + '\n';
     if (can_replay(findings, *result))
       return printable(fmt::format("To see {} fail: {}", label(*result), findings.replay(*result))) + '\n';
   }
