@@ -71,6 +71,19 @@ std::string rename_words(std::string_view text, const Renames& renames) {
   return result;
 }
 
+/// The levels of an expression such as `rate(x)` depend on the unit of time in ways that its name hides.
+void require_timeless_columns(const Property& property, const model::Model& model) {
+  if (!property.formula.contains('"')) return;
+  const Renames timed{{"rate", ""}, {model.find("time") ? "rate" : "time", ""}};
+  for (const std::string& column : columns(logic::parse(property.formula))) {
+    if (!std::ranges::all_of(column, in_word) && rename_words(column, timed) != column)
+      throw InputError(
+          fmt::format("{}: \"{}\" depends on the unit of time, which has changed, so its levels cannot be compared; "
+                      "synthesize it again",
+                      property.id, column));
+  }
+}
+
 class Renamer {
  public:
   explicit Renamer(const Renames& renames) : renames_(renames) {}
@@ -212,8 +225,9 @@ TimeChange adopt_time_unit(properties::Document& document, const model::Model& m
   }
   for (Property& property : document.properties) {
     if (property.time) scale(*property.time);
-    // It names no time, and so means the same in any unit.
-    if (property.kind == "qualitative" && is_generated(property)) continue;
+    require_timeless_columns(property, model);
+    // It names no time but the start, and so means the same in any unit.
+    if (property.kind == "qualitative" && is_generated(property) && setup.start == 0) continue;
     rewrite(property, [&](Formula& part) {
       convert(part.window, factor);
       for (logic::Term& term : part.terms) convert_times(term, factor, model.find("time").has_value());

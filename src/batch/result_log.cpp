@@ -93,8 +93,9 @@ void ResultLog::keep(Record& record, const std::string& key) const {
 }
 
 void ResultLog::write_tables(std::span<const Record> records) const {
-  const std::vector<std::string> header{"model", "status", "seconds",     "species",  "skipped",   "properties",
-                                        "file",  "reason", "oscillating", "adapting", "switching", "period"};
+  const std::vector<std::string> header{"model",      "status", "seconds",   "species",     "skipped",
+                                        "properties", "file",   "reason",    "oscillating", "adapting",
+                                        "switching",  "period", "time_unit", "name"};
   std::string csv = io::csv_line(header);
   Json rows = Json::array();
   for (const auto& [input, answer, seconds, is_reused, backup] : records) {
@@ -109,7 +110,9 @@ void ResultLog::write_tables(std::span<const Record> records) const {
                       answer.behaviours.oscillating,
                       answer.behaviours.adapting,
                       answer.behaviours.switching,
-                      answer.behaviours.period > 0 ? properties::number(answer.behaviours.period) : Json()};
+                      answer.behaviours.period > 0 ? properties::number(answer.behaviours.period) : Json(),
+                      answer.behaviours.time_unit,
+                      answer.behaviours.model_name};
     std::vector<std::string> cells;
     Json& row = rows.emplace_back();
     for (std::size_t i = 0; i < header.size(); ++i) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/html.hpp"
 #include "propsynth/report/text.hpp"
 #include "result_log.hpp"
@@ -28,18 +29,19 @@ std::string totals(std::span<const Record> records) {
 std::string index(std::span<const Record> records, const Options& options, const std::filesystem::path& file) {
   report::Index index{"Properties of many models",
                       totals(records) + '.',
-                      {"Model", "Status", "Seconds", "Species", "Properties", "Oscillating", "Period", "Adapting",
-                       "Switching", "Remarks"}};
+                      {"Model", "Name", "Status", "Seconds", "Species", "Properties", "Oscillating", "Period",
+                       "Adapting", "Switching", "Remarks"}};
   for (const Record& record : records) {
     const Answer& answer = record.answer;
     const std::filesystem::path result =
         proximate(options.folder / (record.input.name + ".json"), absolute(file).parent_path());
-    const auto [oscillating, adapting, switching, period] = answer.behaviours;
+    const auto& [oscillating, adapting, switching, period, time_unit, model_name] = answer.behaviours;
     const auto figure = [](auto value) { return value > 0 ? fmt::to_string(value) : ""; };
     index.rows.push_back(
-        {{record.input.file.string(), std::string(name(answer.status)), fmt::format("{:.2f}", record.seconds),
-          std::to_string(answer.species), std::to_string(answer.properties), figure(oscillating), figure(period),
-          figure(adapting), figure(switching), answer.reason},
+        {{record.input.file.string(), model_name, std::string(name(answer.status)),
+          fmt::format("{:.2f}", record.seconds), std::to_string(answer.species), std::to_string(answer.properties),
+          figure(oscillating), period > 0 ? model::duration(period, time_unit) : "", figure(adapting),
+          figure(switching), answer.reason},
          answer.status == Status::done ? result.string() : "",
          record.failed()});
   }

@@ -76,20 +76,22 @@ Hill least_squares(const DoseResponse& response, Interval doses) {
 }
 
 /// Where no two doses lie on the rise, all that is known is how steep it has to be to fit between its neighbours.
-void bound_steepness(const DoseResponse& response, Hill& hill) {
+/// Returns false if not even that is.
+bool bound_steepness(const DoseResponse& response, Hill& hill) {
   const auto covered = [&](std::size_t i) { return (response.values[i] - hill.bottom) / (hill.top - hill.bottom); };
   std::size_t first = 0;
   while (first + 2 < response.doses.size() && covered(first + 1) < on_the_rise) ++first;
   std::size_t last = first + 1;
   while (last + 1 < response.doses.size() && covered(last) <= 1 - on_the_rise) ++last;
   hill.is_resolved = last - first > 2;
-  if (hill.is_resolved || response.doses[first] == 0) return;
+  if (hill.is_resolved || response.doses[first] == 0) return hill.is_resolved;
   const auto log_odds = [&](std::size_t i) {
     const double share = std::clamp(covered(i), on_the_rise, 1 - on_the_rise);
     return std::log(share / (1 - share));
   };
   hill.coefficient = (log_odds(last) - log_odds(first)) / std::log(response.doses[last] / response.doses[first]);
   if (last == first + 1) hill.ec50 = std::sqrt(response.doses[first] * response.doses[last]);
+  return true;
 }
 
 /// The quantity that every condition sets, if they do nothing else.
@@ -110,7 +112,7 @@ std::vector<Measure> telling_measures(const std::map<double, const logic::Figure
   };
   const auto falls_far = [](const logic::Figures& of) { return has_peak(of) && of[Measure::half_life]; };
   if (count([](const logic::Figures& of) { return of[Measure::period].has_value(); }) > 0)
-    return {Measure::mean, Measure::max};
+    return {Measure::mean, Measure::amplitude};
   if (3 * count(falls_far) > std::ssize(by_dose)) return {Measure::max, Measure::final};
   return count(has_peak) > 0 ? std::vector{Measure::final, Measure::max} : std::vector{Measure::final};
 }
@@ -121,6 +123,7 @@ double response_at(const Hill& hill, double dose) { return std::lerp(hill.bottom
 
 void fit_hill(DoseResponse& response) {
   const auto refuse = [&](const char* why) { response.why_no_fit = why; };
+  if (response.measure == Measure::amplitude) return refuse("it is an oscillation");
   const Interval levels = hull(response.values);
   if (levels.width() <= least_change * levels.magnitude()) return refuse("it barely depends on the dose");
   if (!find_turns(response.values, most_misfit * levels.width(), 1).at.empty()) return refuse("it is not monotone");
@@ -128,14 +131,15 @@ void fit_hill(DoseResponse& response) {
   if (response.doses[0] < 0) return refuse("some doses are negative");
   const Interval doses{response.doses[response.doses[0] == 0 ? 1 : 0], response.doses.back()};
   Hill hill = least_squares(response, doses);
-  if (hill.ec50 < doses.low || hill.ec50 > doses.high ||
+  // A dose of 0 shows the lower plateau, however little of the rise lies above the next one.
+  if (hill.ec50 < (response.doses[0] == 0 ? doses.low / 5 : doses.low) || hill.ec50 > doses.high ||
       levels.width() < least_covered * std::abs(hill.top - hill.bottom))
     return refuse("it does not level off at both ends of these doses");
   for (const auto [dose, value] : std::views::zip(response.doses, response.values)) {
     if (std::abs(response_at(hill, dose) - value) > most_misfit * levels.width())
       return refuse("no Hill curve fits it");
   }
-  bound_steepness(response, hill);
+  if (!bound_steepness(response, hill)) return refuse("too few doses lie on its rise");
   response.hill = hill;
 }
 

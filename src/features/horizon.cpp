@@ -100,9 +100,11 @@ TimeScale scale_in_arm(std::span<const sim::Path> paths, std::size_t column, dou
   return scales[scales.size() / 2];
 }
 
-/// Each column takes the time scale of its slowest arm, unless that would squeeze most of the others.
+/// Each column takes the time scale of its slowest arm, unless that would squeeze most of the others. An arm that
+/// keeps oscillating may squeeze them further, since on their horizon it would pass for a rise.
 std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns, double negligible) {
   constexpr double most_times_median = 5;
+  constexpr double most_oscillating_times = 50;
   std::vector<TimeScale> result(columns);
   tbb::parallel_for(std::size_t{0}, columns, [&](std::size_t column) {
     std::vector<TimeScale> scales;
@@ -111,6 +113,11 @@ std::vector<TimeScale> time_scales(const Paths& paths, std::size_t columns, doub
     scales = most_informative(std::move(scales));
     const double longest = most_times_median * scales[scales.size() / 2].ideal;
     result[column] = *std::prev(std::ranges::upper_bound(scales, longest, {}, &TimeScale::ideal));
+    for (const TimeScale& scale : scales) {
+      if (scale.shows_periods && !scale.dies_down && scale.ideal > result[column].ideal &&
+          scale.ideal < most_oscillating_times / most_times_median * longest)
+        result[column] = scale;
+    }
   });
   return result;
 }
@@ -193,6 +200,15 @@ struct Lookahead {
       scale.shortest = shortest_share * scale.ideal;
       scale.longest = std::max(scale.ideal, std::min(longest_factor * scale.ideal, limit));
     }
+  }
+
+  /// By arm.
+  [[nodiscard]] std::vector<bool> dies_down(std::size_t column) const {
+    if (paths.size() == paths_per_arm) return {scales[column].dies_down};
+    std::vector<bool> all;
+    for (std::size_t first = 0; first < paths.size(); first += paths_per_arm)
+      all.push_back(scale_in_arm({&paths[first], paths_per_arm}, column, noise_factor * negligible).dies_down);
+    return all;
   }
 
   [[nodiscard]] std::string failure_soon_after(double horizon) const {
@@ -301,7 +317,7 @@ HorizonChoices choose_horizons(const sim::Arms& arms, std::span<const std::strin
   double longest = 0;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     // Noise can keep up an oscillation that the equations let die.
-    if (!traits.may_be_noisy()) result.columns[column].dies_down = lookahead.scales[column].dies_down;
+    if (!traits.may_be_noisy()) result.columns[column].dies_down = lookahead.dies_down(column);
     longest = std::max(longest, result.columns[column].longest());
   }
   for (const sim::Path::Action& action : lookahead.paths[0].actions) {

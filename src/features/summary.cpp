@@ -15,15 +15,31 @@ using logic::Measure;
 /// Pilot samples are integrated to about this many digits.
 constexpr int figure_digits = 4;
 
+/// Samples are not integrated to under this share of their size.
+constexpr double least_level = 1e-6;
+
+bool is_cyclic(Measure measure) { return measure == Measure::period || measure == Measure::amplitude; }
+
+/// Where a curve only settles at an extreme, the solver's error decides when it is first there.
+std::optional<double> figure_of(const logic::Figures& of, Measure measure) {
+  const double size = std::max(of.level(Measure::max), -of.level(Measure::min));
+  if (measure <= Measure::min && of[measure] && std::abs(of.level(measure)) < least_level * size) return 0;
+  if (measure != Measure::time_of_max && measure != Measure::time_of_min) return of[measure];
+  const double extreme = of.level(measure == Measure::time_of_max ? Measure::max : Measure::min);
+  const auto is_at = [&](Measure end) { return std::abs(of.level(end) - extreme) <= least_movement * of.range(); };
+  return is_at(Measure::final) && !is_at(Measure::initial) && !of[Measure::period] ? std::nullopt : of[measure];
+}
+
 void add_figures(std::span<const Observed> samples, bool is_negligible, EnsembleSummary& summary) {
+  if (samples[0].figures) summary.first_sample = *samples[0].figures;
   for (const Measure measure : logic::tabulated) {
+    if (is_cyclic(measure) ? is_negligible : is_time(measure) && !summary.moves) continue;
     std::vector<double> values;
     for (const Observed& sample : samples) {
-      if (const auto value = sample.figures ? (*sample.figures)[measure] : std::nullopt)
+      if (const auto value = sample.figures ? figure_of(*sample.figures, measure) : std::nullopt)
         values.push_back(is_negligible ? 0 : *value);
     }
-    if (2 * values.size() <= samples.size() || (!summary.moves && (is_time(measure) || measure == Measure::amplitude)))
-      continue;
+    if (2 * values.size() <= samples.size()) continue;
     const auto rounded = [origin = is_moment(measure) ? summary.start : 0](double value) {
       return tidy(origin + model::to_digits(value - origin, figure_digits));
     };
@@ -40,6 +56,16 @@ bool stands_out(const logic::Figures& figures, Measure extreme, Measure time) {
 }
 
 }  // namespace
+
+properties::Measurements EnsembleSummary::measurements() const {
+  constexpr double severalfold = 3;
+  properties::Measurements row{species, name, condition, behaviour, grid.time, figures};
+  for (const Measure measure : logic::tabulated) {
+    if (is_time(measure) && greatest.since(start).level(measure) > severalfold * least.since(start).level(measure))
+      row.figures[measure].reset();
+  }
+  return row;
+}
 
 bool has_peak(const logic::Figures& figures) { return stands_out(figures, Measure::max, Measure::time_of_max); }
 bool has_dip(const logic::Figures& figures) { return stands_out(figures, Measure::min, Measure::time_of_min); }

@@ -148,6 +148,7 @@ TimeScale time_scale(const TimeCourse& course) {
     TimeScale scale = for_some_periods(course, turns);
     scale.dies_down = (settles || keeps_shrinking(course)) && swings_shrink(course, turns);
     scale.first_turn = course.time(turns.at[0]);
+    scale.shows_periods = true;
     return scale;
   }
 

@@ -24,8 +24,9 @@ struct TimeScale {
   double longest = 0;
   double first_stage = HUGE_VAL;  ///< The ideal horizon but for a later drift or action.
   double first_turn = HUGE_VAL;
-  double rest = 0;         ///< When it first comes to rest, if it does.
-  bool dies_down = false;  ///< Its swings shrink to nothing by themselves.
+  double rest = 0;             ///< When it first comes to rest, if it does.
+  bool dies_down = false;      ///< Its swings shrink to nothing by themselves.
+  bool shows_periods = false;  ///< Its horizons are for a few periods of an oscillation.
 };
 
 /// A model is explored to this time, or for this many steps. Every sample will take about as many steps as its horizon

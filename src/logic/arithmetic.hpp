@@ -4,6 +4,7 @@
 
 #include "propsynth/logic/formula.hpp"
 #include "propsynth/model/approximate.hpp"
+#include "tie.hpp"
 
 namespace propsynth::logic {
 
@@ -40,8 +41,8 @@ double compute(const Term& term, const Read& read, const Watch& watch) {
   for (std::size_t i = 0; i < term.operators.size(); ++i) {
     const double next = compute(term.operands[i + 1], read, watch);
     switch (term.operators[i]) {
-      case '+': value += next; break;
-      case '-': value -= next; break;
+      case '+': value = snapped(value, -next) + next; break;
+      case '-': value = snapped(value, next) - next; break;
       case '*': value *= next; break;
       case '/':
         watch(model::Argument::singular, next);

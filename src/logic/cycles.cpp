@@ -9,9 +9,12 @@ namespace {
 
 using Point = model::Extremes::Point;
 
-/// A swing covers at least one of these shares of the range, so that a shoulder or noise starts no cycle. The larger is
-/// tried first, since it also passes over a second peak in each cycle.
-constexpr std::array least_swing{0.6, 0.3};
+/// A swing covers at least one of these shares of the range, so that a shoulder or noise starts no cycle. The largest
+/// is tried first, since it also passes over a second peak in each cycle.
+constexpr std::array least_swing{0.6, 0.3, 0.1};
+/// Swings of this share that are irregular end the search. Smaller ones are tried only for a smooth curve that dies
+/// down.
+constexpr double usual_swing = 0.3;
 /// Swings under these shares of the curve's present size, and of its largest, may be the solver's own.
 constexpr double noise_of_present = 1e-3;
 constexpr double noise_of_largest = 1e-4;
@@ -83,7 +86,8 @@ std::optional<Cycles> cycles_of(const model::Spline& curve, std::span<const Poin
   const bool is_steady = std::ranges::all_of(lengths.begin(), lengths.end() - (lengths.size() > 2 ? 1 : 0), is_regular);
   // A turn is known only once the curve has come back from it, so the last one may be a whole period ago.
   if (!is_steady || stretch.last - turns.back().time > (1 + most_irregularity) * period) return std::nullopt;
-  return Cycles{period, std::abs(turns.back().value - turns[turns.size() - 2].value)};
+  const auto [trough, peak] = std::ranges::minmax(turns.last(2), {}, &Point::value);
+  return Cycles{period, peak.value - trough.value, peak.time};
 }
 
 /// Whether a curve of steps or straight lines reverses at many of its corners, as no smooth curve that they follow
@@ -162,7 +166,8 @@ std::optional<Cycles> last_cycles(const model::Spline& curve, Stretch stretch) {
       const auto found = cycles_of(curve, turns, stretch, is_noisy ? least_noisy_swings : least_swings);
       if (found && (!is_noisy || autocorrelation(curve, stretch, found->period) >= least_correlation)) return found;
       // These swings have been found irregular, and a shorter run of them that looks regular would be chance.
-      if (share == least_swing.back() && is_unabated(turns, stretch)) return std::nullopt;
+      if (share == usual_swing && is_unabated(turns, stretch)) return std::nullopt;
+      if (share == usual_swing && is_noisy) break;
     }
     stretch.first = std::lerp(stretch.last, stretch.first, kept_share);
   }

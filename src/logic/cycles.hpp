@@ -15,6 +15,7 @@ std::vector<model::Extremes::Point> find_turns(const model::Spline& curve, Stret
 struct Cycles {
   double period;
   double amplitude;
+  double last_peak;  ///< Its time.
 };
 
 /// Nothing unless the curve swings regularly to the end of the stretch. It must have values throughout.

@@ -133,7 +133,7 @@ std::vector<Term> measurements(const Formula& formula) {
 }
 
 std::vector<Term> measurements_elsewhere(const Formula& formula) {
-  return outermost(formula, [](const Term& term) { return !term.condition.empty(); });
+  return outermost(formula, [](const Term& term) { return term.is_elsewhere(); });
 }
 
 }  // namespace propsynth::logic

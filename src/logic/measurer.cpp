@@ -12,6 +12,8 @@ namespace {
 constexpr double least_range = 1e-6;
 /// Peaks that differ by under this share of the range are equally high, as far as a solver can tell.
 constexpr double equal_peaks = 1e-4;
+/// A reversal under this share of the size may be the solver's own.
+constexpr double least_turn = 1e-4;
 /// `delay` and `rise_time` leave out this share of the way at each end.
 constexpr double tail = 0.1;
 
@@ -54,12 +56,14 @@ const model::Extremes& Measurer::extremes() {
 }
 
 double Measurer::integral() const {
+  constexpr double instant = 1e-9;
   double sum = curve_->at(window_.to) * std::max(0.0, window_.to - std::max(curve_->end(), window_.from));
   for (std::size_t i = 0; i < curve_->size(); ++i) {
     auto [from, to, shape] = curve_->arc(i);
     const double first = std::max(from, window_.from);
     const double last = std::min(to, window_.to);
-    if (first >= last) continue;
+    // An instant without a finite value, as where a logarithm starts, adds nothing.
+    if (first >= last || (std::isinf(shape.start()) && last - first <= instant * window_.to)) continue;
     if (last < to) shape = shape.split((last - from) / (to - from)).first;
     if (first > from) shape = shape.split((first - from) / (last - from)).second;
     // The mean of a Bernstein polynomial is that of its controls.
@@ -105,15 +109,16 @@ double Measurer::half_life() {
 const Measurer::Oscillation& Measurer::oscillation() {
   if (oscillation_) return *oscillation_;
   const std::optional<Cycles> found = last_cycles(*curve_, observed_.value());
-  return oscillation_.emplace(found ? Oscillation{found->period, found->amplitude} : Oscillation{});
+  return oscillation_.emplace(found ? Oscillation{found->period, found->amplitude, found->last_peak} : Oscillation{});
 }
 
 double Measurer::turns(double share) {
   const model::Extremes& all = extremes();
   if (all.has_nan || std::isnan(share)) return NAN;
   if (!has_moved(all)) return 0;
-  return static_cast<double>(
-      find_turns(*curve_, observed_.value(), share * (all.highest.value - all.lowest.value)).size());
+  const double prominence = std::max(share * (all.highest.value - all.lowest.value),
+                                     least_turn * std::max(all.highest.value, -all.lowest.value));
+  return static_cast<double>(find_turns(*curve_, observed_.value(), prominence).size());
 }
 
 double Measurer::take(Measure measure) {
@@ -133,6 +138,7 @@ double Measurer::take(Measure measure) {
     case Measure::half_life: return half_life();
     case Measure::period: return oscillation().period;
     case Measure::amplitude: return oscillation().amplitude;
+    case Measure::last_peak: return oscillation().last_peak;
     default: return turns(usual_turn);
   }
 }
@@ -142,12 +148,14 @@ Figures Measurer::figures() {
   for (const Measure measure : tabulated) {
     if (const double value = take(measure); std::isfinite(value)) all[measure] = value;
   }
+  if (all[Measure::period]) all[Measure::last_peak] = take(Measure::last_peak);
   return all;
 }
 
 std::string_view why_missing(Measure measure) {
   switch (measure) {
     case Measure::period:
+    case Measure::last_peak:
     case Measure::amplitude: return "does not oscillate regularly to the end, for two cycles or more";
     case Measure::half_life: return "does not fall to half of its peak";
     case Measure::delay:

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "arithmetic.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/model/digits.hpp"
 #include "propsynth/model/time_unit.hpp"
@@ -41,9 +43,11 @@ class UnitConverter {
   std::optional<double> seconds_;
 };
 
-bool is_at_set_time(const Term& term) {
-  return term.measure == Measure::at && term.operands.back().kind == Term::Kind::number;
+bool is_plain_number(const Term& term) {
+  return !term.is_read() && std::ranges::all_of(term.operands, is_plain_number);
 }
+
+bool is_at_set_time(const Term& term) { return term.measure == Measure::at && is_plain_number(term.operands.back()); }
 
 bool takes_horizon(const Term& term) {
   return term.kind == Term::Kind::measurement && !term.has_own_window && !is_at_set_time(term);
@@ -62,7 +66,9 @@ void resolve_names(Formula& formula, std::optional<double> unit_seconds, bool ha
   });
   for_each_term(formula, [](Term& term) {
     if (term.kind != Term::Kind::measurement || !is_at_set_time(term)) return true;
-    term.window = {term.operands.back().number, term.operands.back().number};
+    const double time = compute(term.operands.back(), [](const Term&) { return 0.0; });
+    if (!(time >= 0)) throw InputError(fmt::format("at(x, T) needs a time of 0 or more, and not {}", time));
+    term.window = {time, time};
     return true;
   });
 }
@@ -78,7 +84,9 @@ bool needs_horizon(const Formula& formula) {
 
 void resolve(Formula& formula, Window horizon, std::string_view condition) {
   for_each_term(formula, [&](Term& term) {
-    if (takes_horizon(term)) term.window = {horizon.from, term.measure == Measure::initial ? horizon.from : horizon.to};
+    if (!takes_horizon(term)) return true;
+    term.window = {term.measure == Measure::at ? 0 : horizon.from,
+                   term.measure == Measure::initial ? horizon.from : horizon.to};
     return true;
   });
   for_each_term(formula, [&, end = extent(formula)](Term& term) {
@@ -87,8 +95,8 @@ void resolve(Formula& formula, Window horizon, std::string_view condition) {
   });
   // Inside a measurement of another condition, the formula's own still has to be named.
   for_each_term(formula, [&](Term& term) {
-    if (term.condition == condition) term.condition.clear();
-    return term.condition.empty();
+    term.is_under_own_condition = !condition.empty() && term.condition == condition;
+    return !term.is_elsewhere();
   });
 }
 

@@ -10,6 +10,9 @@ namespace {
 model::Spline derivative(const model::Spline& curve) {
   // Over an arc that is shorter than this share of its time, a slope would be mostly rounding error.
   constexpr double shortest_arc = 1e-9;
+  // A solver lets a settled curve wander by this share of its level over a step, or over a small part of the whole run.
+  constexpr double wander = 1e-8;
+  const double least_length = 1e-3 * curve.end();
   model::Spline result;
   double latest = 0;
   for (std::size_t i = 0; i < curve.size(); ++i) {
@@ -21,7 +24,9 @@ model::Spline derivative(const model::Spline& curve) {
     }
     // These are the controls of a cubic, which is then raised by one degree.
     const double scale = 4 / (to - from);
-    const auto [p, q, r, s] = std::array{scale * (b - a), scale * (c - b), scale * (d - c), scale * (e - d)};
+    const double noise = 4 * wander * shape.bounds().magnitude() / std::max(to - from, least_length);
+    const auto slope = [&](double rise) { return std::abs(scale * rise) <= noise ? 0 : scale * rise; };
+    const auto [p, q, r, s] = std::array{slope(b - a), slope(c - b), slope(d - c), slope(e - d)};
     result.add({from, to, {{p, (p + 3 * q) / 4, (q + r) / 2, (3 * r + s) / 4, latest = s}}});
   }
   return result;
@@ -73,7 +78,7 @@ model::Spline Terms::make_curve(const Term& term) {
 }
 
 double Terms::measured(const Term& term) {
-  if (!term.condition.empty()) return signal_.elsewhere ? signal_.elsewhere(term) : NAN;
+  if (term.is_elsewhere()) return signal_.elsewhere ? signal_.elsewhere(term) : NAN;
   Measurer measurer(curve(term.operands[0]), clock(), term.window);
   if (term.operands.size() == 1) return measurer.take(term.measure);
   const double second = value(term.operands[1]);

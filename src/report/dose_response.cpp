@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "phrases.hpp"
+#include "propsynth/features/curve.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -72,31 +73,37 @@ std::string shapes_and_times(std::span<const Dose> doses, std::string_view time_
 }
 
 std::string_view response_name(const DoseResponse& response) {
-  return response.measure == Measure::final ? "final level" : response.measure == Measure::max ? "peak" : "mean";
+  return response.measure == Measure::final ? "final level"
+         : response.measure == Measure::max ? "peak"
+                                            : name(response.measure);
 }
 
 std::string response_words(const DoseResponse& response) {
   const auto dose = [&](std::size_t i) { return fmt::to_string(response.doses[i]); };
   return fmt::format("{} {}{}", response_name(response), trend(response.values, dose, figure(response.values.back())),
-                     response.hill ? ", " + hill_words(*response.hill) : " (no EC50: " + response.why_no_fit + ')');
+                     response.hill                            ? ", " + hill_words(*response.hill)
+                     : response.measure == Measure::amplitude ? ""
+                                                              : " (no EC50: " + response.why_no_fit + ')');
+}
+
+std::pair<bool, double> interest_of(const DoseResponse& response) {
+  // The steepness of a change by under this share of the level makes no switch.
+  constexpr double least_change = 0.7;
+  const features::Interval levels = features::hull(response.values);
+  if (!response.hill || levels.width() < least_change * levels.magnitude()) return {false, 0};
+  return {response.measure == Measure::final, response.hill->coefficient};
 }
 
 std::string steepest_line(std::span<const DoseResponse> responses, const std::map<std::string, std::string>& names) {
   // Well over the 1 of a binding curve, which is what "ultrasensitive" means.
   constexpr double least_ultrasensitive = 1.5;
-  const DoseResponse* steepest = nullptr;
-  double coefficient = 0;
-  for (const DoseResponse& response : responses) {
-    if (!response.hill || response.hill->coefficient <= coefficient) continue;
-    steepest = &response;
-    coefficient = response.hill->coefficient;
-  }
-  if (steepest == nullptr || !steepest->hill) return "";
+  const auto steepest = std::ranges::max_element(responses, {}, interest_of);
+  if (responses.empty() || interest_of(*steepest).second == 0) return "";
+  const DoseResponse::Hill hill = steepest->hill.value_or(DoseResponse::Hill{});
   const auto name = names.find(steepest->species);
-  return fmt::format("The steepest response to {} is the {} of {}{}: {}.", steepest->parameter,
+  return fmt::format("The steepest {1} in response to {0} is that of {2}{3}: {4}.", steepest->parameter,
                      response_name(*steepest), short_label(steepest->species, name == names.end() ? "" : name->second),
-                     coefficient > least_ultrasensitive ? ", which is ultrasensitive" : "",
-                     hill_words(*steepest->hill));
+                     hill.coefficient > least_ultrasensitive ? ", which is ultrasensitive" : "", hill_words(hill));
 }
 
 }  // namespace propsynth::report

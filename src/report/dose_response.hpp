@@ -22,7 +22,10 @@ std::string_view response_name(const properties::DoseResponse& response);
 /// "final level 0 → 5, EC50 0.2, Hill coefficient 4.9", or why there are no such figures.
 std::string response_words(const properties::DoseResponse& response);
 
-/// A sentence on the steepest of the fitted responses, or nothing.
+/// For ranking: a large change of a level that lasts comes before one of a peak, and then the steeper fit.
+std::pair<bool, double> interest_of(const properties::DoseResponse& response);
+
+/// A sentence on the most interesting of the fitted responses, or nothing.
 std::string steepest_line(std::span<const properties::DoseResponse> responses,
                           const std::map<std::string, std::string>& names);
 

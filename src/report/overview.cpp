@@ -24,7 +24,7 @@ const synth::Behaviour still{"still", "never moves", "never move"};
 
 bool never_moves(const EnsembleSummary& summary) {
   const logic::Figures& figures = summary.figures;
-  return !figures.empty() && !summary.moves &&
+  return !figures.empty() && !summary.moves && !figures[Measure::period] &&
          figures.range() <=
              features::least_movement * std::max(figures.level(Measure::max), -figures.level(Measure::min));
 }
@@ -50,45 +50,77 @@ std::string common_time(const Members& members, Measure measure, std::string_vie
   return fmt::format("{} to {}", figure(all.low), time_figure(all.high, time_unit));
 }
 
-/// Of many groups it names the first, which is the most remarkable, and the largest.
+/// These are what a paper about a model is about, if the model has them.
+bool is_remarkable(const synth::Behaviour& behaviour) {
+  return behaviour.id == "oscillates" || behaviour.id == "adapts" || behaviour.id.starts_with("switches");
+}
+
+std::string group_words(const Alike& group, bool is_first, std::string_view time_unit) {
+  const auto& [behaviour, members] = group;
+  const std::string text = members.size() == 1
+                               ? fmt::format("{} {}", short_name(*members[0]), behaviour.singular)
+                               : fmt::format("{}{} {}", members.size(), is_first ? " species" : "", behaviour.plural);
+  const bool is_delayed = text.ends_with("after a delay");
+  const std::string time = common_time(members, is_delayed ? Measure::delay : Measure::period, time_unit);
+  if (time.empty() || !(is_delayed || behaviour.id == "oscillates" || behaviour.id == "swings")) return text;
+  return text + (is_delayed ? " of " : " with a period of ") + time;
+}
+
+/// Names the remarkable groups, and then the largest.
 std::string behaviour_line(std::span<const Alike> groups, std::string_view time_unit) {
   constexpr std::size_t most_phrases = 4;
   std::vector<const Alike*> named;
+  std::size_t others = 0;
   for (const Alike& group : groups) {
     if (!group.behaviour.id.empty()) named.push_back(&group);
+    others += group.members.size();
   }
   if (named.empty()) return "";
-  std::ranges::stable_sort(named.begin() + 1, named.end(), std::greater(),
-                           [](const Alike* group) { return group->members.size(); });
-  named.resize(std::min(named.size(), most_phrases));
-  std::ranges::sort(named);
+  // A few species among many make no headline by their kind alone, unless they oscillate.
+  std::ranges::stable_sort(named, std::greater(), [&](const Alike* group) {
+    const bool leads =
+        group->behaviour.id == "oscillates" || (is_remarkable(group->behaviour) && 10 * group->members.size() > others);
+    return std::pair(leads, group->members.size());
+  });
   std::vector<std::string> phrases;
-  for (const Alike* group : named) {
-    const auto& [behaviour, members] = *group;
-    std::string& text =
-        phrases.emplace_back(members.size() == 1 ? fmt::format("{} {}", short_name(*members[0]), behaviour.singular)
-                                                 : fmt::format("{}{} {}", members.size(),
-                                                               phrases.empty() ? " species" : "", behaviour.plural));
-    const bool is_delayed = text.ends_with("after a delay");
-    if (const std::string time = common_time(members, is_delayed ? Measure::delay : Measure::period, time_unit);
-        !time.empty())
-      text += (is_delayed ? " of " : " with a period of ") + time;
+  for (const Alike* group : named | std::views::take(most_phrases)) {
+    phrases.push_back(group_words(*group, phrases.empty(), time_unit));
+    others -= group->members.size();
   }
+  if (others > 0) phrases.push_back(fmt::format("{} do{} something else", others, others == 1 ? "es" : ""));
   return fmt::format("{}.", fmt::join(phrases, "; "));
 }
 
+/// By the last quarter of each median curve.
+std::string settled_line(const Members& members) {
+  constexpr double most_drift = 0.03;
+  const auto has_settled = [](const EnsembleSummary* member) {
+    const std::span<const double> curve = member->median;
+    if (curve.empty() || member->figures[Measure::period]) return false;
+    return !member->moves ||
+           features::hull(curve.last(curve.size() / 4)).width() <= most_drift * features::hull(curve).width();
+  };
+  const bool is_settled = members.size() > 2 && std::ranges::all_of(members, has_settled) &&
+                          std::ranges::any_of(members, &EnsembleSummary::moves);
+  return is_settled ? "Every species has settled by its horizon." : "";
+}
+
+/// Of many, it takes the largest of each stretch of the order, so that the line runs from first to last.
 std::string in_order(std::string_view lead, Members members, const std::function<double(const EnsembleSummary*)>& time,
                      std::string_view time_unit) {
   if (members.size() < 2) return "";
   const std::size_t count = members.size();
-  members = largest(std::move(members), most_named);
   std::ranges::stable_sort(members, {}, time);
+  const Members all = std::exchange(members, {});
+  for (std::size_t part = 0; part < most_named; ++part) {
+    const auto edge = [&](std::size_t n) { return all.begin() + static_cast<std::ptrdiff_t>(n * count / most_named); };
+    members.append_range(largest({edge(part), edge(part + 1)}, 1));
+  }
   std::vector<std::string> steps;
   for (const EnsembleSummary* member : members)
     steps.push_back(fmt::format("{} at {}", short_name(*member), figure(time(member))));
   steps.back() = fmt::format("{} at {}", short_name(*members.back()), time_figure(time(members.back()), time_unit));
-  return fmt::format("{}{}: {}.", lead,
-                     count > most_named ? fmt::format(", for the {} largest of {}", most_named, count) : "",
+  return fmt::format("{}{}: {}.", lead, count > most_named ? fmt::format(" ({} of {} species)", most_named, count) : "",
                      fmt::join(steps, ", "));
 }
 
@@ -106,27 +138,20 @@ std::string activation_line(Members members, std::string_view time_unit) {
   return in_order("Order of activation, by when each is half way up", std::move(members), time, time_unit);
 }
 
-/// When the median curve peaks in its last cycle.
-double last_peak(const EnsembleSummary& summary) {
-  const std::vector<double>& curve = summary.median;
-  const double spacing = (summary.grid.time - summary.start) / static_cast<double>(curve.size() - 1);
-  const auto steps = std::min(std::ssize(curve), std::lround(summary.figures.level(Measure::period) / spacing) + 1);
-  return summary.start +
-         spacing * static_cast<double>(std::max_element(curve.end() - steps, curve.end()) - curve.begin());
-}
-
+/// In one sample, counted from the species that swings most.
 std::string phase_line(Members members, std::string_view time_unit) {
-  std::erase_if(members, [](const EnsembleSummary* member) { return !member->figures[Measure::period]; });
+  std::erase_if(members, [](const EnsembleSummary* member) {
+    return !member->figures[Measure::period] || !member->first_sample[Measure::last_peak];
+  });
   if (members.empty()) return "";
   const EnsembleSummary* first = largest(members, 1)[0];
-  const double period = first->figures.level(Measure::period);
+  const double period = first->first_sample.level(Measure::period);
   std::erase_if(members, [&](const EnsembleSummary* member) {
     return member->grid.time != first->grid.time ||
-           std::abs(member->figures.level(Measure::period) - period) > same_period * period;
+           std::abs(member->first_sample.level(Measure::period) - period) > same_period * period;
   });
   const auto lag = [&](const EnsembleSummary* member) {
-    const double later = last_peak(*member) - last_peak(*first);
-    // The points of the curves are good for two digits of this.
+    const double later = member->first_sample.level(Measure::last_peak) - first->first_sample.level(Measure::last_peak);
     return model::to_digits(later - period * std::floor(later / period), 2);
   };
   return in_order("Order of peaks in a cycle", std::move(members), lag, time_unit);
@@ -176,7 +201,7 @@ std::vector<std::string> headlines(std::span<const Alike> groups, std::string_vi
   Members all;
   for (const Alike& group : groups) all.append_range(group.members);
   std::vector<std::string> lines{behaviour_line(groups, time_unit), phase_line(all, time_unit),
-                                 activation_line(all, time_unit), still_line(groups.back())};
+                                 activation_line(all, time_unit), settled_line(all), still_line(groups.back())};
   std::erase(lines, "");
   return lines;
 }
@@ -209,6 +234,10 @@ std::string figures(const EnsembleSummary& summary, std::string_view time_unit) 
 }
 
 /// Each cell shows the value that is furthest from the cell before, so that no spike is averaged away.
+std::string sparkline(const EnsembleSummary& summary) {
+  return sparkline(summary.curve, !summary.moves && !summary.figures[Measure::period]);
+}
+
 std::string sparkline(std::span<const double> curve, bool is_flat) {
   constexpr std::size_t plot_width = 20;
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};

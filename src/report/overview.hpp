@@ -31,5 +31,6 @@ std::string figures(const features::EnsembleSummary& summary, std::string_view t
 
 /// A curve as a few characters.
 std::string sparkline(std::span<const double> curve, bool is_flat);
+std::string sparkline(const features::EnsembleSummary& summary);
 
 }  // namespace propsynth::report

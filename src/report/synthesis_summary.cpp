@@ -53,11 +53,10 @@ class SpeciesRows {
 
   [[nodiscard]] std::string row(const std::string& title, const EnsembleSummary& summary, bool has_sentence) const {
     const bool skipped = is_skipped(summary);
-    std::string text =
-        fmt::format("  {:<{}}  {}  {}  {}", printable(title), title_width_, sparkline(summary.curve, !summary.moves),
-                    paint(fmt::format("{:<{}}", shape(summary), shape_width_), skipped ? Colour::yellow : Colour::green,
-                          context_.colour),
-                    printable(skipped ? reasons_.at(subject(summary)) : figures(summary, time_unit_)));
+    std::string text = fmt::format("  {:<{}}  {}  {}  {}", printable(title), title_width_, sparkline(summary),
+                                   paint(fmt::format("{:<{}}", shape(summary), shape_width_),
+                                         skipped ? Colour::yellow : Colour::green, context_.colour),
+                                   printable(skipped ? reasons_.at(subject(summary)) : figures(summary, time_unit_)));
     if (summary.grid.time != synthesis_.horizon.time)
       text += paint(fmt::format(" [horizon {}]", model::duration(summary.grid.time, time_unit_)), Colour::dim,
                     context_.colour);
@@ -153,7 +152,7 @@ std::string scan_lines(const synth::Synthesis& synthesis, const synth::Options& 
   if (is_brief) {
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
       const auto& own = responses[conditions[0][i].species];
-      return own.empty() ? 0 : own[0]->hill.transform([](const auto& hill) { return hill.coefficient; }).value_or(0);
+      return own.empty() ? std::pair(false, 0.0) : interest_of(*own[0]);
     });
     order.resize(std::min(order.size(), usual_rows));
   }

@@ -36,7 +36,7 @@ std::string fingerprint(Settings settings, const SynthesisSettings& synthesis) {
   return io::sha256(text);
 }
 
-batch::Behaviours behaviours_of(const properties::Document& document) {
+batch::Behaviours behaviours_of(const properties::Document& document, const std::string& name) {
   std::map<std::string, std::set<std::string_view>> species;
   std::vector<double> periods;
   for (const properties::Measurements& row : document.measurements) {
@@ -44,12 +44,14 @@ batch::Behaviours behaviours_of(const properties::Document& document) {
     if (const auto period = row.figures[logic::Measure::period]; period && row.behaviour == "oscillates")
       periods.push_back(*period);
   }
-  return {species["oscillates"].size(), species["adapts"].size(), species["switches"].size(),
-          periods.empty() ? 0 : model::to_digits(features::median(periods), 4)};
+  return {species["oscillates"].size(), species["adapts"].size(),
+          species["switches"].size(),   periods.empty() ? 0 : model::to_digits(features::median(periods), 4),
+          document.setup.time_unit,     name};
 }
 
 batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& synthesizer, Vocabulary vocabulary) {
   model::Model model = io::read_model(task.file, {.sedml = settings.sedml, .before_other_file = task.depends_on});
+  const std::string name = model.name;
   std::vector<std::string> warnings = model.warnings;
   const std::vector<std::string> patterns = settings.species;
   if (const std::vector<std::string> texts = unmatched(model, settings); !texts.empty())
@@ -69,7 +71,7 @@ batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& sy
           .species = result.options.species.size(),
           .skipped = result.synthesis.species_skipped(),
           .properties = document.properties.size(),
-          .behaviours = behaviours_of(document),
+          .behaviours = behaviours_of(document, name),
           .text = properties::to_json(document)};
 }
 

@@ -52,6 +52,7 @@ CalibrationResult Study::calibrate(properties::Document wanted, const Calibratio
   if (!options.kinds.empty()) analysis::keep_kinds(wanted.properties, options.kinds);
   in_context(wanted.source, [&] { analysis::require_quantities(model(), wanted.properties); });
   wanted.model = {model().id, model().file, model().sha256};
+  const std::optional<logic::Window> span = span_of(wanted.setup);
   wanted.setup = settings_.applied_to(wanted.setup, model());
   const io::ParameterTable table = parameters_for(options, model(), listener_);
 
@@ -72,7 +73,8 @@ CalibrationResult Study::calibrate(properties::Document wanted, const Calibratio
   };
   const analysis::CheckOptions check{.time = settings_.time ? wanted.setup.time : std::nullopt,
                                      .points = settings_.points,
-                                     .vocabulary = listener_.vocabulary};
+                                     .vocabulary = listener_.vocabulary,
+                                     .synthesized_span = span};
   const analysis::Calibration calibration = analysis::calibrate(
       model(), wanted,
       {table.unknowns, table.fixed, options.most_evaluations, check, options.must_stop, progress, listener_.stop});

@@ -33,7 +33,8 @@ class StoredCheck {
   [[nodiscard]] Verdicts check() const {
     analysis::Check check = run();
     // Most checks are of the very model that the properties came from, which cannot have shifted.
-    const bool is_same = document_.model.sha256 == experiment_.model().sha256 && !settings_.changes_setup();
+    const bool is_same = document_.model.sha256 == experiment_.model().sha256 && !settings_.changes_setup() &&
+                         document_.setup.conditions == stored_setup_.conditions;
     if (!is_same || !check.all_hold()) compare_figures(experiment_.arms(), stored_figures(), check);
     return experiment_.verdicts(std::move(check));
   }
@@ -73,7 +74,8 @@ class StoredCheck {
                          .points = settings_.points,
                          .test = options_.test,
                          .absence = analysis::absence_from(experiment_.model(), listener_.vocabulary),
-                         .vocabulary = listener_.vocabulary});
+                         .vocabulary = listener_.vocabulary,
+                         .synthesized_span = span_of(stored_setup_)});
     check.warnings.append_range(warnings_);
     return check;
   }

@@ -14,6 +14,11 @@ std::vector<std::string> unmatched(const model::Model& model, const Settings& se
 std::vector<std::string> columns_of(const properties::Document& stored, std::span<const std::string> formulas = {},
                                     const analysis::Renames& renames = {});
 
+/// For `analysis::CheckOptions::synthesized_span`.
+inline std::optional<logic::Window> span_of(const properties::Setup& stored) {
+  return stored.time.transform([&](double time) { return logic::Window{stored.start, time}; });
+}
+
 /// What every call starts from: a model that is compiled for a setup, or recorded runs.
 class Experiment {
  public:

@@ -56,11 +56,11 @@ bool is_mostly_hidden(const Observed& sample) {
 
 }  // namespace
 
-SpeciesSearch::SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, Stage stage,
-                             const Options& options, const sim::EngineTraits& traits)
+SpeciesSearch::SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, std::size_t arm,
+                             Stage stage, const Options& options, const sim::EngineTraits& traits)
     : grid_(stage == Stage::main ? choice.grid : choice.second.value()),
       stage_(stage),
-      dies_down_(choice.dies_down),
+      dies_down_(choice.dies_down.empty() ? std::nullopt : std::optional(choice.dies_down[arm])),
       furthest_(choice.furthest),
       is_about_whole_curve_(!options.grid.points && !traits.may_be_noisy()),
       options_(&options),

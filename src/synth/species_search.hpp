@@ -19,8 +19,8 @@ class SpeciesSearch {
   /// An early or late search runs on `HorizonChoice::second`, and proposes only guards.
   enum class Stage : std::uint8_t { main, early, late };
 
-  SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, Stage stage, const Options& options,
-                const sim::EngineTraits& traits);
+  SpeciesSearch(const std::string& species, const features::HorizonChoice& choice, std::size_t arm, Stage stage,
+                const Options& options, const sim::EngineTraits& traits);
 
   /// What bounds are fitted on. Its grid is `grid()` from where the species has a value, or every few of those points
   /// if the curves are smooth on them.

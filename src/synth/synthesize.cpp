@@ -121,15 +121,16 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
   const bool guards_sought = std::ranges::contains(options.templates, "guard", &Template::kind);
   for (const sim::Arm& arm : arms) {
     const sim::EngineTraits& traits = arm.engine->traits();
+    const auto nth = static_cast<std::size_t>(&arm - arms.data());
     std::vector<SpeciesSearch> searches;
     for (std::size_t i = 0; i < options.species.size(); ++i)
-      searches.emplace_back(options.species[i], choices.columns[i], SpeciesSearch::Stage::main, options, traits);
+      searches.emplace_back(options.species[i], choices.columns[i], nth, SpeciesSearch::Stage::main, options, traits);
     for (std::size_t i = 0; i < options.species.size() && guards_sought; ++i) {
       const features::HorizonChoice& choice = choices.columns[i];
       if (!choice.second) continue;
       const SpeciesSearch::Stage stage =
           choice.longest() > choice.grid.time ? SpeciesSearch::Stage::late : SpeciesSearch::Stage::early;
-      searches.emplace_back(options.species[i], choice, stage, options, traits);
+      searches.emplace_back(options.species[i], choice, nth, stage, options, traits);
     }
     const PipelineResult found = run_pipeline(*arm.engine, options, searches);
     const std::span<const SpeciesSearch> whole = std::span(searches).first(options.species.size());

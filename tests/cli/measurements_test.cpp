@@ -75,6 +75,47 @@ TEST_F(Measuring, ReadsTheClockBetweenJumps) {
   EXPECT_THAT(told("check dose.xml --engine ssa --formula 'F<=1 (rate(C) > 0)'", 2), HasSubstr("--points"));
 }
 
+TEST_F(Measuring, TakesNoErrorOfTheSolverForASlopeOrATurn) {
+  write(
+      "m.xml",
+      Sbml().species("A", 1).species("B", 0).reaction({{"A", 1}}, {{"B", 1}}, "A").variable("N", 1, "0.3 * N").text());
+  told(
+      "check m.xml --time 50 --formula 'G<=50 (rate(B) >= 0 & 0 <= rate(A + B) <= 0)' --formula "
+      "'turns[0,10](rate(N)/N) < 1'",
+      0);
+  told("check m.xml --formula 'F<=50 (rate(B) < 0)'", 1);
+  told("check dose.xml --time 50 --formula 'turns(C, 0) < 2 & at(C, 30 + 30) > 0 & 100 < auc(log(C)) < 115'", 0);
+}
+
+TEST_F(Measuring, CountsADelayFromTheStartAndKeepsItsOwnHorizon) {
+  EXPECT_THAT(told("dose.xml --species C --time 20:50 -o p.json", 0), HasSubstr("C falls without overshoot"));
+  told("check dose.xml p.json --time 5", 0);
+  EXPECT_THAT(told("check dose.xml --time 20:50 --formula 'half_time(C) < 10'", 1), HasSubstr("count from time 0"));
+}
+
+TEST_F(Measuring, LeadsWithACollapseAndCountsASlowerFall) {
+  output_of("propsynth dose.xml -o p.json");
+  EXPECT_THAT(told("check dose.xml p.json --set G=1", 1), StartsWith("Changed behaviour: G has all but vanished"));
+  EXPECT_THAT(told("check dose.xml p.json --condition 'slow: ke=0.05' --kind qualitative", 0),
+              StartsWith("Same shapes, but large"));
+  EXPECT_THAT(told("check dose.xml p.json --set ke=0.13", 1), HasSubstr("or more only until"));
+}
+
+TEST_F(Measuring, RefusesToCompareARateAcrossUnitsOfTime) {
+  save_dose("minutes.xml", "60", 1.0 / 60);
+  EXPECT_THAT(told("diff dose.xml minutes.xml --species 'rate(C)'", 2), HasSubstr("depends on the unit of time"));
+}
+
+TEST_F(Measuring, OrdersPeaksByTheirPhaseInOneSample) {
+  write("m.xml", Sbml().parameter("w", 6.283185).variable("x", 2, "-w * y").variable("y", 0, "w * x").text());
+  EXPECT_THAT(told("m.xml --time 200 --vary-parameters 5%", 0),
+              ContainsRegex("x at 0, y at 0.2[3-7]|y at 0, x at 0.7[2-9]"));
+}
+
+TEST_F(Measuring, ShowsWhereAScanStopsOscillating) {
+  EXPECT_THAT(told("mapk.xml --species ppERK --scan KI=1:1000:7", 0), HasSubstr("oscillating at KI=1 to 10, "));
+}
+
 TEST_F(Measuring, CalibratesAndFillsTemplates) {
   write("claims.txt", "3.4 < half_life[20,60](C) < 3.5\n0.49 < auc(C)@half / auc(C)@full < 0.51\n");
   const json found = result(
@@ -135,8 +176,9 @@ TEST_F(Measuring, TellsARefitFromNewBehaviour) {
   EXPECT_THAT(told("check mapk.xml p.json --set V1=2.55 --kind qualitative", 0),
               ContainsRegex("^Same behaviour, shifted by at most [1-5]%"));
   const std::string changed = told("check mapk.xml p.json --set KI=1000 --markdown m.md --report r.html", 1);
-  EXPECT_THAT(changed, ContainsRegex("^Changed behaviour: [^\n]* no longer oscillates, like 7 more"));
-  for (const char* file : {"m.md", "r.html"}) EXPECT_THAT(read(file), HasSubstr("no longer oscillates, like 7 more"));
+  EXPECT_THAT(changed, ContainsRegex("^Changed behaviour: [^\n]* no longer oscillates, as for 7 more species"));
+  for (const char* file : {"m.md", "r.html"})
+    EXPECT_THAT(read(file), HasSubstr("no longer oscillates, as for 7 more species"));
   EXPECT_THAT(told("diff dose.xml --set-new G=10", 1), StartsWith("Same shapes, but large shifts"));
 }
 

@@ -32,6 +32,14 @@ TEST(DoseResponse, RecoversAnyHillCurve) {
   }
 }
 
+TEST(DoseResponse, TakesADoseOfZeroAsTheLowerPlateau) {
+  properties::DoseResponse response{.doses = {0, 2, 5, 10, 100, 1000}};
+  for (const double dose : response.doses) response.values.push_back(dose / (1 + dose));
+  fit_hill(response);
+  ASSERT_TRUE(response.hill);
+  EXPECT_NEAR(response.hill->ec50, 1, 1e-3);
+}
+
 TEST(DoseResponse, GivesOnlyABoundForAStepAndNothingWhereNoCurveApplies) {
   const auto step = fitted([](double dose) { return dose > 1.2 ? 1 : 0; }).hill;
   ASSERT_TRUE(step);

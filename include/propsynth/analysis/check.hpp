@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -23,6 +25,8 @@ struct CheckOptions {
   std::function<std::string(const std::string& column)> absence;
   std::uint64_t first_sample = 0;
   Vocabulary vocabulary = nullptr;  ///< For the warnings.
+  /// The stored setup's start and time, if others replace them. What was synthesized is still measured over these.
+  std::optional<logic::Window> synthesized_span;
 };
 
 struct Result {
@@ -48,7 +52,12 @@ struct Difference {
   std::string trait;  ///< As docs/files.md lists them.
   double before = 0;
   double after = 0;
-  double size = 0;  ///< Relative to the species' largest value, or to the time itself.
+  double size = 0;  ///< Relative to the species' largest value, or to the larger of the two times.
+
+  /// The same relative to the old revision alone, as a percentage in words is.
+  [[nodiscard]] double shift() const {
+    return std::abs(after) > std::abs(before) ? size / std::max(1 - size, 1e-9) : size;
+  }
 };
 
 /// How the figures of one species under one condition compare with the stored ones.
@@ -59,6 +68,8 @@ struct Shift {
   std::string description;              ///< Of the larger ones. It may be empty.
 
   [[nodiscard]] double size() const { return differences.empty() ? 0 : differences[0].size; }
+  /// By how many times the species' largest value has grown; under 1 if it has shrunk.
+  [[nodiscard]] double growth() const;
 };
 
 struct Check {

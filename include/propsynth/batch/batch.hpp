@@ -38,6 +38,8 @@ struct Behaviours {
   std::size_t adapting = 0;
   std::size_t switching = 0;
   double period = 0;  ///< The median of those that oscillate, or 0.
+  std::string time_unit;
+  std::string model_name;
 };
 
 /// What a worker makes of one model.

@@ -34,9 +34,10 @@ struct HorizonChoice {
   /// For more guards, where one grid cannot show everything. It is shorter if `grid` squeezes a first stage into a few
   /// points, and longer if `grid` is kept short to resolve a spike.
   std::optional<model::Grid> second;
-  bool is_needed = false;         ///< The curve has a time scale, so that not just any horizon would do.
-  double furthest = HUGE_VAL;     ///< Past this, samples fail or take too much work.
-  std::optional<bool> dies_down;  ///< Its swings shrink to nothing by themselves. Unknown for noise and for traces.
+  bool is_needed = false;      ///< The curve has a time scale, so that not just any horizon would do.
+  double furthest = HUGE_VAL;  ///< Past this, samples fail or take too much work.
+  /// By arm: its swings shrink to nothing by themselves. Empty for noise and for traces.
+  std::vector<bool> dies_down;
 
   [[nodiscard]] double longest() const { return std::max(grid.time, second.value_or(grid).time); }
 };

@@ -24,7 +24,7 @@ struct Profile {
 
   bool moves = false;             ///< By more than the population spreads.
   bool is_irregular = false;      ///< Samples move severalfold but not together, or no shape fits them all.
-  std::optional<bool> dies_down;  ///< As in `HorizonChoice`.
+  std::optional<bool> dies_down;  ///< As in `HorizonChoice`, if it is known.
   std::size_t turns = 0;          ///< Reversals by over 5% of a curve's range.
   std::size_t large_turns = 0;    ///< By over 30%.
 

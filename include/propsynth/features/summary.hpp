@@ -23,10 +23,11 @@ struct EnsembleSummary {
   std::vector<double> low;
   std::vector<double> median;
   std::vector<double> high;
-  /// The medians of those that most samples have. A population that does not move has no times.
+  /// The medians of those that most samples have. A population that does not move has no times but a period.
   logic::Figures figures;
   logic::Figures least;  ///< Of any sample.
   logic::Figures greatest;
+  logic::Figures first_sample;  ///< For comparing species, since samples drift apart in phase.
   std::string condition;
   std::string name;
   std::string behaviour;  ///< As in `properties::Measurements`.
@@ -34,9 +35,8 @@ struct EnsembleSummary {
   double start = 0;       ///< The curves go from this time to the grid's end.
 
   [[nodiscard]] logic::Figures since_origin() const { return figures.since(origin); }
-  [[nodiscard]] properties::Measurements measurements() const {
-    return {species, name, condition, behaviour, grid.time, figures};
-  }
+  /// Without the times on which samples disagree severalfold, whose medians could jump at the least change.
+  [[nodiscard]] properties::Measurements measurements() const;
 };
 
 /// Whether the highest value, or the lowest, stands out from both ends of a curve that does not oscillate.

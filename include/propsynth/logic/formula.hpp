@@ -47,9 +47,11 @@ struct Term {
   Measure measure = Measure::initial;
   bool has_own_window = false;  ///< Otherwise `resolve` gives it the horizon.
   Window window;
-  std::string condition;  ///< Under which a measurement is taken, if that is another than the formula's.
+  std::string condition;                ///< Under which a measurement is taken, if it names one.
+  bool is_under_own_condition = false;  ///< `resolve` has found that to be the formula's own.
 
   [[nodiscard]] bool is_read() const { return kind >= Kind::quantity; }
+  [[nodiscard]] bool is_elsewhere() const { return !condition.empty() && !is_under_own_condition; }
   bool operator==(const Term&) const = default;
 };
 
@@ -137,7 +139,7 @@ void for_each_term(Tree& tree, const Visit& visit) {
 bool has_term(const Formula& formula, Term::Kind kind);
 /// Those that are inside no other, each once.
 std::vector<Term> measurements(const Formula& formula);
-/// Those that name a condition and are inside no other that does, each once.
+/// Those that name another condition and are inside no other that does, each once.
 std::vector<Term> measurements_elsewhere(const Formula& formula);
 
 }  // namespace propsynth::logic

@@ -18,6 +18,7 @@ enum class Measure : std::uint8_t {
   auc,
   time_of_max,
   time_of_min,
+  last_peak,
   delay,
   half_time,
   rise_time,
@@ -27,9 +28,9 @@ enum class Measure : std::uint8_t {
   at,
 };
 
-inline constexpr std::array<std::string_view, 16> measure_names{
-    "initial",     "final", "max",       "min",       "mean",      "amplitude", "auc",   "time_of_max",
-    "time_of_min", "delay", "half_time", "rise_time", "half_life", "period",    "turns", "at"};
+inline constexpr std::array<std::string_view, 17> measure_names{
+    "initial",   "final", "max",       "min",       "mean",      "amplitude", "auc",   "time_of_max", "time_of_min",
+    "last_peak", "delay", "half_time", "rise_time", "half_life", "period",    "turns", "at"};
 
 constexpr std::string_view name(Measure measure) { return measure_names.at(static_cast<std::size_t>(measure)); }
 constexpr bool is_time(Measure measure) { return measure >= Measure::time_of_max && measure <= Measure::period; }

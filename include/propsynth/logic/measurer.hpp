@@ -22,7 +22,7 @@ class Measurer {
   double take(Measure measure);
   [[nodiscard]] double at(double time) const;
   double turns(double share);
-  /// All that are `tabulated`.
+  /// All that are `tabulated`, and `last_peak`.
   Figures figures();
 
  private:
@@ -36,6 +36,7 @@ class Measurer {
   struct Oscillation {
     double period = NAN;
     double amplitude = NAN;
+    double last_peak = NAN;
   };
   const Oscillation& oscillation();
 

@@ -53,6 +53,19 @@ bool looks_before(const logic::Formula& formula, double time) {
           std::ranges::any_of(formula.operands, [&](const auto& part) { return looks_before(part, time); }));
 }
 
+/// Whether a formula compares a measured moment with a number that is before a time.
+bool names_earlier(const logic::Formula& formula, double time) {
+  using logic::Term;
+  const auto is_moment = [](const Term& term) {
+    return term.kind == Term::Kind::measurement && logic::is_moment(term.measure);
+  };
+  const auto is_earlier = [&](const Term& term) {
+    return term.kind == Term::Kind::number && 0 < term.number && term.number < time;
+  };
+  return (std::ranges::any_of(formula.terms, is_moment) && std::ranges::any_of(formula.terms, is_earlier)) ||
+         std::ranges::any_of(formula.operands, [&](const auto& part) { return names_earlier(part, time); });
+}
+
 /// Gives the setup a time, and then each claim its horizon.
 void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::span<smc::Claim> claims,
                      std::span<Result* const> results, Check& check) {
@@ -69,12 +82,16 @@ void settle_horizons(const sim::Arms& arms, const CheckOptions& options, std::sp
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const std::string& id = results[i]->id;
     const model::Horizon& horizon = claims[i].horizon = results[i]->horizon;
-    if (horizon.time <= setup.start) throw InputError(id + ": its horizon ends before the start");
-    resolve(claims[i].formula, {setup.start, horizon.time}, results[i]->property.condition);
+    logic::Window span{setup.start, horizon.time};
+    if (const auto& stored = options.synthesized_span; stored && claims[i].is_fitted)
+      span = {stored->from, results[i]->property.time.value_or(stored->to)};
+    if (span.to <= span.from) throw InputError(id + ": its horizon ends before the start");
+    resolve(claims[i].formula, span, results[i]->property.condition);
     results[i]->formula = claims[i].formula;
-    if (!claims[i].is_fitted && looks_before(claims[i].formula, setup.start))
-      check.warnings.push_back(
-          fmt::format("{}: it looks at times before {:g}, since windows count from time 0", id, setup.start));
+    if (!claims[i].is_fitted &&
+        (looks_before(claims[i].formula, setup.start) || names_earlier(claims[i].formula, setup.start)))
+      check.warnings.push_back(fmt::format(
+          "{}: it looks at times before {:g}, since windows and measured times count from time 0", id, setup.start));
     if (!std::isfinite(logic::extent(claims[i].formula)))
       throw InputError(id + ": its windows add up to an infinite time");
     if (!horizon.points || arms.front().engine->traits().recorded) continue;

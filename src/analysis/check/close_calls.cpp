@@ -29,10 +29,11 @@ double meeting_level(const logic::Formula& formula, const logic::Signal& signal,
 }  // namespace
 
 bool is_close_call(const logic::Formula& formula, const logic::Signal& signal, double margin) {
-  // A slope or a time is known less well than the curve that it is taken from.
+  // Near zero, the sign of a slope is all error.
+  if (has_term(formula, logic::Term::Kind::rate)) return true;
+  // A time is known less well than the curve that it is taken from.
   constexpr double derived_error = 1e-2;
-  const bool is_derived =
-      has_term(formula, logic::Term::Kind::rate) || has_term(formula, logic::Term::Kind::measurement);
+  const bool is_derived = has_term(formula, logic::Term::Kind::measurement);
   return std::abs(margin) <
          (is_derived ? derived_error : solver_error) * meeting_level(formula, signal, reach(formula));
 }

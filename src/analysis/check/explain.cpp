@@ -121,14 +121,14 @@ class Explainer {
       if (term.kind != logic::Term::Kind::measurement) return true;
       if (!std::isnan(value(term, signal_))) return false;
       const logic::Term& argument = term.operands[0];
-      const bool has_values = !term.condition.empty() ||
-                              !std::isnan(value(measurement(logic::Measure::max, argument, term.window), signal_));
+      const bool has_values =
+          term.is_elsewhere() || !std::isnan(value(measurement(logic::Measure::max, argument, term.window), signal_));
       const std::string cause = !signal_.clock.within(term.window, 0) && term.measure != logic::Measure::at
                                     ? "is not observed"
                                     : std::string(why_missing(has_values ? term.measure : logic::Measure::max));
       text = fmt::format("{} does not exist: from {:.4g} to {}, {} {}", print(term), term.window.from,
                          span(term.window.to), print(argument), cause);
-      return term.condition.empty();
+      return !term.is_elsewhere();
     });
     return text;
   }
@@ -141,7 +141,11 @@ class Explainer {
       const logic::Term subject = std::exchange(*std::ranges::find_if(plain.terms, is_measured), logic::quantity("x"));
       if (const std::optional<Band> band = as_band(plain)) {
         const bool is_between = band->strict && std::isfinite(band->high - band->low);
-        return fmt::format("{} is {}, expected {}", print(subject), telling_digits(value(subject, signal_), 4, *band),
+        const double number = telling_digits(value(subject, signal_), 4, *band);
+        const bool is_time =
+            subject.kind == logic::Term::Kind::measurement && logic::is_time(subject.measure) && !time_unit_.empty();
+        return fmt::format("{} is {}, expected {}", print(subject),
+                           is_time ? model::duration(number, time_unit_) : fmt::to_string(number),
                            is_between ? fmt::format("over {} and under {}", band->low, band->high) : words(*band));
       }
     }
@@ -225,6 +229,12 @@ class Explainer {
     // A cycle that has just come round is not the one that is waited for.
     const double since = as_rise(event) ? first(event, now, false).value_or(now) : now;
     const std::optional<double> early = first(event, std::min(since, window.first), true);
+    if (const std::optional<Band> band = as_band(event); band && early && !begun && formula.kind == Kind::eventually) {
+      const logic::Timeline before = timeline(event, signal_, {now, window.first});
+      moment_ = before.changes().back().time;
+      return fmt::format("{} is {} only until {}, expected until {:.12g} or later", band->column, words(*band),
+                         span(moment_), window.first);
+    }
     if (const std::optional<double> when = early ? early : begun) return mistimed(event, formula.window, now, *when);
     return never(event, now);
   }

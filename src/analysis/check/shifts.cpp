@@ -15,7 +15,8 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
     std::vector<const properties::Measurements*> rows;
     std::vector<features::Probe> probes;
     for (const properties::Measurements& row : document.measurements) {
-      if (row.condition != condition || !tested.contains({row.species, condition})) continue;
+      if ((!row.condition.empty() && row.condition != condition) || !tested.contains({row.species, condition}))
+        continue;
       if (row.time <= document.setup.start || (traits.recorded && !traits.recorded->reaches(row.time))) continue;
       rows.push_back(&row);
       const model::Grid grid{row.time, document.setup.points.value_or(model::Grid{}.points)};
@@ -25,12 +26,22 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
     for (std::size_t i = 0; i < rows.size(); ++i) {
       Shift& shift = check.shifts.emplace_back(*rows[i], *rows[i]);
       shift.after.behaviour.clear();
-      shift.after.figures = summaries[i].figures;
+      shift.after.condition = condition;
+      shift.after.figures = summaries[i].measurements().figures;
       shift.differences = differences(shift.before.figures.since(document.setup.start),
                                       shift.after.figures.since(document.setup.start));
       shift.description = describe(shift.differences, check.setup.time_unit);
     }
   }
+}
+
+double Shift::growth() const {
+  const auto size = [](const logic::Figures& of) {
+    return std::max(of.level(logic::Measure::max), -of.level(logic::Measure::min));
+  };
+  return after.figures.empty() || size(after.figures) == size(before.figures)
+             ? 1
+             : size(after.figures) / size(before.figures);
 }
 
 std::string loss_of(const properties::Property& property) {

@@ -35,6 +35,10 @@ void scale_time(features::EnsembleSummary& summary, double factor) {
   summary.figures.scale_time(factor);
 }
 
+logic::Figures steady_figures(const features::EnsembleSummary& summary) {
+  return summary.measurements().figures.since(summary.origin);
+}
+
 /// Its change of shape and its largest differences. Empty if there are none.
 std::string change_words(const Change& change, std::string_view time_unit) {
   std::string figures = describe(change.differences, time_unit);
@@ -119,7 +123,7 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
     if (change.status != Status::changed || change.after.curve.empty() ||
         !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
       continue;
-    change.differences = differences(change.before.since_origin(), change.after.since_origin());
+    change.differences = differences(steady_figures(change.before), steady_figures(change.after));
     std::erase_if(change.differences, [](const Difference& next) { return next.size < least_told; });
     change.size = change.differences.empty() ? 0 : change.differences[0].size;
     if (std::string words = change_words(change, options.time_unit); !words.empty())

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "propsynth/features/dose_response.hpp"
 #include "propsynth/logic/parse.hpp"
 #include "propsynth/model/select.hpp"
@@ -59,7 +61,7 @@ Plot response_plot(const model::Model& model, const properties::DoseResponse& re
   plot.title += fmt::format(": {} against {}", response_name(response), response.parameter);
   plot.time_label = response.parameter;
   plot.is_logarithmic = doses[first] > 0 && doses.back() > 10 * doses[first];
-  Series points{"measured", blue};
+  Series points{"simulated", blue};
   for (std::size_t i = plot.is_logarithmic ? first : 0; i < doses.size(); ++i)
     points.dots.emplace_back(plot.is_logarithmic ? std::log10(doses[i]) : doses[i], response.values[i]);
   points.start = points.dots.front().first;
@@ -71,6 +73,14 @@ Plot response_plot(const model::Model& model, const properties::DoseResponse& re
       const double place = std::lerp(points.start, points.time, share);
       fitted.line.push_back(features::response_at(*response.hill, plot.is_logarithmic ? std::pow(10, place) : place));
     }
+  }
+  if (const auto& hill = response.hill) {
+    const double place = plot.is_logarithmic ? std::log10(hill->ec50) : hill->ec50;
+    plot.series.push_back({.label = "EC50",
+                           .colour = red,
+                           .time = points.time,
+                           .start = points.start,
+                           .dots = {{place, std::midpoint(hill->bottom, hill->top)}}});
   }
   plot.series.push_back(std::move(points));
   return plot;

@@ -17,6 +17,12 @@ constexpr double bottom = 216;
 constexpr std::size_t most_strokes = 200;
 constexpr std::size_t legend_columns = 4;
 
+/// Short enough for the edge of the picture.
+std::string power_label(double exponent) {
+  const bool is_far = std::abs(exponent) > 2 && exponent == std::round(exponent);
+  return is_far ? fmt::format("1e{}", exponent) : fmt::format("{:.3g}", std::pow(10, exponent));
+}
+
 /// From values to a position in the picture.
 struct Axis {
   double low;
@@ -35,9 +41,8 @@ struct Axis {
     Markup list = Markup::type::list;
     for (int n = 0; n < 10 && (std::ceil(low / step) + n) * step <= high + 1e-9 * step; ++n) {
       const double value = (std::ceil(low / step) + n) * step + 0.0;
-      list.push_back(object(
-          {{"at", fmt::format("{:.1f}", at(value))},
-           {"label", is_logarithmic ? fmt::format("{:.3g}", std::pow(10, value)) : fmt::format("{:.6g}", value)}}));
+      list.push_back(object({{"at", fmt::format("{:.1f}", at(value))},
+                             {"label", is_logarithmic ? power_label(value) : fmt::format("{:.6g}", value)}}));
     }
     return list;
   }

@@ -29,7 +29,7 @@ class SynthesisPage {
 
   /// The species by behaviour, under each condition in turn.
   void add_behaviours() {
-    head.header = {"Species", "Curve", "Behaviour", "Figures"};
+    head.header = {"Species", "Curve", "Horizon", "Behaviour", "Figures"};
     for (const Summaries summaries : by_condition(synthesis_)) {
       const std::string& condition = summaries[0].condition;
       const std::vector<Alike> groups = groups_of(summaries, synthesis_.behaviours);
@@ -40,7 +40,7 @@ class SynthesisPage {
           Card card{.figures = figures(*summary, time_unit_), .plot = empty_plot(model_, summary->species, condition)};
           draw(card.plot, *summary, "population", blue);
           add_entries(*summary, false, card);
-          add(std::move(card), {sparkline(summary->curve, !summary->moves), behaviour.singular});
+          add(std::move(card), {sparkline(*summary), time_figure(summary->grid.time, time_unit_), behaviour.singular});
         }
       }
     }
@@ -118,7 +118,7 @@ std::string synthesis_html(const synth::Synthesis& synthesis, const properties::
                            const model::Model& model, bool is_scan) {
   SynthesisPage parts(synthesis, model, document.setup.time_unit);
   is_scan ? parts.add_scan() : parts.add_behaviours();
-  parts.head.title = "What " + (model.name.empty() ? model.file : model.name) + " does";
+  parts.head.title = model.name.empty() ? model.file : model.name;
   parts.head.summary = fmt::format("{} certified properties of {} species, from {}.", synthesis.properties.size(),
                                    document.setup.recipe.analysed.size(), model.file);
   return page(parts.head, legend(document.setup), parts.cards);

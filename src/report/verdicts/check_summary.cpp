@@ -86,7 +86,9 @@ std::string species_lines(const CheckReport& findings, std::vector<FailedSpecies
     width = std::max(width, std::min(species.label().size(), widest_aligned));
   std::string text;
   for (const FailedSpecies& species : std::span(all).first(count)) {
-    const Verdict verdict = species.failed[0]->evidence.verdict;
+    const auto verdict_of = [](const analysis::Result* result) { return result->evidence.verdict; };
+    const Verdict verdict =
+        std::ranges::contains(species.failed, Verdict::violated, verdict_of) ? Verdict::violated : Verdict::undecided;
     text += fmt::format("{}  {:<{}}  {} {}\n", status_cell(name(verdict), colour_of(verdict), colour),
                         printable(species.label()), width, printable(species.words()),
                         paint('[' + species.share() + ']', Colour::dim, colour));
@@ -133,7 +135,8 @@ std::string parameter_lines(const analysis::Calibration& calibration) {
     text += fmt::format("{:<{}} = {:<12.7g}{}{}\n", printable(finding.unknown.id), width, finding.value,
                         finding.range ? "  accepted from " : "", range_of(finding));
   const auto [evaluations, starts, accepted, was_stopped] = calibration.effort;
-  return text + fmt::format("{} of {} starts found a solution, in {} evaluations{}.\n", accepted, starts, evaluations,
+  return text + fmt::format("{} solution{} accepted, after {} starts and {} evaluations{}.\n", accepted,
+                            accepted == 1 ? " was" : "s were", starts, evaluations,
                             accepted == 0 ? "; these values came closest" : "");
 }
 

@@ -17,9 +17,12 @@ using analysis::Result;
 /// Past this shift, a model is no longer said to behave in the same way, though its curves have the same shapes.
 constexpr double largest_small_shift = 0.25;
 
+/// A species whose largest value falls to this share has lost its response, whatever shape is left of it.
+constexpr double collapse = 0.05;
+
 bool is_qualitative(const Result* result) { return result->property.kind == "qualitative"; }
 
-enum class Gravity : std::uint8_t { missing, unintegrable, new_behaviour, shifted };
+enum class Gravity : std::uint8_t { missing, unintegrable, collapsed, new_behaviour, shifted };
 
 Gravity gravity_of(const FailedSpecies& species) {
   const auto is_absent = [&](const Result* result) {
@@ -27,6 +30,7 @@ Gravity gravity_of(const FailedSpecies& species) {
   };
   if (std::ranges::any_of(species.failed, is_absent)) return Gravity::missing;
   if (species.failed[0]->has_failed_sample) return Gravity::unintegrable;
+  if (species.shift != nullptr && species.shift->growth() < collapse) return Gravity::collapsed;
   // What is said of a species that the model lacks has not been tested.
   return is_qualitative(species.failed[0]) && species.failed[0]->evidence.samples > 0 ? Gravity::new_behaviour
                                                                                       : Gravity::shifted;
@@ -37,6 +41,7 @@ std::string grave_words(const FailedSpecies& species) {
   switch (gravity_of(species)) {
     case Gravity::missing: return "is missing from the model";
     case Gravity::unintegrable: return "can no longer be integrated";
+    case Gravity::collapsed: return "has all but vanished";
     case Gravity::new_behaviour: return analysis::loss_of(species.failed[0]->property);
     default: return "";
   }
@@ -63,17 +68,23 @@ std::string changed_text(std::span<const FailedSpecies> all) {
       others.insert_range(species);
       continue;
     }
-    phrases.push_back(fmt::format("{} {}{}", subject(first->species, first->name, first->condition),
-                                  grave_words(*first),
-                                  species.size() > 1 ? fmt::format(", like {} more", species.size() - 1) : ""));
+    phrases.push_back(
+        fmt::format("{} {}{}", subject(first->species, first->name, first->condition), grave_words(*first),
+                    species.size() > 1 ? fmt::format(", as for {} more species", species.size() - 1) : ""));
   }
   if (!others.empty()) phrases.push_back(fmt::format("{} more behave in other new ways", others.size()));
   return fmt::format("Changed behaviour: {}", fmt::join(phrases, "; "));
 }
 
+double largest_shift(const analysis::Shift& shift) {
+  double largest = 0;
+  for (const analysis::Difference& difference : shift.differences) largest = std::max(largest, difference.shift());
+  return largest;
+}
+
 std::string shifted_text(std::span<const analysis::Shift> shifts, const analysis::Shift& largest) {
   const auto count =
-      std::ranges::count_if(shifts, [](const auto& shift) { return shift.size() > largest_small_shift; });
+      std::ranges::count_if(shifts, [](const auto& shift) { return largest_shift(shift) > largest_small_shift; });
   const std::string_view first = std::string_view(largest.description).substr(0, largest.description.find(';'));
   return fmt::format(
       "Same shapes, but large shifts: for {}, {}{}",
@@ -122,7 +133,11 @@ std::vector<FailedSpecies> failed_species(const CheckReport& findings) {
     std::ranges::stable_partition(
         species.failed, [](const Result* result) { return is_qualitative(result) && result->evidence.samples > 0; });
   std::ranges::stable_sort(all, {}, [](const FailedSpecies& species) {
-    return std::pair(gravity_of(species), species.shift != nullptr ? -species.shift->size() : 0);
+    const Gravity gravity = gravity_of(species);
+    // All collapses are near 100%, so the species that had most to lose comes first.
+    if (species.shift == nullptr) return std::pair(gravity, 0.0);
+    return std::pair(gravity,
+                     gravity == Gravity::collapsed ? -species.shift->before.figures.range() : -species.shift->size());
   });
   return all;
 }
@@ -140,8 +155,9 @@ Headline headline(const CheckReport& findings) {
   const analysis::Check& check = findings.check;
   if (findings.calibration != nullptr || std::ranges::none_of(check.results, is_grouped)) return {};
   const std::vector<FailedSpecies> failed = failed_species(findings);
-  const auto largest = std::ranges::max_element(check.shifts, {}, &analysis::Shift::size);
-  Headline result{"same", check.shifts.empty() || check.is_noisy ? std::nullopt : std::optional(largest->size()),
+  const auto largest = std::ranges::max_element(check.shifts, {}, largest_shift);
+  Headline result{"same",
+                  check.shifts.empty() || check.is_noisy ? std::nullopt : std::optional(largest_shift(*largest)),
                   "Same behaviour"};
   const auto acts_later = [](const Result& next) {
     return next.property.kind.empty() && next.id.contains(".horizon") && !next.holds();
@@ -162,6 +178,9 @@ Headline headline(const CheckReport& findings) {
     result.text = shifted_text(check.shifts, *largest);
   } else if (result.shift) {
     result.text += fmt::format(", shifted by at most {:.0f}%", std::max(1.0, std::ceil(100 * *result.shift)));
+    if (!largest->description.empty())
+      result.text +=
+          fmt::format(", most in {}", subject(largest->after.species, largest->after.name, largest->after.condition));
   } else if (!failed.empty()) {
     result.behaviour = "shifted";
     result.text = fmt::format("Same shapes, but {} species left the stored ranges", failed.size());

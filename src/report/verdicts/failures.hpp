@@ -24,7 +24,8 @@ struct FailedSpecies {
 /// Whether a result counts with its species, and not by itself as a user's own formula does.
 bool is_grouped(const analysis::Result& result);
 
-/// Those that are missing, then those that behave in a new way, then the others; and of each, the largest shift first.
+/// Those that are missing or have collapsed, then those that behave in a new way, then the others; and of each, the
+/// largest shift first.
 std::vector<FailedSpecies> failed_species(const CheckReport& findings);
 
 /// A user's own formulas, and then those of each of the species.

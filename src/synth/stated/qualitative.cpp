@@ -22,7 +22,7 @@ struct Trial {
   std::vector<const Settled*> about;
 
   [[nodiscard]] Holes holes() const {
-    return species_holes(about[0]->species, about.size() > 1 ? about[1]->species : "");
+    return species_holes(about[0]->species, about.size() > 1 ? about[1]->species : "", about[0]->start);
   }
   [[nodiscard]] model::Grid grid() const {
     return std::max(about.front()->grid, about.back()->grid, [](auto a, auto b) { return a.time < b.time; });

@@ -15,10 +15,17 @@ bool Settled::suits(const Template& from, const Options& options) const {
   return options.forced || when.are_met_by(*profile);
 }
 
-Holes species_holes(const std::string& x, const std::string& y) {
+Holes species_holes(const std::string& x, const std::string& y, double start) {
   Holes holes;
-  holes.add_species("x", x);
-  if (!y.empty()) holes.add_species("y", y);
+  const auto add = [&](const std::string& hole, const std::string& species) {
+    holes.add_species(hole, species);
+    for (const auto& [suffix, measure] : {std::pair(".delay", "delay"), std::pair(".peak_time", "time_of_max")}) {
+      const std::string moment = fmt::format("{}({})", measure, logic::print_name(species));
+      holes.add_code(hole + suffix, start == 0 ? moment : fmt::format("({} - {})", moment, start));
+    }
+  };
+  add("x", x);
+  if (!y.empty()) add("y", y);
   const std::string name = logic::print_name(x);
   holes.add_code("range", fmt::format("(max({0}) - min({0}))", name));
   // This is about a fifth of its size, and so well over what varying a start or refitting a constant does.

@@ -13,12 +13,14 @@ struct Settled {
   std::string species;
   model::Grid grid;
   const Profile* profile = nullptr;
+  double start = 0;
 
   [[nodiscard]] bool suits(const Template& from, const Options& options) const;
 };
 
-/// `{x}`, `{y}` if there is a second species, and for the first `{range}` and `{moves}`.
-Holes species_holes(const std::string& x, const std::string& y = "");
+/// `{x}`, and `{y}` if there is a second species; their `.delay` and `.peak_time` since `start`; and for the first
+/// `{range}` and `{moves}`.
+Holes species_holes(const std::string& x, const std::string& y = "", double start = 0);
 
 /// A formula from a template, as it will be read on an engine's samples to a horizon.
 smc::Claim claim_of(logic::Formula formula, double time, const Options& options, const sim::EngineTraits& traits);
