@@ -97,6 +97,7 @@ std::vector<Difference> differences(const logic::Figures& before, const logic::F
   // An area shows a slower fall, which neither the peak nor the end need do. Otherwise it would only repeat them.
   const auto mean_ratio = [&](const logic::Figures& of) { return of.level(mean) / of.level(max); };
   if (std::min(before.level(min), after.level(min)) >= 0 && std::min(before.level(max), after.level(max)) > 0 &&
+      std::abs(std::log(after.level(max) / before.level(max))) < 1 &&
       std::abs(std::log(mean_ratio(after) / mean_ratio(before))) > similar_range)
     compare("auc", auc, 0);
   compare("initial", initial, largest);

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "arithmetic.hpp"
 #include "difference.hpp"
 #include "tie.hpp"
 
@@ -20,14 +21,17 @@ Relation mirrored(Relation relation) {
 
 }  // namespace
 
-/// A curve that crosses a level is at it for one instant, which is the same whatever the relation.
+/// A curve that crosses a level is at it while it ties with it, or for one instant if the level is 0.
 Timeline when(const Spline& curve, Relation relation, double level, Stretch stretch) {
   const bool holds_below = is_ascending(relation);
   const double room = std::isfinite(level) ? tie * std::abs(level) : 0;
   // The least value that is on the upper side.
   const double edge =
       is_strict(relation) == holds_below ? level - room : level + std::max(room, model::next_instant(0));
-  const auto truth = [&](double value) { return (holds_below ? value < edge : value >= edge) ? always_true : 0; };
+  const auto truth = [&](double value) {
+    const bool holds = std::isinf(level) ? related(relation, value, level) : holds_below ? value < edge : value >= edge;
+    return holds ? always_true : 0;
+  };
   if (stretch.last == 0) return Timeline(stretch, truth(curve.at(0)));
   Timeline result(stretch);
   Truth latest = 0;
@@ -47,8 +51,9 @@ Timeline when(const Spline& curve, Relation relation, double level, Stretch stre
     if (last <= arc.from) return;
     const double second = model::next_instant(arc.from);
     if ((start < level && level < end) || (end < level && level < start)) {
-      const double time = std::min(std::max(arc.from + arc.shape.crossing(level) * (arc.to - arc.from), second),
-                                   model::previous_instant(last));
+      const double time =
+          std::min(std::max(arc.from + arc.shape.crossing(level == 0 ? level : edge) * (arc.to - arc.from), second),
+                   model::previous_instant(last));
       set(time, level);
       set(model::next_instant(time), end);
     } else {

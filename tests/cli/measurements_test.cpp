@@ -176,9 +176,9 @@ TEST_F(Measuring, TellsARefitFromNewBehaviour) {
   EXPECT_THAT(told("check mapk.xml p.json --set V1=2.55 --kind qualitative", 0),
               ContainsRegex("^Same behaviour, shifted by at most [1-5]%"));
   const std::string changed = told("check mapk.xml p.json --set KI=1000 --markdown m.md --report r.html", 1);
-  EXPECT_THAT(changed, ContainsRegex("^Changed behaviour: [^\n]* no longer oscillates, as for 7 more species"));
+  EXPECT_THAT(changed, ContainsRegex("^Changed behaviour: [^\n]* no longer oscillates \\(7 more species likewise"));
   for (const char* file : {"m.md", "r.html"})
-    EXPECT_THAT(read(file), HasSubstr("no longer oscillates, as for 7 more species"));
+    EXPECT_THAT(read(file), HasSubstr("no longer oscillates (7 more species likewise)"));
   EXPECT_THAT(told("diff dose.xml --set-new G=10", 1), StartsWith("Same shapes, but large shifts"));
 }
 

@@ -70,7 +70,7 @@ std::string changed_text(std::span<const FailedSpecies> all) {
     }
     phrases.push_back(
         fmt::format("{} {}{}", subject(first->species, first->name, first->condition), grave_words(*first),
-                    species.size() > 1 ? fmt::format(", as for {} more species", species.size() - 1) : ""));
+                    species.size() > 1 ? fmt::format(" ({} more species likewise)", species.size() - 1) : ""));
   }
   if (!others.empty()) phrases.push_back(fmt::format("{} more behave in other new ways", others.size()));
   return fmt::format("Changed behaviour: {}", fmt::join(phrases, "; "));
