@@ -159,7 +159,7 @@ std::string renamed(const std::string& column, const Renames& renames) {
   if (std::ranges::all_of(column, [](char c) { return in_word(c) || c == '.'; })) return column;
   Renames operands = renames;
   for (auto& [old_id, replacement] : operands) {
-    if (!std::ranges::all_of(replacement, in_word)) replacement = '(' + replacement + ')';
+    if (!std::ranges::all_of(replacement, in_word)) replacement = fmt::format("({})", replacement);
   }
   return rename_words(column, operands);
 }

@@ -57,9 +57,9 @@ bool is_remarkable(const synth::Behaviour& behaviour) {
 
 std::string group_words(const Alike& group, bool is_first, std::string_view time_unit) {
   const auto& [behaviour, members] = group;
-  const std::string text = members.size() == 1
-                               ? fmt::format("{} {}", short_name(*members[0]), behaviour.singular)
-                               : fmt::format("{}{} {}", members.size(), is_first ? " species" : "", behaviour.plural);
+  std::string text = members.size() == 1
+                         ? fmt::format("{} {}", short_name(*members[0]), behaviour.singular)
+                         : fmt::format("{}{} {}", members.size(), is_first ? " species" : "", behaviour.plural);
   const bool is_delayed = text.ends_with("after a delay");
   const std::string time = common_time(members, is_delayed ? Measure::delay : Measure::period, time_unit);
   if (time.empty() || !(is_delayed || behaviour.id == "oscillates" || behaviour.id == "swings")) return text;

@@ -113,7 +113,6 @@ void Evaluator::read(const sim::Batch& batch, const OtherValues& others, const R
                      std::size_t offset) const {
   const model::Trajectories& run = batch.front();
   std::deque<Sample> in_view;
-  logic::Signal spare;
   for (std::size_t number = 0; number < run.samples; ++number, ++offset) {
     in_view.clear();
     for (std::size_t view = 0; view < batch.size(); ++view) in_view.emplace_back(views_, view, batch, number);
@@ -121,8 +120,8 @@ void Evaluator::read(const sim::Batch& batch, const OtherValues& others, const R
     for (const auto& [i, view] : claim_views_) {
       if (receiver.is_open && !receiver.is_open(i)) continue;
       const Claim& claim = query_.claims[i];
-      const Sample& sample = in_view[view];
-      const logic::Signal& signal = others.signal(i, offset, sample.signal(), spare);
+      Sample& sample = in_view[view];
+      const logic::Signal& signal = others.link(i, offset, sample.signal());
       std::string_view failure = sample.failure(claim.formula);
       if (failure.empty()) failure = others.failure(i, offset);
       const Reading reading = failure.empty() ? read_claim(claim, signal) : unread_claim(claim, false, true);
@@ -132,8 +131,8 @@ void Evaluator::read(const sim::Batch& batch, const OtherValues& others, const R
     }
     for (const auto& [i, view, formula] : measurement_views_) {
       if (!in_view[view].failure(formula).empty()) continue;
-      out.measurements[offset][i] = value(
-          query_.measurements[i].term, others.signal(query_.claims.size() + i, offset, in_view[view].signal(), spare));
+      out.measurements[offset][i] =
+          value(query_.measurements[i].term, others.link(query_.claims.size() + i, offset, in_view[view].signal()));
     }
   }
 }

@@ -123,18 +123,16 @@ sim::Tracker::End JumpReader::read_one(const sim::Samples& sample, const Indices
           unread_claim(query_.claims[i], out.satisfied[nth][i] != 0, !end.failure.empty()).robustness;
     return end;
   }
-  const logic::Signal signal = signal_of(worker());
-  logic::Signal spare;
+  logic::Signal signal = signal_of(worker());
   for (const std::size_t i : open) {
     const Claim& claim = query_.claims[i];
-    const Reading reading = others.failure(i, nth).empty() ? read_claim(claim, others.signal(i, nth, signal, spare))
+    const Reading reading = others.failure(i, nth).empty() ? read_claim(claim, others.link(i, nth, signal))
                                                            : unread_claim(claim, false, true);
     out.satisfied[nth][i] = reading.satisfied ? 1 : 0;
     out.robustness[nth][i] = reading.robustness;
   }
   for (const std::size_t i : measurements_)
-    out.measurements[nth][i] =
-        value(query_.measurements[i].term, others.signal(query_.claims.size() + i, nth, signal, spare));
+    out.measurements[nth][i] = value(query_.measurements[i].term, others.link(query_.claims.size() + i, nth, signal));
   return end;
 }
 
@@ -165,11 +163,10 @@ void JumpReader::show(const sim::Samples& samples, std::uint64_t start, const Ev
   tbb::parallel_for(std::size_t{0}, shown.size(), [&](std::size_t i) {
     if (shown[i].empty()) return;
     const bool is_kept = record(samples.part(samples.first + i, 1)).second;
-    const logic::Signal signal = signal_of(worker());
-    logic::Signal spare;
+    logic::Signal signal = signal_of(worker());
     for (const std::size_t claim : shown[i]) {
       const bool satisfied = found.satisfied[i][claim] != 0;
-      receiver.witness(claim, samples.first + i, satisfied, is_kept ? &others.signal(claim, i, signal, spare) : nullptr,
+      receiver.witness(claim, samples.first + i, satisfied, is_kept ? &others.link(claim, i, signal) : nullptr,
                        satisfied                   ? std::string_view()
                        : found.failures[i].empty() ? others.failure(claim, i)
                                                    : found.failures[i]);

@@ -23,15 +23,13 @@ const sim::Engine& engine_of(const sim::Arms& arms, const std::string& condition
 
 }  // namespace
 
-const logic::Signal& OtherValues::signal(std::size_t item, std::size_t nth, const logic::Signal& own,
-                                         logic::Signal& spare) const {
-  if (links_.empty()) return own;
-  spare = own;
-  spare.elsewhere = [this, item, nth](const logic::Term& term) {
-    const Link& link = *std::ranges::find(links_[item], term, &Link::term);
-    return found_[link.arm].measurements[nth][link.measurement];
+logic::Signal& OtherValues::link(std::size_t item, std::size_t nth, logic::Signal& signal) const {
+  if (links_.empty()) return signal;
+  signal.elsewhere = [this, item, nth](const logic::Term& term) {
+    const Link& source = *std::ranges::find(links_[item], term, &Link::term);
+    return found_[source.arm].measurements[nth][source.measurement];
   };
-  return spare;
+  return signal;
 }
 
 std::string_view OtherValues::failure(std::size_t item, std::size_t nth) const {

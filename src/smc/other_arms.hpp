@@ -19,8 +19,8 @@ class OtherValues {
   OtherValues(std::span<const std::vector<Link>> links, std::vector<Evaluations> found)
       : links_(links), found_(std::move(found)) {}
 
-  /// A sample's signal as an item reads it. The result is `own`, or else is kept in `spare`.
-  const logic::Signal& signal(std::size_t item, std::size_t nth, const logic::Signal& own, logic::Signal& spare) const;
+  /// Has a sample's signal give an item's measurements under other conditions, and returns it.
+  logic::Signal& link(std::size_t item, std::size_t nth, logic::Signal& signal) const;
   /// Why the sample fails too soon under one of the item's conditions, or nothing if it does not.
   [[nodiscard]] std::string_view failure(std::size_t item, std::size_t nth) const;
 

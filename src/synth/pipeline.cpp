@@ -158,8 +158,8 @@ class Pipeline {
       const std::optional<Measures>& own = search->measures();
       measures.push_back(own && search->probe().start == options_.grid.start ? &*own : nullptr);
       if (search->stage() == SpeciesSearch::Stage::main)
-        settled.push_back({search->probe().column, search->grid(), measures.back() != nullptr ? own->profile : nullptr,
-                           options_.grid.start});
+        settled.push_back({search->probe().column, search->grid(),
+                           measures.back() != nullptr ? measures.back()->profile : nullptr, options_.grid.start});
     }
     for (Proposal& relation : propose_relations(measures, options_)) {
       if (const double start = options_.grid.start; start > 0)

@@ -69,6 +69,7 @@ class Sample {
   Sample& operator=(const Sample&) = delete;
 
   [[nodiscard]] const logic::Signal& signal() const { return signal_; }
+  logic::Signal& signal() { return signal_; }
   /// Why it does not get as far as a formula looks, or nothing if it does.
   [[nodiscard]] std::string_view failure(const logic::Formula& formula) const;
 

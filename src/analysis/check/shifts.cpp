@@ -17,7 +17,9 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
     for (const properties::Measurements& row : document.measurements) {
       if ((!row.condition.empty() && row.condition != condition) || !tested.contains({row.species, condition}))
         continue;
-      if (row.time <= document.setup.start || (traits.recorded && !traits.recorded->reaches(row.time))) continue;
+      if (row.time <= document.setup.start ||
+          !traits.recorded.value_or(sim::EngineTraits::Recorded{}).reaches(row.time))
+        continue;
       rows.push_back(&row);
       const model::Grid grid{row.time, document.setup.points.value_or(model::Grid{}.points)};
       probes.push_back(features::probe_from(document.setup.start, row.species, grid));
