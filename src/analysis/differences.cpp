@@ -93,7 +93,7 @@ std::vector<Difference> differences(const logic::Figures& before, const logic::F
   if (features::has_peak(before) && features::has_peak(after)) compare("peak_time", time_of_max, 0);
   if (!oscillates && std::abs(after.range() - before.range()) < similar_range * before.range())
     compare("half_time", half_time, 0);
-  if (!oscillates) compare("half_life", half_life, 0);
+  if (features::has_peak(before) && features::has_peak(after)) compare("half_life", half_life, 0);
   // An area shows a slower fall, which neither the peak nor the end need do. Otherwise it would only repeat them.
   const auto mean_ratio = [&](const logic::Figures& of) { return of.level(mean) / of.level(max); };
   if (std::min(before.level(min), after.level(min)) >= 0 && std::min(before.level(max), after.level(max)) > 0 &&

@@ -36,6 +36,11 @@ double moment_of(const EnsembleSummary* summary) {
   return figures[features::has_peak(figures) ? Measure::time_of_max : Measure::half_time].value_or(HUGE_VAL);
 }
 
+/// Where there are many times, an unknown unit is not spelt out.
+std::string brief_time(double time, std::string_view time_unit) {
+  return time_unit.empty() ? figure(time) : time_figure(time, time_unit);
+}
+
 std::string short_name(const EnsembleSummary& summary) { return short_label(summary.species, summary.name); }
 
 /// "24 h" or "20 to 30 h", if most members have a measurement.
@@ -118,8 +123,7 @@ std::string in_order(std::string_view lead, Members members, const std::function
   }
   std::vector<std::string> steps;
   for (const EnsembleSummary* member : members)
-    steps.push_back(fmt::format("{} at {}", short_name(*member), figure(time(member))));
-  steps.back() = fmt::format("{} at {}", short_name(*members.back()), time_figure(time(members.back()), time_unit));
+    steps.push_back(fmt::format("{} at {}", short_name(*member), brief_time(time(member), time_unit)));
   return fmt::format("{}{}: {}.", lead, count > most_named ? fmt::format(" ({} of {} species)", most_named, count) : "",
                      fmt::join(steps, ", "));
 }
@@ -214,9 +218,7 @@ std::string figures(const EnsembleSummary& summary, std::string_view time_unit) 
   const auto level = [&](Measure measure) {
     return figure(std::abs(of.level(measure)) < features::least_movement * of.range() ? 0 : of.level(measure));
   };
-  const auto time = [&](Measure measure) {
-    return time_unit.empty() ? figure(of.level(measure)) : time_figure(of.level(measure), time_unit);
-  };
+  const auto time = [&](Measure measure) { return brief_time(of.level(measure), time_unit); };
   if (of[period])
     return fmt::format("period {}, amplitude {}, mean {}", time(period), figure(of.level(amplitude)), level(mean));
   if (!of[half_time]) return "about " + level(mean);

@@ -170,6 +170,18 @@ TEST_F(Measuring, NamesEachBehaviour) {
     EXPECT_FALSE(property_of(found, id).is_null()) << id;
 }
 
+TEST_F(Measuring, StatesAnOscillationThatASmallChangeCouldEnd) {
+  // It oscillates only while a is over b.
+  write("m.xml", Sbml()
+                     .parameter("a", 1.001)
+                     .parameter("b", 1)
+                     .variable("x", 2, "y * sqrt(max(a - b, 0))")
+                     .variable("y", 0, "-x * sqrt(max(a - b, 0))")
+                     .text());
+  told("m.xml --kind qualitative -o p.json", 0);
+  EXPECT_THAT(told("check m.xml p.json --set a=1.00001", 1), ContainsRegex("no longer (oscillates|swings)"));
+}
+
 TEST_F(Measuring, TellsARefitFromNewBehaviour) {
   EXPECT_THAT(told("mapk.xml -o p.json", 0), ContainsRegex("8 species oscillate with a period of 13[0-9]0 s"));
   EXPECT_THAT(told("check mapk.xml p.json", 0), StartsWith("Same behaviour.\n"));

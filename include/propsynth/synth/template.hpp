@@ -61,7 +61,8 @@ struct Conditions {
 /// One strength at which a qualitative property can be stated.
 struct Grade {
   std::string formula;
-  std::string room;  ///< A stricter formula, which every pilot sample has to satisfy for this one to be proposed.
+  std::string room;     ///< A stricter formula, which every pilot sample has to satisfy for this one to be proposed.
+  double forgiven = 0;  ///< The share of the samples with nudged constants that may fail `formula`.
 };
 
 /// Holes are either searched for, or else name measurements, and then there is no skeleton.

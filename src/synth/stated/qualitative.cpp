@@ -36,7 +36,8 @@ struct Trial {
   }
 };
 
-/// Keeps the trials of which every pilot sample satisfies one formula, other than samples that fail to integrate.
+/// Keeps the trials whose room every pilot sample has, or whose formula enough of them satisfy. Samples that fail to
+/// integrate do not count.
 std::vector<Trial> satisfied(std::vector<Trial> trials, std::string Grade::*formula, const sim::Engine& engine,
                              const Options& options) {
   if (trials.empty()) return {};
@@ -47,10 +48,12 @@ std::vector<Trial> satisfied(std::vector<Trial> trials, std::string Grade::*form
   const smc::Evaluator evaluator(engine, std::move(query));
   // A stale value only wastes work.
   std::vector<std::atomic<bool>> has_failed(trials.size());
+  std::vector<double> failures(trials.size());
   const auto receive = [&](const smc::Evaluations& next) {
     for (std::size_t sample = 0; sample < next.counts.samples; ++sample) {
       for (std::size_t i = 0; i < trials.size() && next.failures[sample].empty(); ++i) {
-        if (next.satisfied[sample][i] == 0) has_failed[i] = true;
+        const double forgiven = formula == &Grade::room ? 0 : trials[i].grade->forgiven * features::pilot_samples;
+        if (next.satisfied[sample][i] == 0 && ++failures[i] > forgiven) has_failed[i] = true;
       }
     }
     return true;

@@ -185,9 +185,11 @@ Template read_qualitative(const Field& root) {
   const Holes holes = species_holes("{x}", result.between.empty() ? "" : "{y}");
   require_filled(root.at("description"), holes, false);
   for (const Field& grade : root.at("grades").elements()) {
-    grade.allow_only({"formula", "room"});
+    grade.allow_only({"formula", "room", "forgiven"});
     for (const char* key : {"formula", "room"}) require_filled(grade.at(key), holes, true);
     result.grades.push_back({grade.at("formula").text(), grade.at("room").text()});
+    if (const auto share = grade.find("forgiven"))
+      result.grades.back().forgiven = share->number(properties::limits::spread);
   }
   if (result.grades.empty()) root.at("grades").fail("it needs one or more");
   return result;
