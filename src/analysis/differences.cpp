@@ -65,7 +65,7 @@ std::string phrase(const Difference& difference, std::string_view time_unit) {
 std::vector<Difference> differences(const logic::Figures& before, const logic::Figures& after) {
   using enum logic::Measure;
   if (before.empty() || after.empty()) return {};
-  const double largest = std::max({before.level(max), -before.level(min), after.level(max), -after.level(min)});
+  const double largest = std::max(before.magnitude(), after.magnitude());
   std::vector<Difference> found;
   const auto compare = [&](const char* trait, logic::Measure measure, double scale) {
     const std::optional<double> old = before[measure];

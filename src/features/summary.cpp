@@ -22,8 +22,7 @@ bool is_cyclic(Measure measure) { return measure == Measure::period || measure =
 
 /// Where a curve only settles at an extreme, the solver's error decides when it is first there.
 std::optional<double> figure_of(const logic::Figures& of, Measure measure) {
-  const double size = std::max(of.level(Measure::max), -of.level(Measure::min));
-  if (measure <= Measure::min && of[measure] && std::abs(of.level(measure)) < least_level * size) return 0;
+  if (measure <= Measure::min && of[measure] && std::abs(of.level(measure)) < least_level * of.magnitude()) return 0;
   if (measure != Measure::time_of_max && measure != Measure::time_of_min) return of[measure];
   const double extreme = of.level(measure == Measure::time_of_max ? Measure::max : Measure::min);
   const auto is_at = [&](Measure end) { return std::abs(of.level(end) - extreme) <= least_movement * of.range(); };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arc_part.hpp"
 #include "arithmetic.hpp"
 #include "propsynth/model/approximate.hpp"
 #include "tie.hpp"
@@ -22,9 +23,7 @@ struct Cursor {
 
   void take(double from, double to) {
     const Arc whole = curve->arc(arc);
-    shape = whole.shape;
-    if (to < whole.to) shape = shape.split((to - whole.from) / (whole.to - whole.from)).first;
-    if (from > whole.from) shape = shape.split((from - whole.from) / (to - whole.from)).second;
+    shape = part_of(whole, from, to);
     if (to >= whole.to && arc + 1 < curve->size()) ++arc;
   }
 };

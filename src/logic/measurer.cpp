@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "arc_part.hpp"
 #include "cycles.hpp"
 #include "inequalities.hpp"
 
@@ -59,13 +60,12 @@ double Measurer::integral() const {
   constexpr double instant = 1e-9;
   double sum = curve_->at(window_.to) * std::max(0.0, window_.to - std::max(curve_->end(), window_.from));
   for (std::size_t i = 0; i < curve_->size(); ++i) {
-    auto [from, to, shape] = curve_->arc(i);
-    const double first = std::max(from, window_.from);
-    const double last = std::min(to, window_.to);
+    const model::Arc arc = curve_->arc(i);
+    const double first = std::max(arc.from, window_.from);
+    const double last = std::min(arc.to, window_.to);
     // An instant without a finite value, as where a logarithm starts, adds nothing.
-    if (first >= last || (std::isinf(shape.start()) && last - first <= instant * window_.to)) continue;
-    if (last < to) shape = shape.split((last - from) / (to - from)).first;
-    if (first > from) shape = shape.split((first - from) / (last - from)).second;
+    if (first >= last || (std::isinf(arc.shape.start()) && last - first <= instant * window_.to)) continue;
+    const model::Quartic shape = part_of(arc, first, last);
     // The mean of a Bernstein polynomial is that of its controls.
     sum += (last - first) * std::reduce(shape.controls.begin(), shape.controls.end()) / 5;
   }

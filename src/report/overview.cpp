@@ -25,8 +25,7 @@ const synth::Behaviour still{"still", "never moves", "never move"};
 bool never_moves(const EnsembleSummary& summary) {
   const logic::Figures& figures = summary.figures;
   return !figures.empty() && !summary.moves && !figures[Measure::period] &&
-         figures.range() <=
-             features::least_movement * std::max(figures.level(Measure::max), -figures.level(Measure::min));
+         figures.range() <= features::least_movement * figures.magnitude();
 }
 
 /// The time by which a species is put in order.
@@ -235,11 +234,11 @@ std::string figures(const EnsembleSummary& summary, std::string_view time_unit) 
   return fmt::format("{}, half way at {}", way, time(half_time));
 }
 
-/// Each cell shows the value that is furthest from the cell before, so that no spike is averaged away.
 std::string sparkline(const EnsembleSummary& summary) {
   return sparkline(summary.curve, !summary.moves && !summary.figures[Measure::period]);
 }
 
+/// Each cell shows the value that is furthest from the cell before, so that no spike is averaged away.
 std::string sparkline(std::span<const double> curve, bool is_flat) {
   constexpr std::size_t plot_width = 20;
   constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};

@@ -24,6 +24,8 @@ std::string label(const std::string& species, const std::string& name) {
   return name.empty() ? species : fmt::format("{} ({:.30})", species, name);
 }
 
+std::string under(const std::string& condition) { return condition.empty() ? "" : " under " + condition; }
+
 std::string short_label(const std::string& species, const std::string& name) {
   return name.empty() ? species : fmt::format("{:.30}", name);
 }
@@ -35,7 +37,7 @@ std::string time_figure(double time, std::string_view time_unit) {
 }
 
 std::string label(const analysis::Change& change) {
-  return label(change.species, change.name) + (change.condition.empty() ? "" : " under " + change.condition);
+  return label(change.species, change.name) + under(change.condition);
 }
 
 std::string label(const analysis::Result& result) { return result.id; }

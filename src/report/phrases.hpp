@@ -12,6 +12,9 @@ std::string_view name(analysis::Change::Status status);
 /// `MAPK_PP (Erk2-PP)`, or only the id.
 std::string label(const std::string& species, const std::string& name);
 
+/// " under NAME", or nothing for no condition.
+std::string under(const std::string& condition);
+
 /// Its name if it has one, and else its id.
 std::string short_label(const std::string& species, const std::string& name);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -53,6 +54,7 @@ class Figures {
   /// For the levels, which every curve has.
   [[nodiscard]] double level(Measure measure) const { return (*this)[measure].value_or(0); }
   [[nodiscard]] double range() const { return level(Measure::max) - level(Measure::min); }
+  [[nodiscard]] double magnitude() const { return std::max(level(Measure::max), -level(Measure::min)); }
   [[nodiscard]] bool empty() const { return !(*this)[Measure::max]; }
 
   void scale_time(double factor) {

@@ -38,12 +38,9 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
 }
 
 double Shift::growth() const {
-  const auto size = [](const logic::Figures& of) {
-    return std::max(of.level(logic::Measure::max), -of.level(logic::Measure::min));
-  };
-  return after.figures.empty() || size(after.figures) == size(before.figures)
-             ? 1
-             : size(after.figures) / size(before.figures);
+  const double old = before.figures.magnitude();
+  const double now = after.figures.magnitude();
+  return after.figures.empty() || now == old ? 1 : now / old;
 }
 
 std::string loss_of(const properties::Property& property) {

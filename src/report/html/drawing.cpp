@@ -25,7 +25,7 @@ Plot empty_plot(const model::Model& model, const std::string& species, const std
   const std::optional<model::Observable> found = find_observable(model, species);
   const std::string unit =
       found && found->form == model::Observable::Form::own ? model.quantities[found->quantity].unit : "";
-  return {.title = label(species, display_name(model, species)) + (condition.empty() ? "" : " under " + condition),
+  return {.title = label(species, display_name(model, species)) + under(condition),
           .time_label = fmt::format("time ({})", model.time_unit ? model.time_unit->name : "model units"),
           .value_label = fmt::format("{:.24} ({})", species, unit.empty() ? "model units" : unit)};
 }

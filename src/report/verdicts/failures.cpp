@@ -48,7 +48,7 @@ std::string grave_words(const FailedSpecies& species) {
 }
 
 std::string subject(const std::string& species, const std::string& name, const std::string& condition) {
-  return short_label(species, name) + (condition.empty() ? "" : " under " + condition);
+  return short_label(species, name) + under(condition);
 }
 
 std::string changed_text(std::span<const FailedSpecies> all) {
@@ -94,9 +94,7 @@ std::string shifted_text(std::span<const analysis::Shift> shifts, const analysis
 
 }  // namespace
 
-std::string FailedSpecies::label() const {
-  return report::label(species, name) + (condition.empty() ? "" : " under " + condition);
-}
+std::string FailedSpecies::label() const { return report::label(species, name) + under(condition); }
 
 std::string FailedSpecies::words() const {
   if (gravity_of(*this) <= Gravity::unintegrable) return message(*failed[0]);
