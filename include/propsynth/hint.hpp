@@ -11,6 +11,7 @@ namespace propsynth {
 
 enum class Setting : std::uint8_t {
   all,
+  at,
   before,
   clamp,
   classifier,
@@ -29,6 +30,7 @@ enum class Setting : std::uint8_t {
   sedml,
   set,
   species,
+  stimuli,
   templates,
   threshold,
   time,
@@ -41,11 +43,11 @@ enum class Setting : std::uint8_t {
 
 /// As it is spelt above. This will do as a `Vocabulary`.
 inline std::string name_of(Setting setting) {
-  constexpr std::array names{
-      "all",     "before",    "clamp",     "classifier", "condition",       "engine",      "equilibrate",
-      "kind",    "molecules", "parameter", "parameters", "points",          "probability", "rename",
-      "samples", "scan",      "sedml",     "set",        "species",         "templates",   "threshold",
-      "time",    "traces",    "update",    "vary",       "vary_parameters", "write_model"};
+  constexpr std::array names{"all",    "at",          "before",  "clamp",           "classifier", "condition",
+                             "engine", "equilibrate", "kind",    "molecules",       "parameter",  "parameters",
+                             "points", "probability", "rename",  "samples",         "scan",       "sedml",
+                             "set",    "species",     "stimuli", "templates",       "threshold",  "time",
+                             "traces", "update",      "vary",    "vary_parameters", "write_model"};
   static_assert(names.size() == static_cast<std::size_t>(Setting::write_model) + 1);
   return names.at(static_cast<std::size_t>(setting));
 }

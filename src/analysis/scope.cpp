@@ -37,12 +37,15 @@ void keep_kinds(std::vector<Property>& properties, std::span<const std::string> 
   });
 }
 
-std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary) {
-  return [&model, vocabulary, known = std::map<std::string, std::string>()](const std::string& column) mutable {
+std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary,
+                                                            bool may_be_misspelt) {
+  return [&model, vocabulary, may_be_misspelt,
+          known = std::map<std::string, std::string>()](const std::string& column) mutable {
     if (model::find_observable(model, column)) return std::string();
     std::string& text = known[column];
     if (text.empty())
-      text = hinted(fmt::format("the model has no quantity '{}'{}", column, model::near_misses(model, column)),
+      text = hinted(fmt::format("the model has no quantity '{}'{}", column,
+                                may_be_misspelt ? model::near_misses(model, column) : ""),
                     {{Setting::rename, column + "=NEW if it was renamed"}}, vocabulary);
     return text;
   };

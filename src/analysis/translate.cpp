@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -59,6 +60,24 @@ void convert_times(logic::Term& term, double factor, bool has_own_time) {
   if (is_time || term.kind == Kind::rate) term = combined(term, is_time ? '/' : '*', scale);
 }
 
+/// A band gets new numbers. In any other comparison, each quantity is converted back.
+void convert_levels(Formula& part, const std::function<double(const std::string&)>& factor_of) {
+  using Kind = logic::Term::Kind;
+  if (const std::optional<logic::Band> band = as_band(part);
+      band && part.kind == Formula::Kind::comparison &&
+      std::ranges::all_of(part.terms, [](const logic::Term& term) { return term.operands.empty(); })) {
+    for (logic::Term& term : part.terms) term.number = model::to_digits(term.number * factor_of(band->column), 14);
+    return;
+  }
+  for (logic::Term& side : part.terms) {
+    for_each_term(side, [&](logic::Term& term) {
+      const double factor = term.kind == Kind::quantity ? factor_of(term.column) : 1;
+      if (factor != 1) term = combined(term, '/', logic::number(factor));
+      return factor == 1;
+    });
+  }
+}
+
 /// Renames each whole word of a text, in one pass so that two names can swap.
 std::string rename_words(std::string_view text, const Renames& renames) {
   std::string result;
@@ -89,9 +108,7 @@ class Renamer {
   explicit Renamer(const Renames& renames) : renames_(renames) {}
 
   void operator()(std::string& column) {
-    for (const auto& entry : renames_) {
-      if (renamed(column, {entry}) != column) used_.insert(entry.first);
-    }
+    seen_.insert(column);
     column = renamed(column, renames_);
   }
   void operator()(logic::Term& term) {
@@ -111,11 +128,26 @@ class Renamer {
     }
   }
 
-  [[nodiscard]] bool used(const std::string& id) const { return used_.contains(id); }
+  /// Whether any column so far has mentioned an id.
+  [[nodiscard]] bool used(const std::string& id) const {
+    return std::ranges::any_of(seen_, [&](const std::string& column) {
+      return renamed(column, {{id, "_" + id}}) != column;
+    });
+  }
+
+  /// The columns so far, and the words that they are made of.
+  [[nodiscard]] std::set<std::string> mentioned() const {
+    std::set<std::string> all = seen_;
+    for (const std::string& column : seen_) {
+      for (const auto word : std::views::chunk_by(column, [](char a, char b) { return in_word(a) && in_word(b); }))
+        all.emplace(std::from_range, word);
+    }
+    return all;
+  }
 
  private:
   const Renames& renames_;
-  std::set<std::string> used_;
+  std::set<std::string> seen_;
 };
 
 void rename_in(properties::Setup& setup, Renamer& rename) {
@@ -124,6 +156,7 @@ void rename_in(properties::Setup& setup, Renamer& rename) {
     rename(owner.clamp);
     rename(owner.follow);
     for (auto& link : owner.follow) rename(link.second);
+    for (sim::TimedChange& change : owner.at) rename(change.id);
     for (std::string reaction : std::exchange(owner.disable, {})) {
       rename(reaction);
       owner.disable.insert(reaction);
@@ -164,7 +197,9 @@ std::string renamed(const std::string& column, const Renames& renames) {
   return rename_words(column, operands);
 }
 
-void rename(properties::Document& document, const Renames& renames, const model::Model& model) {
+void rename(properties::Document& document, const Renames& given, const model::Model& model, const Renames& found) {
+  Renames renames = given;
+  renames.insert_range(found);
   if (renames.empty()) return;
   Renamer rename(renames);
   std::set<std::string> ids;
@@ -193,11 +228,64 @@ void rename(properties::Document& document, const Renames& renames, const model:
     rename(row.species);
   }
   rename_in(document.setup, rename);
-  for (const auto& entry : renames) {
+  for (sim::Condition& condition : document.setup.conditions)
+    condition.reason = rename_words(condition.reason, renames);
+  for (const auto& entry : given) {
     about(Setting::rename, [&] { model::observable(model, entry.second); });
     if (!rename.used(entry.first))
       throw InputError(fmt::format("the properties never mention '{}'", entry.first), {at_fault(Setting::rename)});
   }
+}
+
+void record_identities(properties::Document& document, const model::Model& model) {
+  const Renames none;
+  Renamer collect(none);
+  properties::Setup setup = document.setup;
+  rename_in(setup, collect);
+  for (const Property& property : document.properties) {
+    std::vector<std::string> read = is_generated(property) ? property.species : columns(logic::parse(property.formula));
+    collect(read);
+  }
+  std::set<std::string> mentioned = collect.mentioned();
+  document.identities = model::identities_of(model);
+  for (const model::Identity& identity : document.identities) {
+    if (mentioned.contains(identity.id)) mentioned.insert(identity.compartment);
+  }
+  std::erase_if(document.identities, [&](const model::Identity& identity) { return !mentioned.contains(identity.id); });
+}
+
+std::string adopt_units(properties::Document& document, const UnitChanges& changes) {
+  if (changes.empty()) return "";
+  std::map<std::string, double> used;
+  const auto factor_of = [&](const std::string& column) {
+    const auto found = changes.find(column);
+    return found == changes.end() ? 1 : used[column] = found->second;
+  };
+  const auto convert_value = [&](const std::string& id, double& value) {
+    value = model::to_digits(value * factor_of(id), 14);
+  };
+  const auto convert_interventions = [&](auto& owner) {
+    for (auto& [id, value] : owner.set) convert_value(id, value);
+    for (auto& [id, value] : owner.clamp) convert_value(id, value);
+    for (sim::TimedChange& change : owner.at) convert_value(change.id, change.value);
+  };
+  sim::Protocol& population = document.setup.population;
+  convert_interventions(population);
+  std::ranges::for_each(document.setup.conditions, convert_interventions);
+  for (auto& [id, value] : population.before) convert_value(id, value);
+  for (auto& [id, spread] : population.spreads) {
+    if (sim::Range* range = bounds_of(spread))
+      std::ranges::for_each(std::array{&range->low, &range->high}, [&](double* end) { convert_value(id, *end); });
+  }
+  for (properties::Measurements& row : document.measurements) row.figures.scale_levels(factor_of(row.species));
+  for (Property& property : document.properties) {
+    // It names no level, and so means the same in any unit.
+    if (property.kind == "qualitative" && is_generated(property)) continue;
+    rewrite(property, [&](Formula& part) { convert_levels(part, factor_of); });
+  }
+  if (used.empty()) return "";
+  return fmt::format("the unit of {}{} has changed, so levels are converted, by a factor of {}", used.begin()->first,
+                     used.size() > 1 ? fmt::format(" and {} more", used.size() - 1) : "", used.begin()->second);
 }
 
 TimeChange adopt_time_unit(properties::Document& document, const model::Model& model) {
@@ -216,6 +304,12 @@ TimeChange adopt_time_unit(properties::Document& document, const model::Model& m
   const auto scale = [&](double& time) { time = model::to_digits(time * factor, 14); };
   if (setup.time) scale(*setup.time);
   scale(setup.start);
+  const auto scale_changes = [&](auto& owner) {
+    for (sim::TimedChange& change : owner.at)
+      std::ranges::for_each(std::array{&change.time, &change.period}, [&](double* time) { scale(*time); });
+  };
+  scale_changes(setup.population);
+  std::ranges::for_each(setup.conditions, scale_changes);
   for (properties::Measurements& row : document.measurements) {
     scale(row.time);
     row.figures.scale_time(factor);

@@ -7,9 +7,11 @@
 #include <set>
 #include <utility>
 
+#include "propsynth/analysis/stimuli.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/features/dose_response.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/sim/experiment.hpp"
 
 namespace propsynth::analysis {
 namespace {
@@ -24,14 +26,11 @@ class Updater {
  public:
   Updater(Document& document, const Check& check, const model::Model& model)
       : document_(document),
+        check_(check),
         model_(model),
         usual_time_(check.setup.time.value()),
         outgrown_(check.outgrown),
         has_failures_(check.counts.failed > 0) {
-    for (const Result& result : check.results) {
-      const Property& property = result.property;
-      if ((!result.holds() || is_outgrown(property)) && is_generated(property)) stale_.insert(property.id);
-    }
     properties::Recipe& recipe = document.setup.recipe;
     std::erase_if(recipe.analysed, [&](const std::string& species) { return !exists(species); });
     std::erase_if(document.skipped, [&](const properties::Skipped& skipped) { return !exists(skipped.species); });
@@ -39,29 +38,46 @@ class Updater {
     const Names analysed(recipe.analysed.begin(), recipe.analysed.end());
     for (const std::string& species : model::select_available(model, recipe.species)) {
       if (analysed.contains(species)) continue;
-      new_.insert(species);
       recipe.analysed.push_back(species);
-      species_.push_back(species);
+      added_species_.push_back(species);
     }
   }
 
   Update run(const sim::Arms& arms, const std::function<synth::Options()>& make_options) && {
+    for (const sim::Arms& group : sharing_horizons(arms, document_.setup.conditions)) refit(group, make_options);
+    if (!update_.empty()) record_late_actions(arms);
+    return std::move(update_);
+  }
+
+ private:
+  /// Of the properties under arms that share their horizons.
+  void refit(const sim::Arms& arms, const std::function<synth::Options()>& make_options) {
+    const bool is_apart = has_chosen(document_.setup.conditions);
+    stale_.clear();
+    for (const Result& result : check_.results) {
+      const Property& property = result.property;
+      if ((!result.holds() || is_outgrown(property)) && is_generated(property) &&
+          (!is_apart || property.condition == arms[0].condition))
+        stale_.insert(property.id);
+    }
+    // A nudge was chosen for the species that it has.
+    const bool takes_new = chosen_as(document_.setup.conditions, arms[0].condition) != sim::Stimulus::nudge;
+    species_ = takes_new ? added_species_ : std::vector<std::string>();
+    new_ = {std::from_range, species_};
     for (const Property& property : document_.properties) {
       if (!stale_.contains(property.id)) continue;
       for (const std::string& species : property.species) {
         if (exists(species) && index_of(species) == species_.size()) species_.push_back(species);
       }
     }
-    synth::Synthesis synthesis = species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options()));
+    synth::Synthesis synthesis =
+        species_.empty() ? synth::Synthesis{} : synthesize(arms, aimed(make_options(), arms[0].condition));
     require_horizons(synthesis);
     const std::vector<features::EnsembleSummary> summaries = std::move(synthesis.summaries);
     merge(std::move(synthesis));
     remeasure(summaries);
-    if (!update_.empty()) record_late_actions(arms);
-    return std::move(update_);
   }
 
- private:
   [[nodiscard]] bool exists(const std::string& species) const { return find_observable(model_, species).has_value(); }
   [[nodiscard]] std::size_t index_of(const std::string& species) const {
     return std::ranges::find(species_, species) - species_.begin();
@@ -89,7 +105,7 @@ class Updater {
     for (const Property& property : document_.properties) {
       if (property.species.size() != 1) continue;
       if (changed.contains(property.id)) subjects.emplace(property.species[0], property.condition);
-      if (property.kind == "qualitative")
+      if (property.kind == "qualitative" && property.template_id != multistable_id)
         behaviours.try_emplace({property.species[0], property.condition}, property.template_id);
     }
     std::vector<properties::Measurements>& rows = document_.measurements;
@@ -103,30 +119,36 @@ class Updater {
       row = summary.measurements();
       row.behaviour = behaviours[subject];
     }
-    document_.dose_responses = features::dose_responses(rows, document_.setup.conditions);
+    if (!has_chosen(document_.setup.conditions))
+      document_.dose_responses = features::dose_responses(rows, document_.setup.conditions);
+  }
+
+  [[nodiscard]] features::TimeBySpecies horizons_under(const std::string& arm) const {
+    return synthesized_horizons(document_.properties, usual_time_, document_.setup.conditions, arm);
   }
 
   void record_late_actions(const sim::Arms& arms) {
-    std::map<std::string, double> horizons = synthesized_horizons(document_.properties, usual_time_);
-    std::erase_if(horizons,
-                  [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
     properties::LateActions& record = document_.setup.recipe.late_actions.emplace();
-    for (const sim::Arm& arm : arms)
+    for (const sim::Arm& arm : arms) {
+      features::TimeBySpecies horizons = horizons_under(arm.condition);
+      std::erase_if(horizons,
+                    [&](const auto& entry) { return !exists(entry.first) || document_.setup.recipe.time_given; });
       update_.unreached.merge(features::record_late_actions(*arm.engine, horizons, record));
+    }
   }
 
-  [[nodiscard]] synth::Options aimed(synth::Options options) const {
+  [[nodiscard]] synth::Options aimed(synth::Options options, const std::string& arm) const {
     options.adopt(document_.setup);
     options.species = species_;
     for (const std::string& species : species_) options.names[species] = display_name(model_, species);
-    options.grid.least_times = synthesized_horizons(document_.properties, usual_time_);
+    options.grid.least_times = horizons_under(arm);
     options.grid.may_shorten = false;
     options.pairs = synth::related_pairs(model_, species_, !document_.setup.recipe.species.empty());
     std::erase_if(options.pairs,
                   [&](const synth::Pair& pair) { return std::max(pair.first, pair.second) >= new_.size(); });
     std::set<std::pair<std::size_t, std::size_t>> stale_pairs;
     for (const Property& property : document_.properties) {
-      if (!stale_.contains(property.id) || property.species.empty()) continue;
+      if (!stale_.contains(property.id) || property.species.empty() || property.template_id == multistable_id) continue;
       if (!std::ranges::contains(options.templates, property.template_id, &synth::Template::id))
         throw InputError(
             fmt::format("{}: its template, {}, is not known; give its folder", property.id, property.template_id),
@@ -193,10 +215,13 @@ class Updater {
   }
 
   Document& document_;
+  const Check& check_;
   const model::Model& model_;
   double usual_time_;
   Names outgrown_;
   bool has_failures_;
+  std::vector<std::string> added_species_;
+  // Under the arms that are being refitted.
   Names stale_;
   Names new_;
   std::vector<std::string> species_;  ///< To synthesize for: the new ones first.

@@ -8,6 +8,7 @@
 #include "interrupts.hpp"
 #include "propsynth/io/read_traces.hpp"
 #include "propsynth/properties/file.hpp"
+#include "propsynth/report/coverage_report.hpp"
 #include "propsynth/report/html.hpp"
 #include "propsynth/report/table.hpp"
 #include "propsynth/report/text.hpp"
@@ -70,6 +71,8 @@ Status execute(const SynthCommand& command) {
   if (table != nullptr) table->write(report::measurement_table(synthesis.summaries));
   outputs.commit();
   console.summary(summary);
+  if (synthesis.exercise && synthesis.exercise->guards_nothing())
+    console.warn(report::guards_nothing(*synthesis.exercise, option_for));
   return Status::done;
 }
 
@@ -89,6 +92,25 @@ Status execute(const CheckCommand& command) {
   console.summary(report::update_summary(result.update, file.value().string(), result.is_restated,
                                          result.document.setup.time_unit, option_for));
   return status;
+}
+
+Status execute(const CoverageCommand& command) {
+  const Options& given = command.options;
+  const Console console(given.quiet);
+  io::Outputs outputs(inputs_of(given, {}, {command.properties}));
+  io::Output& output = outputs.add(given.output.value_or("-"));
+  io::Output* page = given.report ? &outputs.add(*given.report) : nullptr;
+  io::Output* markdown = command.markdown ? &outputs.add(*command.markdown) : nullptr;
+  properties::Document stored = study::read_properties(command.properties, console.listener());
+  const analysis::Coverage coverage = open_study(given, console, outputs).coverage(std::move(stored), command);
+
+  const report::CoverageReport findings{coverage, command.least, given.shows_all, option_for};
+  output.write(report::coverage_json(findings));
+  if (page != nullptr) page->write(report::coverage_html(findings));
+  if (markdown != nullptr) markdown->write(report::coverage_markdown(findings));
+  outputs.commit();
+  console.summary(report::coverage_summary(findings, console.colour()));
+  return findings.passes() ? Status::done : Status::not_all_hold;
 }
 
 Status execute(const DiffCommand& command) {

@@ -44,6 +44,13 @@ struct CheckCommand : study::CheckSettings {
   study::SynthesisSettings synthesis;  ///< For the update.
 };
 
+struct CoverageCommand : study::CheckSettings {
+  Options options;
+  std::filesystem::path properties;
+  std::optional<std::filesystem::path> markdown;
+  std::optional<double> least;
+};
+
 /// `options.model` is the old revision.
 struct DiffCommand : study::DiffSettings {
   Options options;
@@ -78,14 +85,15 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command = std::variant<SynthCommand, CheckCommand, DiffCommand, BatchCommand, CalibrateCommand, SimulateCommand,
-                             PrintCommand>;
+using Command = std::variant<SynthCommand, CheckCommand, CoverageCommand, DiffCommand, BatchCommand, CalibrateCommand,
+                             SimulateCommand, PrintCommand>;
 
 /// Throws InputError for bad usage.
 Command parse_command_line(std::vector<std::string> arguments);
 
 Status execute(const SynthCommand& command);
 Status execute(const CheckCommand& command);
+Status execute(const CoverageCommand& command);
 Status execute(const DiffCommand& command);
 Status execute(const BatchCommand& command);
 Status execute(const CalibrateCommand& command);

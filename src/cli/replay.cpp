@@ -6,6 +6,7 @@
 
 #include "propsynth/model/digits.hpp"
 #include "propsynth/report/text.hpp"
+#include "propsynth/study/values.hpp"
 
 namespace propsynth::cli {
 namespace {
@@ -58,11 +59,7 @@ std::string replay_command(std::span<const std::string> model_arguments, const r
   if (population.seed != usual.seed) add("seed", population.seed);
   if (population.vary != usual.vary) add("vary", population.vary);
   if (population.vary_parameters != usual.vary_parameters) add("vary-parameters", population.vary_parameters);
-  for (const auto& [id, spread] : population.spreads) {
-    const auto* range = std::get_if<sim::Range>(&spread);
-    add("vary", range != nullptr ? fmt::format("{}={}:{}", id, range->low, range->high)
-                                 : fmt::format("{}={}", id, std::get<double>(spread)));
-  }
+  for (const auto& [id, spread] : population.spreads) add("vary", id + '=' + study::print_spread(spread));
   const auto add_values = [&](std::string_view option, const sim::Values& values) {
     for (const auto& [id, value] : values) add(option, fmt::format("{}={}", id, value));
   };
@@ -73,6 +70,10 @@ std::string replay_command(std::span<const std::string> model_arguments, const r
   if (!links.empty()) add("condition", fmt::format("{}: {}", result.property.condition, fmt::join(links, ", ")));
   add_values("clamp", population.clamp);
   for (const std::string& reaction : population.disable) add("disable", reaction);
+  for (const sim::TimedChange& change : population.at)
+    add("at",
+        fmt::format("{}{}: {}{}={}", change.time, change.period > 0 ? fmt::format(" every {}", change.period) : "",
+                    change.id, change.adds ? "+" : "", change.value));
   if (population.equilibrate) command += " --equilibrate";
   add_values("before", population.before);
   if (population.stochastic) add("engine", "ssa");

@@ -7,6 +7,7 @@
 
 #include "io/bionetgen/blocks.hpp"
 #include "io/bionetgen/model.hpp"
+#include "io/sbml/annotations.hpp"
 #include "io/sbml/model.hpp"
 #include "io/sbml/repair.hpp"
 #include "limits.hpp"
@@ -56,7 +57,7 @@ Experiment experiment_in(const fs::path& file) {
 }
 
 Choice choose(const Source& source, const fs::path& file, const ReadOptions& options) {
-  Choice choice{.model = file};
+  Choice choice{.model = source.path()};
   if (options.sedml) choice.experiment = experiment_in(*options.sedml);
   if (!source.is_archive()) return choice;
 
@@ -82,7 +83,8 @@ Choice choose(const Source& source, const fs::path& file, const ReadOptions& opt
 
 model::Model read_model(const fs::path& file, const ReadOptions& options) {
   const Source source(file, options.before_other_file);
-  if (const std::string text = source.is_archive() ? "" : decode_text(source.read(file)); has_net_blocks(text)) {
+  if (const std::string text = source.is_archive() ? "" : decode_text(source.read(source.path()));
+      has_net_blocks(text)) {
     if (options.sedml)
       throw InputError(file.string() + ": a SED-ML file applies only to SBML", {at_fault(Setting::sedml)});
     model::Model model = read_net(text, file.string());
@@ -94,9 +96,11 @@ model::Model read_model(const fs::path& file, const ReadOptions& options) {
   Xml xml(source.read(choice.model), source.label(choice.model));
   if (choice.experiment) choice.experiment->change(xml);
 
+  std::map<std::string, std::string> annotations = read_annotations(xml);
   model::Model model = translate(*read_document(xml, choice.model, source)->getModel(), xml.label());
   model.file = file.filename().string();
   model.sha256 = source.digest();
+  for (model::Quantity& quantity : model.quantities) quantity.annotation = annotations[quantity.id];
   model.other_files = source.neighbours();
   repair(model);
   model.warnings.insert(model.warnings.end(), choice.warnings.begin(), choice.warnings.end());

@@ -8,6 +8,7 @@
 
 #include <array>
 
+#include "git.hpp"
 #include "limits.hpp"
 #include "propsynth/error.hpp"
 #include "propsynth/io/files.hpp"
@@ -41,7 +42,16 @@ std::string_view without_scheme(std::string_view uri) {
 
 Source::Source(fs::path file, Listener before_neighbour)
     : file_(std::move(file)), before_neighbour_(std::move(before_neighbour)) {
-  const std::string bytes = read_bytes(file_, limits::file_megabytes);
+  const std::string given = file_.string();
+  const std::size_t colon = given.find(':');
+  if (std::error_code ignored;
+      colon != std::string::npos && !given.starts_with('/') && !given.contains("://") && !exists(file_, ignored)) {
+    file_ = given.substr(colon + 1);
+    // Git takes a path from the repository's root unless it starts with a dot, which `resolve` would drop.
+    revision_ = given.substr(0, colon + 1) + (file_.native().starts_with("./") ? "./" : "");
+    file_ = file_.lexically_normal();
+  }
+  const std::string bytes = revision_.empty() ? read_bytes(file_, limits::file_megabytes) : read_from_git(given);
   if (bytes.empty()) throw InputError(fmt::format("{}: the file is empty", file_.string()));
   digest_ = sha256(bytes);
 
@@ -75,6 +85,7 @@ Source::Source(fs::path file, Listener before_neighbour)
 std::string Source::read(const fs::path& path) const {
   if (const auto member = members_.find(path); member != members_.end()) return member->second;
   if (is_archive_) throw InputError(fmt::format("{}: the archive has no file '{}'", file_.string(), path.string()));
+  if (!revision_.empty()) return read_from_git(label(path));
   if (before_neighbour_) before_neighbour_(path);
   if (fs::exists(path) && !fs::is_regular_file(path)) throw InputError(fmt::format("{}: not a file", path.string()));
   neighbours_.push_back(path);
@@ -82,7 +93,7 @@ std::string Source::read(const fs::path& path) const {
 }
 
 std::string Source::label(const fs::path& path) const {
-  return is_archive_ ? fmt::format("{}({})", file_.string(), path.string()) : path.string();
+  return revision_ + (is_archive_ ? fmt::format("{}({})", file_.string(), path.string()) : path.string());
 }
 
 fs::path Source::resolve(const std::string& reference, const fs::path& from) const {

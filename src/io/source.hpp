@@ -17,6 +17,8 @@ class Source {
   /// Unpacks in memory whatever compression or archive format the file has.
   explicit Source(std::filesystem::path file, Listener before_neighbour = {});
 
+  /// Without any revision.
+  [[nodiscard]] const std::filesystem::path& path() const { return file_; }
   [[nodiscard]] bool is_archive() const { return is_archive_; }
   [[nodiscard]] const std::string& digest() const { return digest_; }
   /// The files beside this one that have been read, which the digest does not cover.
@@ -31,6 +33,7 @@ class Source {
   [[nodiscard]] std::filesystem::path resolve(const std::string& reference, const std::filesystem::path& from) const;
 
  private:
+  std::string revision_;  ///< What git needs before a path, if the file is in a repository's history.
   std::filesystem::path file_;
   Listener before_neighbour_;
   std::string digest_;

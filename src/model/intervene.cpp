@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "propsynth/error.hpp"
 #include "propsynth/expr/rewrite.hpp"
@@ -73,6 +74,24 @@ Model with_switches(Model model, const std::set<std::size_t>& quantities) {
     if (reaction->fast) refuse(model, q, "it is a fast reaction, which is a constraint and has no rate to stop");
     model.quantities[q].rule = select(on, 0, model.quantities[q].rule.value_or(0));
     if (reaction->propensity) reaction->propensity = select(on, 0, *reaction->propensity);
+  }
+  return model;
+}
+
+std::string factor_id(const Quantity& quantity) { return "factor of " + quantity.id; }
+
+Model with_factors(Model model, std::span<const std::size_t> quantities) {
+  std::map<std::size_t, Expr> factors;
+  for (const std::size_t q : quantities) {
+    const Expr factor = factors[q] =
+        model.symbol(model.add({.id = factor_id(model.quantities[q]), .constant = true, .initial = 1}));
+    Quantity& quantity = model.quantities[q];
+    std::optional<Expr>& scaled = quantity.rule ? quantity.rule : quantity.rate ? quantity.rate : quantity.initial;
+    scaled = factor * scaled.value();
+    quantity.initial_is_assigned |= &scaled == &quantity.initial;
+  }
+  for (Reaction& reaction : model.reactions) {
+    if (reaction.propensity && factors.contains(reaction.quantity)) *reaction.propensity *= factors[reaction.quantity];
   }
   return model;
 }

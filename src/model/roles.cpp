@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -110,6 +111,35 @@ std::vector<std::size_t> with_rule_inputs(const Model& model, std::vector<std::s
     }
   }
   return roots;
+}
+
+std::vector<bool> acting_on(const Model& model, std::vector<std::size_t> roots) {
+  std::vector<std::vector<Expr>> causes(model.quantities.size());
+  for (const auto& [own, quantity] : std::views::zip(causes, model.quantities)) {
+    own = {quantity.rule.value_or(quantity.initial.value_or(0)), quantity.rate.value_or(0), quantity.conversion};
+    if (quantity.kind == Kind::species) own.push_back(model.symbol(quantity.compartment));
+  }
+  for (const Reaction& reaction : model.reactions) {
+    for (const auto& [species, stoichiometry] : reaction.participants) {
+      if (model.quantities[species].reacts())
+        causes[species].append_range(std::array{model.symbol(reaction.quantity), stoichiometry});
+    }
+  }
+  for (const Event& event : model.events) {
+    for (const auto& [target, value] : event.assignments)
+      causes[target].append_range(
+          std::array{value, event.trigger, event.delay.value_or(0), event.priority.value_or(0)});
+  }
+  for (const std::size_t q : find_roles(model).unknown) causes[q].append_range(model.algebraic_rules);
+
+  std::vector<bool> acts(model.quantities.size());
+  while (!roots.empty()) {
+    const std::size_t q = roots.back();
+    roots.pop_back();
+    if (!acts[q]) roots.append_range(expr::variables_in(causes[q]));
+    acts[q] = true;
+  }
+  return acts;
 }
 
 }  // namespace propsynth::model

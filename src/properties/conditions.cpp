@@ -50,12 +50,16 @@ std::optional<double> value_in(const io::Table& table, const io::Table::Row& row
 
 }  // namespace
 
-void require_condition_name(std::string_view name) {
+bool is_condition_name(std::string_view name) {
   const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   const auto allowed = [&](char c) {
     return is_word(c) || std::string_view(".=+-()").find(c) != std::string_view::npos;
   };
-  if (name.empty() || !is_word(name[0]) || !std::ranges::all_of(name, allowed))
+  return !name.empty() && is_word(name[0]) && std::ranges::all_of(name, allowed);
+}
+
+void require_condition_name(std::string_view name) {
+  if (!is_condition_name(name))
     throw InputError(fmt::format(
         "'{:.60}' cannot name a condition; use letters, digits and _, and after the first also . = + - ( )", name));
 }

@@ -25,10 +25,12 @@ bool is_generated(const Property& property) {
          (property.hash == digest(property.formula) || property.hash == fingerprint(property.formula));
 }
 
-std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time) {
+std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time,
+                                                   std::span<const sim::Condition> conditions, std::string_view arm) {
+  const bool is_apart = has_chosen(conditions);
   std::map<std::string, double> horizons;
   for (const Property& property : properties) {
-    if (property.species.size() != 1 || property.hash.empty()) continue;
+    if (property.species.size() != 1 || property.hash.empty() || (is_apart && property.condition != arm)) continue;
     double& longest = horizons[property.species[0]];
     longest = std::max(longest, property.time.value_or(usual_time));
   }

@@ -38,22 +38,33 @@ void read_number(const Field& parent, const std::string& key, const limits::Limi
   if (const auto field = parent.find(key)) target = static_cast<Target>(field->number(limit));
 }
 
-sim::Spread read_spread(const Field& field) {
-  if (!field.is_object()) return field.number(limits::spread);
-  const sim::Range range{field.at("low").number(limits::finite), field.at("high").number(limits::finite)};
+sim::Range read_range(const Field& field, const limits::Limit& limit) {
+  const sim::Range range{field.at("low").number(limit), field.at("high").number(limit)};
   if (range.low > range.high) field.fail("low is above high");
   return range;
 }
 
-std::string read_kind(const Field& field) {
-  if (!std::ranges::contains(kinds, field.text()))
-    field.fail(fmt::format("expected one of {}", fmt::join(kinds, ", ")));
-  return field.text();
+sim::Spread read_spread(const Field& field) {
+  if (!field.is_object()) return field.number(limits::spread);
+  if (const auto deviation = field.find("lognormal")) return sim::LogNormal{deviation->number(limits::deviation)};
+  if (const auto deviation = field.find("normal")) return sim::Normal{deviation->number(limits::share_deviation)};
+  if (const auto range = field.find("loguniform")) return sim::LogUniform{read_range(*range, limits::positive)};
+  return read_range(field, limits::finite);
 }
 
+/// The enumerator that has a name.
+template <class Enum>
+Enum read_choice(const Field& field, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, field.text());
+  if (found == names.end()) field.fail(fmt::format("expected one of {}", fmt::join(names, ", ")));
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::string read_kind(const Field& field) { return std::string(kinds.at(read_choice<std::size_t>(field, kinds))); }
+
 Recipe read_recipe(const Field& field) {
-  field.allow_only(
-      {"species", "kinds", "template", "slack", "time_given", "points_given", "analysed", "after_horizon"});
+  field.allow_only({"species", "kinds", "template", "slack", "time_given", "points_given", "analysed", "after_horizon",
+                    "exercised"});
   Recipe recipe{.species = list(field, "species", &Field::text),
                 .kinds = list(field, "kinds", read_kind),
                 .template_id = optional_text(field, "template"),
@@ -65,6 +76,11 @@ Recipe read_recipe(const Field& field) {
     const auto read_time = [](const Field& time) { return time.number(limits::positive); };
     recipe.late_actions = {{std::from_range, list(*late, "species", &Field::text)},
                            {std::from_range, list(*late, "times", read_time)}};
+  }
+  if (const auto counts = field.find("exercised")) {
+    const std::optional<Field> rules = counts->find("rate_rules");
+    recipe.exercise = {counts->at("noticed").count(), counts->at("tried").count(),
+                       (rules ? *rules : counts->at("reactions")).count(), rules.has_value()};
   }
   return recipe;
 }
@@ -82,8 +98,20 @@ std::set<std::string> read_disabled(const Field& parent) {
   return {ids.begin(), ids.end()};
 }
 
+sim::TimedChange read_timed_change(const Field& field) {
+  field.allow_only({"time", "every", "id", "set", "add"});
+  const std::optional<Field> added = field.find("add");
+  if (added && field.find("set")) field.fail(R"(it has both "set" and "add")");
+  sim::TimedChange change{.time = field.at("time").number(limits::moment),
+                          .id = field.at("id").text(),
+                          .value = (added ? *added : field.at("set")).number(limits::finite),
+                          .adds = added.has_value()};
+  read_number(field, "every", limits::positive, change.period);
+  return change;
+}
+
 sim::Condition read_condition(const Field& field) {
-  field.allow_only({"name", "set", "clamp", "disable", "follow"});
+  field.allow_only({"name", "set", "clamp", "disable", "follow", "at", "chosen", "reason"});
   const std::string name = field.at("name").text();
   in_context(field.at("name").place(), [&] { require_condition_name(name); });
   sim::Condition condition{name, read_values(field, "set"), read_values(field, "clamp"), read_disabled(field)};
@@ -93,6 +121,10 @@ sim::Condition read_condition(const Field& field) {
       condition.follow[id] = source.text();
     }
   }
+  condition.at = list(field, "at", read_timed_change);
+  if (const auto chosen = field.find("chosen"))
+    condition.chosen = read_choice<sim::Stimulus>(*chosen, sim::stimulus_names);
+  condition.reason = optional_text(field, "reason");
   return condition;
 }
 
@@ -104,6 +136,12 @@ std::vector<sim::Condition> read_stored_conditions(const Field& setup) {
     if (std::ranges::count(conditions, condition.name, &sim::Condition::name) > 1)
       setup.at("conditions").fail(fmt::format("two are called {}", condition.name));
   }
+  if (!has_chosen(conditions)) return conditions;
+  // Without that arm, the properties of the model as it stands would go unchecked.
+  if (conditions[0] != sim::Condition{std::string(sim::nominal_name)})
+    setup.at("conditions")
+        .fail(fmt::format(R"(with chosen conditions, the first must be {{"name": "{}"}})", sim::nominal_name));
+  conditions[0].name.clear();
   return conditions;
 }
 
@@ -114,7 +152,7 @@ Setup read_setup(const Field& field) {
                     "engine",      "molecules", "spreads",     "set",
                     "clamp",       "disable",   "equilibrate", "before",
                     "conditions",  "rtol",      "atol",        "varied_parameters",
-                    "synthesis",   "start"});
+                    "synthesis",   "start",     "at"});
   Setup setup{.time_unit = optional_text(field, "time_unit"),
               .varied_parameters = list(field, "varied_parameters", &Field::text)};
   sim::Protocol& population = setup.population;
@@ -140,6 +178,7 @@ Setup read_setup(const Field& field) {
   population.set = read_values(field, "set");
   population.clamp = read_values(field, "clamp");
   population.disable = read_disabled(field);
+  population.at = list(field, "at", read_timed_change);
   population.before = read_values(field, "before");
   if (const auto equilibrate = field.find("equilibrate")) population.equilibrate = equilibrate->flag();
   if (!population.equilibrate && !population.before.empty()) field.at("before").fail(R"(it needs "equilibrate": true)");
@@ -225,6 +264,18 @@ bool has_measurements(const Field& root) {
          });
 }
 
+model::Identity read_identity(const Field& field) {
+  model::Identity identity{field.at("id").text(),
+                           read_choice<model::Kind>(field.at("kind"), model::kind_names),
+                           optional_text(field, "compartment"),
+                           optional_text(field, "name"),
+                           optional_text(field, "annotation"),
+                           optional_text(field, "structure"),
+                           optional_text(field, "unit")};
+  read_number(field, "value", limits::finite, identity.value);
+  return identity;
+}
+
 /// Before claims were about the whole curve, synthesis chose `points` and did not write `after_horizon`. Those points
 /// belong to the properties that it synthesized. A jump process was read at every jump even then.
 void migrate_chosen_points(const Field& recipe, Document& document) {
@@ -251,12 +302,14 @@ Document read_document(const Field& root) {
   Document document{.skipped = list(root, "skipped", read_skipped)};
   if (has_measurements(root)) {
     document.measurements = list(root, "measurements", read_measurements);
-    document.extra =
-        note_unknown(root, document.unknown_fields,
-                     {"format", "model", "setup", "properties", "skipped", "measurements", "dose_responses"});
+    document.extra = note_unknown(
+        root, document.unknown_fields,
+        {"format", "model", "setup", "properties", "skipped", "measurements", "dose_responses", "quantity_identities"});
   } else {
-    document.extra = note_unknown(root, document.unknown_fields, {"format", "model", "setup", "properties", "skipped"});
+    document.extra = note_unknown(root, document.unknown_fields,
+                                  {"format", "model", "setup", "properties", "skipped", "quantity_identities"});
   }
+  document.identities = list(root, "quantity_identities", read_identity);
   if (const auto model = root.find("model")) {
     document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
   }
@@ -264,7 +317,8 @@ Document read_document(const Field& root) {
   std::set<std::string> ids;
   for (const Field& field : root.at("properties").elements()) {
     const std::string& id = document.properties.emplace_back(read_property(field, document.unknown_fields)).id;
-    const std::string& condition = document.properties.back().condition;
+    std::string& condition = document.properties.back().condition;
+    if (condition == sim::nominal_name && has_chosen(document.setup.conditions)) condition.clear();
     if (!condition.empty() && !std::ranges::contains(document.setup.conditions, condition, &sim::Condition::name))
       field.at("condition").fail(fmt::format("the setup has no condition \"{:.60}\"", condition));
     if (!ids.insert(id).second) field.fail(fmt::format("an earlier property also has the id \"{}\"", id));

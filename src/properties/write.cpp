@@ -16,9 +16,11 @@ void put_unless_empty(Json& json, const char* key, const Container& value) {
 }
 
 Json spread_json(const sim::Spread& spread) {
-  const auto* range = std::get_if<sim::Range>(&spread);
-  if (range == nullptr) return number(std::get<double>(spread));
-  return {{"low", number(range->low)}, {"high", number(range->high)}};
+  if (const auto* fraction = std::get_if<double>(&spread)) return number(*fraction);
+  if (const auto* normal = std::get_if<sim::Normal>(&spread)) return {{"normal", number(normal->deviation)}};
+  if (const auto* skewed = std::get_if<sim::LogNormal>(&spread)) return {{"lognormal", number(skewed->deviation)}};
+  const Json range{{"low", number(bounds_of(spread)->low)}, {"high", number(bounds_of(spread)->high)}};
+  return std::holds_alternative<sim::Range>(spread) ? range : Json{{"loguniform", range}};
 }
 
 void put_values(Json& json, const char* key, const sim::Values& values) {
@@ -31,6 +33,30 @@ void put_interventions(Json& json, const auto& from) {
   put_unless_empty(json, "follow", from.follow);
   put_values(json, "clamp", from.clamp);
   put_unless_empty(json, "disable", from.disable);
+  for (const sim::TimedChange& change : from.at) {
+    Json& entry = json["at"].emplace_back(Json{{"time", number(change.time)}});
+    if (change.period > 0) entry["every"] = number(change.period);
+    entry.update({{"id", change.id}, {change.adds ? "add" : "set", number(change.value)}});
+  }
+}
+
+Json condition_json(const sim::Condition& condition) {
+  Json json{{"name", condition.name.empty() ? sim::nominal_name : condition.name}};
+  if (condition.chosen) json["chosen"] = sim::stimulus_names.at(static_cast<std::size_t>(*condition.chosen));
+  put_unless_empty(json, "reason", condition.reason);
+  put_interventions(json, condition);
+  return json;
+}
+
+Json identity_json(const model::Identity& identity) {
+  Json json{{"id", identity.id}, {"kind", model::kind_names.at(static_cast<std::size_t>(identity.kind))}};
+  put_unless_empty(json, "compartment", identity.compartment);
+  put_unless_empty(json, "name", identity.name);
+  put_unless_empty(json, "annotation", identity.annotation);
+  put_unless_empty(json, "structure", identity.structure);
+  put_unless_empty(json, "unit", identity.unit);
+  if (identity.value && std::isnormal(*identity.value)) json["value"] = rounded(*identity.value, 1);
+  return json;
 }
 
 Json property_json(const Property& property) {
@@ -84,6 +110,10 @@ Json recipe_json(const Setup& setup) {
     put_unless_empty(late, "species", recipe.late_actions->species);
     for (const double time : recipe.late_actions->times) late["times"].push_back(rounded(time, 9));
   }
+  if (const auto& counts = recipe.exercise)
+    json["exercised"] = {{"noticed", counts->noticed},
+                         {"tried", counts->tried},
+                         {counts->counts_rules ? "rate_rules" : "reactions", counts->total}};
   return json;
 }
 
@@ -110,8 +140,7 @@ void to_json(Json& json, const Setup& setup) {
   put_interventions(json, population);
   if (population.equilibrate) json["equilibrate"] = true;
   put_values(json, "before", population.before);
-  for (const sim::Condition& condition : setup.conditions)
-    put_interventions(json["conditions"].emplace_back(Json{{"name", condition.name}}), condition);
+  for (const sim::Condition& condition : setup.conditions) json["conditions"].push_back(condition_json(condition));
   if (population.rtol) json["rtol"] = *population.rtol;
   if (population.atol) json["atol"] = *population.atol;
   put_unless_empty(json, "varied_parameters", setup.varied_parameters);
@@ -151,8 +180,10 @@ std::string to_json(const Document& document) {
   put_unless_empty(json, "measurements", document.measurements);
   for (const DoseResponse& response : document.dose_responses)
     json["dose_responses"].push_back(response_json(response));
+  for (const model::Identity& identity : document.identities)
+    json["quantity_identities"].push_back(identity_json(identity));
   if (!document.extra.empty()) json.update(Json::parse(document.extra));
-  return dump(json, {"properties", "skipped", "measurements", "dose_responses"});
+  return dump(json, {"properties", "skipped", "measurements", "dose_responses", "quantity_identities"});
 }
 
 }  // namespace propsynth::properties

@@ -15,6 +15,7 @@
 #include "propsynth/model/digits.hpp"
 #include "propsynth/model/time_unit.hpp"
 #include "propsynth/report/text.hpp"
+#include "stimuli.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -128,12 +129,27 @@ std::string left_out_line(std::size_t count, const SynthesisContext& context) {
 
 std::string behaviour_lines(const synth::Synthesis& synthesis, std::string_view time_unit,
                             const SynthesisContext& context) {
-  const std::vector<Summaries> conditions = by_condition(synthesis);
-  std::string text;
+  std::vector<Summaries> conditions = by_condition(synthesis);
   std::size_t left_out = 0;
+  // What follows a nudge is no behaviour of the model.
+  std::erase_if(conditions, [&](Summaries summaries) {
+    return !context.shows_all && chosen_as(synthesis.conditions, summaries[0].condition) == sim::Stimulus::nudge;
+  });
+  // A model that waits for its input has nothing to show without it.
+  const auto is_idle = [&](Summaries summaries) {
+    return conditions.size() > 1 && summaries[0].condition.empty() &&
+           std::ranges::none_of(summaries, &EnsembleSummary::moves);
+  };
+  const std::size_t rows_each = usual_rows / (conditions.size() - (is_idle(conditions[0]) ? 1 : 0));
+  std::string text = multistability_line(synthesis.conditions);
+  if (!text.empty()) text += '\n';
   for (const Summaries summaries : conditions) {
-    if (!summaries[0].condition.empty()) text += fmt::format("Under {}:\n", printable(summaries[0].condition));
-    const std::size_t most = context.shows_all ? summaries.size() : usual_rows / conditions.size();
+    if (!summaries[0].condition.empty()) {
+      text += fmt::format("Under {}:\n", printable(summaries[0].condition));
+    } else if (conditions.size() > 1) {
+      text += "As its file states it:\n";
+    }
+    const std::size_t most = context.shows_all ? summaries.size() : is_idle(summaries) ? 0 : rows_each;
     left_out += add_behaviours(synthesis, summaries, most, time_unit, context, text);
   }
   return text + left_out_line(left_out, context);
@@ -233,7 +249,8 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
     text +=
         printable(fmt::format("Soon after the horizon the model fails to integrate: {}.", synthesis.failure)) + '\n';
   text += unreached_line(synthesis.unreached, options.time_unit, context.vocabulary);
-  if (context.nothing_varied) text += nothing_varies(context.vocabulary) + '\n';
+  for (const std::string& line : stimulus_lines(synthesis, context.vocabulary)) text += printable(line) + '\n';
+  if (context.nothing_varied && synthesis.conditions.empty()) text += nothing_varies(context.vocabulary) + '\n';
   for (const std::string& warning : sample_warnings(synthesis.counts)) text += printable(warning) + '\n';
   std::vector<std::string> counts;
   for (const std::string_view kind : properties::kinds) {
@@ -243,13 +260,13 @@ std::string synthesis_summary(const synth::Synthesis& synthesis, const synth::Op
   }
   const std::size_t skipped = synthesis.species_skipped();
   const std::size_t species = by_condition(synthesis)[0].size();
-  text += fmt::format("Certified {} of {} species{} at probability {} or more", species - skipped, species,
-                      species == synthesis.summaries.size()
-                          ? ""
-                          : fmt::format(" under {} conditions", synthesis.summaries.size() / species),
-                      options.probability);
+  text += fmt::format(
+      "Certified {} of {} species{} at probability {} or more", species - skipped, species,
+      species == synthesis.summaries.size() ? "" : fmt::format(" under {} conditions", by_condition(synthesis).size()),
+      options.probability);
   if (!counts.empty()) text += fmt::format(" ({})", fmt::join(counts, ", "));
-  return text + (skipped == 0 ? ".\n" : fmt::format("; {} skipped.\n", skipped));
+  text += skipped == 0 ? ".\n" : fmt::format("; {} skipped.\n", skipped);
+  return synthesis.exercise ? text + exercise_line(*synthesis.exercise, context.vocabulary) + '\n' : text;
 }
 
 }  // namespace propsynth::report

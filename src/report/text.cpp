@@ -15,6 +15,22 @@ std::string nothing_varies(Vocabulary vocabulary) {
          '.';
 }
 
+std::string exercise_line(const properties::Exercise& counts, Vocabulary vocabulary) {
+  const bool is_all = counts.tried == counts.total;
+  return fmt::format(
+      "The properties notice a threefold change in {} of {} {}{}{}{}.", counts.noticed, counts.tried,
+      counts.counts_rules ? "rate rule" : "reaction", counts.tried == 1 ? "" : "s",
+      is_all ? "" : fmt::format(", a sample of {}", counts.total),
+      counts.noticed < counts.total && vocabulary != nullptr ? " (propsynth coverage shows what nothing guards)" : "");
+}
+
+std::string guards_nothing(const properties::Exercise& counts, Vocabulary vocabulary) {
+  return hinted(fmt::format("the properties guard nothing: they would still hold with any one {} three times as fast, "
+                            "so the model needs a stimulus",
+                            counts.counts_rules ? "rate rule" : "reaction"),
+                {{Setting::set}, {Setting::at}, {Setting::condition}}, vocabulary);
+}
+
 std::string horizon_chosen(Vocabulary vocabulary) {
   return hinted("chosen from the dynamics", {{Setting::time, "sets another"}}, vocabulary);
 }

@@ -63,6 +63,9 @@ class CancellableEngine final : public Engine {
   [[nodiscard]] std::shared_ptr<const Engine> with_varied_constants(double spread) const override {
     return std::make_shared<CancellableEngine>(inner_->with_varied_constants(spread), stop_);
   }
+  [[nodiscard]] std::shared_ptr<const Engine> under(const std::map<std::string, double>& values) const override {
+    return std::make_shared<CancellableEngine>(inner_->under(values), stop_);
+  }
   [[nodiscard]] std::unique_ptr<Tracker> tracker(const Tracking& tracking) const override {
     return std::make_unique<CancellableTracker>(inner_->tracker(tracking), stop_);
   }

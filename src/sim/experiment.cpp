@@ -46,10 +46,17 @@ Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Co
   return arms;
 }
 
+std::vector<Arms> sharing_horizons(const Arms& arms, std::span<const Condition> conditions) {
+  if (!has_chosen(conditions)) return {arms};
+  std::vector<Arms> groups;
+  for (const Arm& arm : arms) groups.push_back({arm});
+  return groups;
+}
+
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
                                             std::span<const Condition> conditions, Vocabulary vocabulary) {
   std::set<std::size_t> given;
-  for (const Protocol& next : setups_of(setup, conditions)) {
+  for (const Protocol& next : setups_of(setup, has_chosen(conditions) ? std::span<const Condition>() : conditions)) {
     for (const auto& entry : next.set) given.insert(model::observable(model, entry.first).quantity);
     for (const auto& link : next.follow) given.insert(model::observable(model, link.first).quantity);
   }

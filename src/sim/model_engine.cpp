@@ -48,6 +48,15 @@ std::shared_ptr<const Engine> ModelEngine::with_varied_constants(double spread) 
   return make_engine(experiment_, setup);
 }
 
+std::shared_ptr<const Engine> ModelEngine::under(const Values& values) const {
+  Protocol setup = setup_.under({.set = values});
+  setup.molecules = traits_.molecules;
+  if (experiment_->can_set(values)) return make_engine(experiment_, setup);
+  return make_engine(
+      std::make_shared<const CompiledExperiment>(experiment_->model_of(setup), std::span(&setup, 1), compiled_.backend),
+      setup);
+}
+
 std::shared_ptr<const Engine> make_engine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup) {
   if (setup.stochastic) return make_ssa_engine(std::move(experiment), setup);
   return std::make_shared<OdeEngine>(std::move(experiment), setup);

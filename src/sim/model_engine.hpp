@@ -13,6 +13,7 @@ class ModelEngine : public Engine {
   [[nodiscard]] std::vector<double> draws(const Samples& samples, std::span<const std::string> ids) const override;
   [[nodiscard]] std::shared_ptr<const Engine> with_row(std::span<const double> row) const override;
   [[nodiscard]] std::shared_ptr<const Engine> with_varied_constants(double spread) const override;
+  [[nodiscard]] std::shared_ptr<const Engine> under(const Values& values) const override;
 
  protected:
   ModelEngine(std::shared_ptr<const CompiledExperiment> experiment, const Protocol& setup);

@@ -138,7 +138,7 @@ void Evaluator::read(const sim::Batch& batch, const OtherValues& others, const R
 }
 
 void Evaluator::evaluate(const sim::Samples& samples, const Receiver& receiver) const {
-  if (samples.per_row > 0 && query_.accuracy != sim::Accuracy::search) return evaluate_by_row(samples, receiver);
+  if (samples.per_row > 0 && !packs_rows(query_.accuracy)) return evaluate_by_row(samples, receiver);
   if (jumps_ || others_) return evaluate_in_rounds(samples, receiver);
   sampler().run(samples, [&](const sim::Batch& batch) -> sim::InOrder {
     Evaluations next = blank(samples.part(batch.front().first, batch.front().samples));

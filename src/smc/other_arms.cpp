@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "propsynth/error.hpp"
+#include "propsynth/sim/setup.hpp"
 
 namespace propsynth::smc {
 namespace {
@@ -12,13 +13,15 @@ namespace {
 const sim::Engine& engine_of(const sim::Arms& arms, const std::string& condition) {
   const auto found = std::ranges::find(arms, condition, &sim::Arm::condition);
   if (found != arms.end()) return *found->engine;
-  if (arms.empty() || arms[0].condition.empty())
+  const bool has_nominal = !arms.empty() && arms[0].condition.empty();
+  if (has_nominal && condition == sim::nominal_name) return *arms[0].engine;
+  if (arms.size() <= (has_nominal ? 1 : 0))
     throw InputError(fmt::format("a measurement names the condition '{}', but the run has no conditions", condition),
                      {{Setting::condition, fmt::format("'{}: ID=VALUE'", condition)}});
   constexpr std::size_t most_listed = 12;
-  throw InputError(
-      fmt::format("a measurement names the condition '{}', but the run has only {}", condition,
-                  fmt::join(arms | std::views::take(most_listed) | std::views::transform(&sim::Arm::condition), ", ")));
+  const auto shown = [](const sim::Arm& arm) { return arm.condition.empty() ? sim::nominal_name : arm.condition; };
+  throw InputError(fmt::format("a measurement names the condition '{}', but the run has only {}", condition,
+                               fmt::join(arms | std::views::take(most_listed) | std::views::transform(shown), ", ")));
 }
 
 }  // namespace

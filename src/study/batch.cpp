@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <numbers>
+
 #include "experiment.hpp"
 #include "propsynth/analysis/expressions.hpp"
 #include "propsynth/error.hpp"
@@ -24,12 +26,15 @@ std::string fingerprint(Settings settings, const SynthesisSettings& synthesis) {
   const auto table = std::exchange(settings.condition_table, std::nullopt);
   const Duration time = std::exchange(settings.time, std::nullopt).value_or(Duration{});
   const Duration start = std::exchange(settings.start, std::nullopt).value_or(Duration{});
-  properties::Setup setup = settings.applied_to({}, {});
+  model::Model with_time_unit;
+  // An odd unit keeps a time that is given with a unit apart from one that is given without.
+  with_time_unit.time_unit = {"", std::numbers::pi};
+  properties::Setup setup = settings.applied_to({}, with_time_unit);
   setup.points = settings.points;
   setup.recipe = {settings.species, synthesis.kinds, synthesis.forced_template, synthesis.slack};
-  std::string text =
-      fmt::format("{}{} {} {} {} {}", properties::to_json({.setup = setup}), time.amount, time.unit_seconds.value_or(0),
-                  start.amount, start.unit_seconds.value_or(0), synthesis.annealing_chains);
+  std::string text = fmt::format("{}{} {} {} {} {} {}", properties::to_json({.setup = setup}), time.amount,
+                                 time.unit_seconds.value_or(0), start.amount, start.unit_seconds.value_or(0),
+                                 synthesis.annealing_chains, synthesis.finds_stimuli);
   for (const synth::Template& next : synthesis.templates()) text += next.text;
   const std::optional<std::filesystem::path> files[] = {"/proc/self/exe", synthesis.network(), settings.sedml, table};
   for (const auto& file : files) text += file ? io::sha256(io::read_bytes(*file, most_megabytes)) : "-";
@@ -67,6 +72,8 @@ batch::Answer answer(batch::Task& task, Settings settings, const Synthesizer& sy
   properties::Document document = result.document();
   document.setup.recipe.species = patterns;
   warnings.append_range(report::sample_warnings(result.synthesis.counts));
+  if (const auto& counts = result.synthesis.exercise; counts && counts->guards_nothing())
+    warnings.push_back(report::guards_nothing(*counts, vocabulary));
   return {.reason = fmt::to_string(fmt::join(warnings, "; ")),
           .species = result.options.species.size(),
           .skipped = result.synthesis.species_skipped(),

@@ -55,6 +55,11 @@ CalibrationResult Study::calibrate(properties::Document wanted, const Calibratio
   const std::optional<logic::Window> span = span_of(wanted.setup);
   wanted.setup = settings_.applied_to(wanted.setup, model());
   const io::ParameterTable table = parameters_for(options, model(), listener_);
+  // A chosen condition that gives an unknown a value could say nothing about it.
+  analysis::drop_stimuli(wanted, [&](const sim::Condition& condition) {
+    return std::ranges::any_of(table.unknowns,
+                               [&](const model::Unknown& unknown) { return condition.gives_value(unknown.id); });
+  });
 
   // A model that cannot be written is refused before the search.
   std::optional<io::EditedSbml> sbml;

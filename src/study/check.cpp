@@ -1,4 +1,4 @@
-// `Study::check` and `Study::update`.
+// `Study::check`, `Study::update` and `Study::coverage`.
 #include <fmt/format.h>
 
 #include "experiment.hpp"
@@ -14,18 +14,18 @@ using properties::Document;
 class StoredCheck {
  public:
   StoredCheck(const std::shared_ptr<const model::Traces>& source, Document stored, const CheckSettings& options,
-              const Settings& settings, const Listener& listener)
+              analysis::Renames found, const Settings& settings, const Listener& listener)
       : document_(std::move(stored)),
+        found_(std::move(found)),
         options_(options),
         settings_(settings),
         listener_(listener),
-        time_change_(restate(*source)),
+        is_converted_(restate(*source)),
         columns_(settings.species.empty() ? std::vector<std::string>()
                                           : select_species(source->model, settings, listener)),
         experiment_(source, settings, listener, document_.setup) {
     require_properties_for_each_arm();
     if (!source->runs.empty()) warn_of_untraced_conditions();
-    if (!time_change_.warning.empty()) warnings_.push_back(time_change_.warning);
     stored_setup_ = std::exchange(document_.setup, experiment_.setup());
     if (experiment_.nothing_varies()) listener.note(report::nothing_varies(listener.vocabulary));
   }
@@ -35,6 +35,10 @@ class StoredCheck {
     // Most checks are of the very model that the properties came from, which cannot have shifted.
     const bool is_same = document_.model.sha256 == experiment_.model().sha256 && !settings_.changes_setup() &&
                          document_.setup.conditions == stored_setup_.conditions;
+    check.results.append_range(misfits_);
+    if (const auto counts = stored_setup_.recipe.exercise;
+        counts && counts->guards_nothing() && document_.setup.conditions == stored_setup_.conditions)
+      check.warnings.push_back(report::guards_nothing(*counts, listener_.vocabulary));
     if (!is_same || !check.all_hold()) compare_figures(experiment_.arms(), stored_figures(), check);
     return experiment_.verdicts(std::move(check));
   }
@@ -48,9 +52,24 @@ class StoredCheck {
     analysis::Update update = analysis::update(document_, check, experiment_.model(), experiment_.arms(),
                                                [&] { return synthesis_options(Synthesizer(synthesis), listener_); });
     document_.model = experiment_.document().model;
+    update.removed.append_range(dropped_);
+    const bool is_restated = !options_.renames.empty() || !found_.empty() || is_converted_ || settings_.changes_setup();
     if (!update.empty()) check = run();
-    const bool is_restated = !options_.renames.empty() || time_change_.factor != 1 || settings_.changes_setup();
+    if ((is_restated || !update.empty()) && !document_.setup.recipe.analysed.empty()) {
+      document_.setup.recipe.exercise = update.exercise =
+          analysis::exercise(experiment_.model(), document_, listener_.stop);
+      analysis::record_identities(document_, experiment_.model());
+    }
     return {experiment_.verdicts(std::move(check)), std::move(document_), std::move(update), is_restated};
+  }
+
+  [[nodiscard]] analysis::Coverage coverage() const {
+    analysis::Check check = run();
+    std::ranges::for_each(check.warnings, listener_.warn);
+    check.results.append_range(misfits_);
+    return analysis::coverage(experiment_.model(), check, listener_.stop, [&](std::size_t done, std::size_t total) {
+      listener_.progress({"", done, total});
+    });
   }
 
  private:
@@ -64,6 +83,10 @@ class StoredCheck {
     Document selected = document_;
     if (!settings_.species.empty()) analysis::keep_about(selected.properties, columns_);
     if (!options_.kinds.empty()) analysis::keep_kinds(selected.properties, options_.kinds);
+    // It compares with the nominal condition, which may not have been asked for.
+    if (!experiment_.arms()[0].condition.empty())
+      std::erase_if(selected.properties,
+                    [](const auto& property) { return property.template_id == analysis::multistable_id; });
     if (selected.properties.empty())
       throw InputError("nothing to check: no property is of these species and kinds",
                        {{Setting::species}, {Setting::kind}});
@@ -73,30 +96,56 @@ class StoredCheck {
                         {.time = settings_.time ? document_.setup.time : std::nullopt,
                          .points = settings_.points,
                          .test = options_.test,
-                         .absence = analysis::absence_from(experiment_.model(), listener_.vocabulary),
+                         .absence = analysis::absence_from(experiment_.model(), listener_.vocabulary,
+                                                           document_.setup.recipe.analysed.empty()),
                          .vocabulary = listener_.vocabulary,
                          .synthesized_span = span_of(stored_setup_)});
     check.warnings.append_range(warnings_);
+    check.renamed = found_;
     return check;
   }
 
-  analysis::TimeChange restate(const model::Traces& source) {
+  /// Returns whether any unit has changed.
+  bool restate(const model::Traces& source) {
     const std::vector<properties::Property> formulas = analysis::from_formulas(options_.formulas);
     if (document_.properties.empty() && formulas.empty())
       throw InputError(document_.source + ": nothing to check: it has no properties");
-    analysis::rename(document_, options_.renames, source.model);
+    analysis::rename(document_, options_.renames, source.model, found_);
+    bool is_converted = false;
     // Traces state no unit, and the formulas are in the model's own already.
-    analysis::TimeChange change =
-        source.runs.empty() ? analysis::adopt_time_unit(document_, source.model) : analysis::TimeChange{};
+    if (source.runs.empty()) {
+      const auto [factor, time_warning] = analysis::adopt_time_unit(document_, source.model);
+      const std::string unit_warning = analysis::adopt_units(
+          document_, find_unit_changes(document_.identities, source.model,
+                                       analysis::Correspondence{options_.renames, found_}.renames()));
+      for (const std::string& warning : {time_warning, unit_warning}) {
+        if (!warning.empty()) warnings_.push_back(warning);
+      }
+      is_converted = factor != 1 || !unit_warning.empty();
+      drop_misfits(source.model);
+    }
     analysis::require_quantities(source.model, formulas);
     document_.properties.append_range(formulas);
-    return change;
+    return is_converted;
+  }
+
+  /// A chosen condition that no longer fits the model fails as a whole, and the rest is still checked.
+  void drop_misfits(const model::Model& model) {
+    dropped_ = analysis::drop_stimuli(document_, [&](const sim::Condition& condition) {
+      const std::string why = analysis::misfit_of(condition, model);
+      const bool is_asked = !settings_.has_conditions() ||
+                            std::ranges::contains(settings_.conditions, condition.name, &sim::Condition::name);
+      if (!why.empty() && is_asked) misfits_.push_back(analysis::misfit_result(condition, why));
+      return !why.empty();
+    });
   }
 
   /// A misspelt condition would otherwise pass by checking nothing.
   void require_properties_for_each_arm() const {
     for (const sim::Arm& arm : experiment_.arms()) {
-      const auto applies = [&](const properties::Property& property) { return property.applies_under(arm.condition); };
+      const auto applies = [&](const properties::Property& property) {
+        return properties::applies(property.condition, arm.condition, document_.setup);
+      };
       if (!std::ranges::contains(document_.setup.conditions, arm.condition, &sim::Condition::name) &&
           std::ranges::none_of(document_.properties, applies))
         throw InputError(
@@ -106,22 +155,31 @@ class StoredCheck {
 
   void warn_of_untraced_conditions() {
     for (const sim::Condition& condition : document_.setup.conditions) {
-      if (!std::ranges::contains(experiment_.arms(), condition.name, &sim::Arm::condition))
+      if (!condition.chosen && !condition.name.empty() &&
+          !std::ranges::contains(experiment_.arms(), condition.name, &sim::Arm::condition))
         warnings_.push_back(
             fmt::format("no trace is of the condition {}, so nothing is checked under it", condition.name));
     }
   }
 
   Document document_;
+  analysis::Renames found_;
   const CheckSettings& options_;
   const Settings& settings_;
   const Listener& listener_;
-  analysis::TimeChange time_change_;
+  std::vector<std::string> warnings_;
+  std::vector<analysis::Result> misfits_;
+  std::vector<std::string> dropped_;  ///< The ids of their properties.
+  bool is_converted_;
   std::vector<std::string> columns_;
   Experiment experiment_;
   properties::Setup stored_setup_;
-  std::vector<std::string> warnings_;
 };
+
+analysis::Correspondence terms_for(const Document& stored, const CheckSettings& options, const model::Traces& source) {
+  return {options.renames,
+          source.runs.empty() ? find_renames(stored.identities, source.model, options.renames) : analysis::Renames()};
+}
 
 void require_updatable(const Document& stored, const CheckSettings& options, const Settings& settings) {
   const auto refuse = [](const std::string& why) { throw InputError(why, {at_fault(Setting::update)}); };
@@ -141,8 +199,16 @@ void require_updatable(const Document& stored, const CheckSettings& options, con
 }  // namespace
 
 Verdicts Study::check(Document stored, const CheckSettings& options) const {
-  const Study wider = observing(columns_of(stored, options.formulas, options.renames));
-  return StoredCheck(wider.source_, std::move(stored), options, settings_, listener_).check();
+  const analysis::Correspondence terms = terms_for(stored, options, *source_);
+  const Study wider = observing(columns_of(stored, options.formulas, terms.renames()));
+  return StoredCheck(wider.source_, std::move(stored), options, terms.found, settings_, listener_).check();
+}
+
+analysis::Coverage Study::coverage(Document stored, const CheckSettings& options) const {
+  require_model("coverage");
+  const analysis::Correspondence terms = terms_for(stored, options, *source_);
+  const Study wider = observing(columns_of(stored, options.formulas, terms.renames()));
+  return StoredCheck(wider.source_, std::move(stored), options, terms.found, settings_, listener_).coverage();
 }
 
 UpdateResult Study::update(Document stored, const CheckSettings& options, SynthesisSettings synthesis) const {
@@ -151,8 +217,9 @@ UpdateResult Study::update(Document stored, const CheckSettings& options, Synthe
   synthesis.kinds = stored.setup.recipe.kinds;
   synthesis.forced_template = stored.setup.recipe.template_id;
   synthesis.slack = stored.setup.recipe.slack;
-  const Study wider = observing(columns_of(stored, {}, options.renames));
-  return StoredCheck(wider.source_, std::move(stored), options, settings_, listener_).update(synthesis);
+  const analysis::Correspondence terms = terms_for(stored, options, *source_);
+  const Study wider = observing(columns_of(stored, {}, terms.renames()));
+  return StoredCheck(wider.source_, std::move(stored), options, terms.found, settings_, listener_).update(synthesis);
 }
 
 }  // namespace propsynth::study

@@ -51,7 +51,36 @@ void add_value_or_link(sim::Condition& condition, std::string_view item) {
   if (condition.set.contains(id) && condition.follow.contains(id)) throw InputError(id + " is given two values");
 }
 
+sim::TimedChange parse_timing(const std::string& text) {
+  sim::TimedChange change;
+  const auto every = boost::ifind_first(text, "every");
+  const std::string start(text.begin(), every.empty() ? text.end() : every.begin());
+  const Duration time = parse_moment(start);
+  std::tie(change.time, change.time_unit) = std::pair(time.amount, time.unit_seconds.value_or(0));
+  if (every.empty()) return change;
+  const Duration period = parse_duration(std::string(every.end(), text.end()));
+  std::tie(change.period, change.period_unit) = std::pair(period.amount, period.unit_seconds.value_or(0));
+  return change;
+}
+
 }  // namespace
+
+std::vector<sim::TimedChange> parse_timed_changes(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos)
+    throw InputError(
+        fmt::format("expected 'T: ID=VALUE', 'T: ID+=VALUE' or 'T every P: ID+=VALUE', found '{:.60}'", text));
+  const sim::TimedChange timing = parse_timing(std::string(text.substr(0, colon)));
+  std::vector<sim::TimedChange> changes;
+  for (const std::string& item : parts(text.substr(colon + 1), ",")) {
+    const auto [left, value] = parse_assignment(item);
+    sim::TimedChange& change = changes.emplace_back(timing);
+    change.adds = left.ends_with('+') || left.ends_with('-');
+    change.id = boost::trim_copy(left.substr(0, left.size() - (change.adds ? 1 : 0)));
+    change.value = (left.ends_with('-') ? -1 : 1) * parse_number(value, limits::finite);
+  }
+  return changes;
+}
 
 sim::Condition parse_condition(std::string_view text) {
   const std::size_t colon = text.find(':');
@@ -59,7 +88,10 @@ sim::Condition parse_condition(std::string_view text) {
   properties::require_condition_name(condition.name);
   if (colon == std::string_view::npos) return condition;
   for (const std::string& item : parts(text.substr(colon + 1), ",")) {
-    if (boost::istarts_with(item, "disable ")) {
+    if (item.contains(':')) {
+      condition.at.append_range(
+          parse_timed_changes(item.substr(boost::istarts_with(item, "at ") ? item.find(' ') : 0)));
+    } else if (boost::istarts_with(item, "disable ")) {
       condition.disable.insert(boost::trim_copy(item.substr(item.find(' '))));
     } else if (boost::istarts_with(item, "clamp ")) {
       add_value(condition.clamp, item.substr(item.find(' ')));
@@ -82,17 +114,11 @@ Scan parse_scan(std::string_view text) {
   return scan;
 }
 
-void make_way(sim::Condition& condition, const sim::Condition& winner) {
-  const auto is_taken = [&](const auto& entry) { return winner.gives_value(entry.first); };
-  std::erase_if(condition.follow, is_taken);
-  std::erase_if(condition.set, is_taken);
-  std::erase_if(condition.clamp, is_taken);
-}
-
 std::vector<sim::Condition> choose_conditions(std::vector<sim::Condition> asked, std::span<const Scan> scans,
                                               std::span<const sim::Condition> stored) {
   for (sim::Condition& condition : asked) {
     if (condition != sim::Condition{condition.name}) continue;
+    if (condition.name == sim::nominal_name && has_chosen(stored)) condition.name.clear();
     const auto known = std::ranges::find(stored, condition.name, &sim::Condition::name);
     if (known != stored.end()) {
       condition = *known;

@@ -96,7 +96,7 @@ properties::Document Experiment::document() const {
 }
 
 Verdicts Experiment::verdicts(analysis::Check check) const {
-  return {.check = std::move(check), .model = {source_, &model()}, .arms = arms_};
+  return {.check = std::move(check), .model = shared_model(), .arms = arms_};
 }
 
 synth::Options synthesis_options(const Synthesizer& synthesizer, const Listener& listener) {

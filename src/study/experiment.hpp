@@ -27,6 +27,7 @@ class Experiment {
              const properties::Setup& stored = {});
 
   [[nodiscard]] const model::Model& model() const { return source_->model; }
+  [[nodiscard]] std::shared_ptr<const model::Model> shared_model() const { return {source_, &model()}; }
   [[nodiscard]] const sim::Arms& arms() const { return arms_; }
   [[nodiscard]] const properties::Setup& setup() const { return setup_; }
   [[nodiscard]] bool nothing_varies() const;

@@ -9,6 +9,22 @@
 
 namespace propsynth::study {
 
+namespace {
+
+sim::Condition in_model_time(sim::Condition condition, const model::Model& model) {
+  const auto convert = [&](double& time, double& unit) {
+    if (unit != 0)
+      time = about(Setting::at, [&] { return Duration{time, std::exchange(unit, 0)}.in(model.time_unit); });
+  };
+  for (sim::TimedChange& change : condition.at) {
+    convert(change.time, change.time_unit);
+    convert(change.period, change.period_unit);
+  }
+  return condition;
+}
+
+}  // namespace
+
 void Settings::validate() const {
   namespace limits = properties::limits;
   const auto require = [](std::string_view name, std::optional<double> value, const limits::Limit& limit) {
@@ -26,11 +42,20 @@ void Settings::validate() const {
   require("atol", atol, limits::positive);
   require("molecules", molecules, limits::positive);
   for (const auto& [id, spread] : spreads) {
-    const auto* range = std::get_if<sim::Range>(&spread);
-    if (range == nullptr)
-      require(id, std::get<double>(spread), limits::spread);
-    else if (!(range->low <= range->high && std::isfinite(range->high - range->low)))
+    if (const auto* fraction = std::get_if<double>(&spread)) require(id, *fraction, limits::spread);
+    if (const auto* normal = std::get_if<sim::Normal>(&spread)) require(id, normal->deviation, limits::share_deviation);
+    if (const auto* skewed = std::get_if<sim::LogNormal>(&spread)) require(id, skewed->deviation, limits::deviation);
+    if (const auto* skewed = std::get_if<sim::LogUniform>(&spread)) require(id, skewed->range.low, limits::positive);
+    const sim::Range* range = bounds_of(spread);
+    if (range != nullptr && !(range->low <= range->high && std::isfinite(range->high - range->low)))
       throw InputError(id + ": expected a finite range with the lower bound first");
+  }
+  std::vector<sim::TimedChange> changes = interventions.at;
+  for (const sim::Condition& condition : conditions) changes.append_range(condition.at);
+  for (const sim::TimedChange& change : changes) {
+    require("time of " + change.id, change.time, limits::moment);
+    require("period of " + change.id, change.period, limits::moment);
+    require(change.id, change.value, limits::finite);
   }
 }
 
@@ -51,15 +76,19 @@ properties::Setup Settings::applied_to(properties::Setup stored, const model::Mo
   population.vary = vary.value_or(population.vary);
   population.vary_parameters = vary_parameters.value_or(population.vary_parameters);
   for (const auto& [id, spread] : spreads) population.spreads[id] = spread;
-  population = population.under(interventions);
+  // A stored dose that is typed again is the same dose, as a value that is set again is the same value.
+  const sim::Condition given = in_model_time(interventions, model);
+  std::erase_if(population.at, [&](const sim::TimedChange& change) { return std::ranges::contains(given.at, change); });
+  population = population.under(given);
   population.equilibrate |= equilibrate;
   for (const auto& [id, value] : before) population.before[id] = value;
   if (!population.equilibrate && !before.empty())
     throw InputError("these values are for a run to the steady state, and none is asked for",
                      {at_fault(Setting::before), {Setting::equilibrate}});
-  for (sim::Condition& condition : stored.conditions) make_way(condition, interventions);
+  for (sim::Condition& condition : stored.conditions) condition.make_way_for(interventions);
 
-  std::vector<sim::Condition> asked = conditions;
+  std::vector<sim::Condition> asked;
+  for (const sim::Condition& condition : conditions) asked.push_back(in_model_time(condition, model));
   if (condition_table)
     std::ranges::move(properties::read_conditions(*condition_table, model), std::back_inserter(asked));
   if (!asked.empty() || !scans.empty())

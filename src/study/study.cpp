@@ -37,7 +37,7 @@ SynthesisResult prepare_synthesis(const Experiment& experiment, const Synthesize
                                    .is_scan = settings.is_scan(),
                                    .vocabulary = listener.vocabulary};
   for (const std::string& species : options.species) options.names[species] = display_name(model, species);
-  return {{}, std::move(options), std::move(context), std::move(blank)};
+  return {{}, std::move(options), std::move(context), std::move(blank), experiment.shared_model()};
 }
 
 }  // namespace
@@ -85,6 +85,8 @@ SynthesisResult Study::synthesize(const Synthesizer& synthesizer) const {
   const Experiment experiment(source_, settings_, listener_);
   SynthesisResult result = prepare_synthesis(experiment, synthesizer, settings_, listener_);
   result.synthesis = synth::synthesize(experiment.arms(), result.options);
+  analysis::add_stimuli(result.synthesis, experiment.model(), experiment.arms(), result.blank.setup, result.options,
+                        {.may_add = synthesizer.finds_stimuli(), .stop = listener_.stop});
   return result;
 }
 
@@ -99,21 +101,25 @@ Verdicts Study::diff(model::Model revised, const Synthesizer& synthesizer, const
       {.time = settings_.time, .start = settings_.start, .seed = settings_.seed, .interventions = options.old_side},
       listener_, shared);
   shared.population.molecules = before.setup().population.molecules;
-  analysis::rename(shared, options.renames);
+  const analysis::Correspondence terms = analysis::find_correspondence(model(), revised, options.renames);
+  shared = analysis::restated(std::move(shared), terms, revised);
   std::vector<std::string> columns(std::from_range, std::views::values(options.renames));
   for (const std::string& species : settings_.species)
-    columns.push_back(analysis::renamed(boost::trim_copy(species), options.renames));
+    columns.push_back(analysis::renamed(boost::trim_copy(species), terms.renames()));
   const Experiment after(
       analysis::with_expressions(std::make_shared<const model::Traces>(std::move(revised)), columns, false),
       {.seed = settings_.seed, .interventions = options.new_side}, listener_, shared);
 
   const SynthesisResult prepared = prepare_synthesis(before, synthesizer, settings_, listener_);
-  analysis::Diff diff =
-      analysis::diff({before.model(), before.arms(), prepared.blank}, {after.model(), after.arms(), after.document()},
-                     prepared.options, options.renames, listener_.vocabulary);
+  analysis::Diff diff = analysis::diff(
+      {before.model(), before.arms(), prepared.blank, options.old_side},
+      {after.model(), after.arms(), after.document(), options.new_side}, prepared.options,
+      {terms, shared, {.may_add = synthesizer.finds_stimuli(), .stop = listener_.stop}, listener_.vocabulary});
   diff.check.horizon_chosen = prepared.context.horizon_chosen;
   Verdicts verdicts = after.verdicts(std::move(diff.check));
   verdicts.changes = std::move(diff.changes);
+  verdicts.edits = std::move(diff.edits);
+  verdicts.arms = std::move(diff.arms);
   return verdicts;
 }
 

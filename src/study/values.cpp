@@ -1,6 +1,7 @@
 #include "propsynth/study/values.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string.hpp>
 
 #include <algorithm>
 #include <array>
@@ -31,6 +32,20 @@ std::optional<Number> to_number(std::string_view text) {
   return error == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+/// `5%` or `0.05`
+std::optional<double> to_share(std::string_view text) {
+  if (!text.ends_with('%')) return to_number<double>(text);
+  return to_number<double>(text.substr(0, text.size() - 1)).transform([](double percent) { return percent / 100; });
+}
+
+sim::Range parse_range(std::string_view text, const limits::Limit& limit) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) refuse(text, "LO:HI");
+  const sim::Range range{parse_number(text.substr(0, colon), limit), parse_number(text.substr(colon + 1), limit)};
+  if (range.low > range.high) refuse(text, "LO:HI with the lower bound first");
+  return range;
+}
+
 }  // namespace
 
 double Duration::in(const std::optional<model::TimeUnit>& unit) const {
@@ -55,20 +70,32 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 
 double parse_fraction(std::string_view text) {
   text = trimmed(text);
-  const bool percent = text.ends_with('%');
-  const double value = to_number<double>(text.substr(0, text.size() - (percent ? 1 : 0))).value_or(-1);
-  const double fraction = percent ? value / 100 : value;
+  const double fraction = to_share(text).value_or(-1);
   if (!limits::spread.admits(fraction)) refuse(text, "a spread such as 5% or 0.05, of at most 100%");
   return fraction;
 }
 
 sim::Spread parse_spread(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos) return parse_fraction(text);
-  const sim::Range range{parse_number(text.substr(0, colon), limits::finite),
-                         parse_number(text.substr(colon + 1), limits::finite)};
-  if (range.low > range.high) refuse(text, "LO:HI with the lower bound first");
-  return range;
+  text = trimmed(text);
+  const std::size_t open = text.find('(');
+  if (open == std::string_view::npos)
+    return text.contains(':') ? sim::Spread(parse_range(text, limits::finite)) : parse_fraction(text);
+  const std::string name = text.ends_with(')') ? boost::to_lower_copy(std::string(trimmed(text.substr(0, open)))) : "";
+  const std::string_view argument = trimmed(text.substr(open + 1, text.size() - open - 2));
+  if (name == "loguniform") return sim::LogUniform{parse_range(argument, limits::positive)};
+  if (name != "lognormal" && name != "normal") refuse(text, "lognormal(S), normal(S) or loguniform(LO:HI)");
+  const limits::Limit& limit = name == "normal" ? limits::share_deviation : limits::deviation;
+  const double deviation = to_share(argument).value_or(0);
+  if (!limit.admits(deviation)) refuse(argument, limit.expected);
+  return name == "normal" ? sim::Spread(sim::Normal{deviation}) : sim::LogNormal{deviation};
+}
+
+std::string print_spread(const sim::Spread& spread) {
+  if (const auto* fraction = std::get_if<double>(&spread)) return fmt::to_string(*fraction);
+  if (const auto* normal = std::get_if<sim::Normal>(&spread)) return fmt::format("normal({})", normal->deviation);
+  if (const auto* skewed = std::get_if<sim::LogNormal>(&spread)) return fmt::format("lognormal({})", skewed->deviation);
+  const std::string range = fmt::format("{}:{}", bounds_of(spread)->low, bounds_of(spread)->high);
+  return std::holds_alternative<sim::Range>(spread) ? range : fmt::format("loguniform({})", range);
 }
 
 std::pair<std::string, std::string_view> parse_assignment(std::string_view text) {
@@ -103,14 +130,18 @@ Duration parse_duration(std::string_view text) {
   refuse(text, fmt::format("a time over 0, alone or followed by {}", model::known_units));
 }
 
+Duration parse_moment(std::string_view text) {
+  const bool is_zero = to_number<double>(text.substr(0, text.find_last_of("0123456789.") + 1)) == 0;
+  return is_zero ? Duration{} : parse_duration(text);
+}
+
 std::pair<std::optional<Duration>, Duration> parse_times(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos) return {std::nullopt, parse_duration(text)};
-  const std::string_view first = trimmed(text.substr(0, colon));
   const Duration end = parse_duration(text.substr(colon + 1));
-  if (to_number<double>(first.substr(0, first.find_last_of("0123456789.") + 1)) == 0) return {std::nullopt, end};
+  Duration start = parse_moment(text.substr(0, colon));
+  if (start.amount == 0) return {std::nullopt, end};
   // In `2:5h`, the unit belongs to both.
-  Duration start = parse_duration(first);
   if (!start.unit_seconds) start.unit_seconds = end.unit_seconds;
   return {start, end};
 }

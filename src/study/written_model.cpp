@@ -62,9 +62,10 @@ io::EditedSbml model_to_write(const ModelFiles& files, const model::Model& model
     }
   }
   for (const std::string& reaction : population.disable) sbml.disable(reaction);
-  if (given.has_conditions() || given.equilibrate || !given.before.empty())
+  if (given.has_conditions() || given.equilibrate || !given.before.empty() || !given.interventions.at.empty())
     listener.warn(
-        "conditions and the run to the steady state are done to a model and are not written into it; give them to "
+        "conditions, timed changes and the run to the steady state are done to a model and are not written into it; "
+        "give them to "
         "check too");
   return sbml;
 }

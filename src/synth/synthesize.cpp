@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "pipeline.hpp"
@@ -96,6 +97,20 @@ std::vector<properties::Measurements> Synthesis::measurements() const {
   return rows;
 }
 
+void Synthesis::append(Synthesis other) {
+  for (properties::Property& property : other.properties) {
+    const double time = property.time.value_or(other.horizon.time);
+    property.time = time == horizon.time ? std::nullopt : std::optional(time);
+  }
+  properties.append_range(std::views::as_rvalue(other.properties));
+  skipped.append_range(other.skipped);
+  summaries.append_range(std::views::as_rvalue(other.summaries));
+  counts.merge(other.counts);
+  late_actions.species.merge(other.late_actions.species);
+  late_actions.times.merge(other.late_actions.times);
+  unreached.merge(other.unreached);
+}
+
 void Options::adopt(const properties::Setup& setup) {
   if (setup.recipe.time_given) grid.time = setup.time;
   grid.start = grid.time ? setup.start : 0;
@@ -108,6 +123,16 @@ void Options::adopt(const properties::Setup& setup) {
 }
 
 Synthesis synthesize(const sim::Arms& arms, const Options& options) {
+  // A nudge is there to show rates. What the species do on their way back from it says nothing about the model.
+  const auto is_about_behaviour = [](const Template& next) {
+    return next.kind == "qualitative" || next.kind == "relation";
+  };
+  if (chosen_as(options.conditions, arms[0].condition) == sim::Stimulus::nudge &&
+      std::ranges::any_of(options.templates, is_about_behaviour)) {
+    Options fewer = options;
+    std::erase_if(fewer.templates, is_about_behaviour);
+    return fewer.templates.empty() ? Synthesis{} : synthesize(arms, fewer);
+  }
   require_observed_start(options.grid);
   if (options.progress) options.progress("exploring", 0, options.species.size());
   const features::HorizonChoices choices = features::choose_horizons(arms, options.species, options.grid);
@@ -136,9 +161,11 @@ Synthesis synthesize(const sim::Arms& arms, const Options& options) {
     const std::span<const SpeciesSearch> whole = std::span(searches).first(options.species.size());
     gather(whole, found, arm.condition, options, result);
   }
-  result.dose_responses = features::dose_responses(result.measurements(), options.conditions);
+  if (!has_chosen(options.conditions))
+    result.dose_responses = features::dose_responses(result.measurements(), options.conditions);
   if (options.grid.time) return result;
-  const features::TimeBySpecies horizons = synthesized_horizons(result.properties, result.horizon.time);
+  const features::TimeBySpecies horizons =
+      synthesized_horizons(result.properties, result.horizon.time, options.conditions, arms[0].condition);
   for (const sim::Arm& arm : arms)
     result.unreached.merge(features::record_late_actions(*arm.engine, horizons, result.late_actions));
   return result;
@@ -151,6 +178,8 @@ void store(const Synthesis& synthesis, properties::Document& document) {
   }
   document.setup.time = synthesis.horizon.time;
   document.setup.points = synthesis.horizon.points;
+  if (!synthesis.conditions.empty()) document.setup.conditions = synthesis.conditions;
+  document.setup.recipe.exercise = synthesis.exercise;
   document.setup.recipe.late_actions = synthesis.late_actions;
   for (const features::EnsembleSummary& summary : synthesis.summaries) {
     if (summary.condition == synthesis.summaries[0].condition)

@@ -84,6 +84,8 @@ struct Check {
   std::vector<Shift> shifts;       ///< From `compare_figures`.
   bool is_noisy = false;           ///< The figures then differ by chance too.
 
+  model::Renames renamed;  ///< Those that were followed without being given.
+
   [[nodiscard]] std::size_t count(properties::Verdict verdict) const;
   [[nodiscard]] bool all_hold() const { return count(properties::Verdict::holds) == results.size(); }
 };

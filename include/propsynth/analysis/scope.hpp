@@ -21,8 +21,10 @@ void keep_about(std::vector<properties::Property>& properties, std::span<const s
 /// Drops the properties of other kinds. One that states no kind is taken to be of the kind "user".
 void keep_kinds(std::vector<properties::Property>& properties, std::span<const std::string> kinds);
 
-/// For `CheckOptions::absence`. The model must outlive it.
-std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary = nullptr);
+/// For `CheckOptions::absence`. The model must outlive it. An id that is merely similar may be another species, so it
+/// is suggested only where a name `may_be_misspelt`.
+std::function<std::string(const std::string&)> absence_from(const model::Model& model, Vocabulary vocabulary = nullptr,
+                                                            bool may_be_misspelt = false);
 
 /// Throws InputError for the first property that reads something the model does not have.
 void require_quantities(const model::Model& model, std::span<const properties::Property> properties);

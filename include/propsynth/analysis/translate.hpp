@@ -9,16 +9,25 @@
 
 namespace propsynth::analysis {
 
-/// From old id to new.
-using Renames = std::map<std::string, std::string>;
+using model::Renames;
 
 /// Also inside `amount()` and `concentration()`.
 std::string renamed(const std::string& column, const Renames& renames);
 
 void rename(properties::Setup& setup, const Renames& renames);
 
-/// Throws InputError for a new id that the model lacks, or an old one that the document never mentions.
-void rename(properties::Document& document, const Renames& renames, const model::Model& model);
+/// Throws InputError for a new id that the model lacks, or an old one that the document never mentions, unless it is
+/// only among those that were `found`.
+void rename(properties::Document& document, const Renames& given, const model::Model& model, const Renames& found = {});
+
+/// Replaces the document's identities by those, in the model, of the quantities that it mentions.
+void record_identities(properties::Document& document, const model::Model& model);
+
+/// By column: what its values are multiplied by; see `model::find_unit_changes`.
+using UnitChanges = std::map<std::string, double>;
+
+/// Converts all levels and values. Returns a warning that says so, or nothing if the document mentions none of them.
+std::string adopt_units(properties::Document& document, const UnitChanges& changes);
 
 struct TimeChange {
   double factor = 1;    ///< That times were multiplied by.

@@ -14,7 +14,8 @@ struct Update {
   std::vector<std::string> refitted;
   std::vector<std::string> added;
   std::vector<std::string> removed;
-  features::TimeBySpecies unreached;  ///< As in `synth::Synthesis`.
+  features::TimeBySpecies unreached;             ///< As in `synth::Synthesis`.
+  std::optional<properties::Exercise> exercise;  ///< If it was counted again.
 
   [[nodiscard]] bool empty() const { return refitted.empty() && added.empty() && removed.empty(); }
 };

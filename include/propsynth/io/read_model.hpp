@@ -16,6 +16,7 @@ struct ReadOptions {
 };
 
 /// Reads SBML, which may be in a COMBINE archive, or a BioNetGen network. Either may be compressed.
+/// A path such as `HEAD~1:model.xml`, unless there is a file of that name, is looked up by git.
 /// Throws InputError for a file that is unreadable or invalid, and AnalysisError for a model without kinetics.
 model::Model read_model(const std::filesystem::path& file, const ReadOptions& options = {});
 

@@ -63,6 +63,12 @@ class Figures {
     }
   }
 
+  void scale_levels(double factor) {
+    for (const Measure measure : tabulated) {
+      if (std::optional<double>& value = (*this)[measure]; value && !is_time(measure)) *value *= factor;
+    }
+  }
+
   /// The same, with each moment counted from a time.
   [[nodiscard]] Figures since(double start) const {
     Figures result = *this;

@@ -21,7 +21,9 @@ enum class Kind { time, compartment, species, parameter, reaction, stoichiometry
 struct Quantity {
   std::string id;  ///< REACTION.ID for a local parameter.
   std::string name;
-  std::string unit;  ///< Empty if the model does not say.
+  std::string unit;        ///< Empty if the model does not say.
+  std::string si_unit;     ///< The same as a number of base units, as in "1e-09 mole^1 metre^-3".
+  std::string annotation;  ///< The database entries that the model says it is.
   Kind kind = Kind::parameter;
   bool constant = false;
 

@@ -28,4 +28,7 @@ Roles find_roles(const Model& model);
 /// `roots` and the quantities that their rules read, directly or not.
 std::vector<std::size_t> with_rule_inputs(const Model& model, std::vector<std::size_t> roots);
 
+/// By quantity: whether it is one of `roots`, or can have an effect on one.
+std::vector<bool> acting_on(const Model& model, std::vector<std::size_t> roots);
+
 }  // namespace propsynth::model

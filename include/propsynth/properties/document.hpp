@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "propsynth/logic/measure.hpp"
+#include "propsynth/model/identity.hpp"
 #include "propsynth/model/trajectories.hpp"
 #include "propsynth/properties/evidence.hpp"
 #include "propsynth/properties/vote.hpp"
@@ -31,6 +32,16 @@ struct LateActions {
   std::set<double> times;         ///< The set times at which it did.
 };
 
+/// How many reactions a set of properties notices, when each is made three times as fast.
+struct Exercise {
+  std::size_t noticed = 0;
+  std::size_t tried = 0;      ///< In a large model, only a sample of them.
+  std::size_t total = 0;      ///< Of those that can act on what is described.
+  bool counts_rules = false;  ///< The model has no reactions, so its rate rules stand in for them.
+
+  [[nodiscard]] bool guards_nothing() const { return noticed == 0 && tried > 0; }
+};
+
 /// What synthesis was asked for, so that an update can ask for the same.
 struct Recipe {
   std::vector<std::string> species;  ///< Patterns, as given. None selects all that can change.
@@ -40,6 +51,7 @@ struct Recipe {
   bool time_given = false;
   std::vector<std::string> analysed;        ///< What `species` selected. Whatever else it selects later is new.
   std::optional<LateActions> late_actions;  ///< Missing if that was not looked into.
+  std::optional<Exercise> exercise;         ///< Likewise.
 };
 
 /// With the model, all that is needed to repeat a run.
@@ -70,12 +82,15 @@ struct Property {
   std::optional<Evidence> evidence;
   std::string hash;                            ///< The `fingerprint` of the formula as it was synthesized.
   std::string extra;                           ///< A user's own fields, as a JSON object.
-  std::string condition;                       ///< Empty for one that is to hold under all.
+  std::string condition;                       ///< Empty for one that is to hold under all that were not chosen.
   std::vector<double> shares;                  ///< Of the samples, for each outcome of a disjunction.
   std::optional<std::uint64_t> share_samples;  ///< That the shares were counted on.
-
-  [[nodiscard]] bool applies_under(std::string_view name) const { return condition.empty() || condition == name; }
 };
+
+/// Whether what is stated for one condition, or for none, is meant for the arm of another.
+inline bool applies(std::string_view stated, std::string_view arm, const Setup& setup) {
+  return stated.empty() ? !chosen_as(setup.conditions, arm) : stated == arm;
+}
 
 struct Skipped {
   std::string species;
@@ -125,6 +140,7 @@ struct Document {
   std::string source = "the properties";    ///< What messages call it, such as its file. Not written.
   std::vector<Measurements> measurements;
   std::vector<DoseResponse> dose_responses;  ///< They follow from the measurements, and so are not read.
+  std::vector<model::Identity> identities;   ///< Of the quantities that it mentions.
 };
 
 /// `A.sustained`, or `A.responds.B`.
@@ -136,7 +152,9 @@ std::string fingerprint(std::string_view formula);
 /// Whether a property was synthesized and its formula has not been edited since.
 bool is_generated(const Property& property);
 
-/// By species: the longest horizon of the properties that were synthesized about it alone.
-std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time);
+/// By species: the longest horizon of the properties that were synthesized about it alone. Beside chosen
+/// conditions, only those of one arm count.
+std::map<std::string, double> synthesized_horizons(std::span<const Property> properties, double usual_time,
+                                                   std::span<const sim::Condition> conditions, std::string_view arm);
 
 }  // namespace propsynth::properties

@@ -15,6 +15,10 @@ struct Limit {
 
 inline constexpr Limit finite{"a finite number", [](double x) { return std::isfinite(x); }};
 inline constexpr Limit positive{"a number over 0", [](double x) { return std::isnormal(x) && x > 0; }};
+inline constexpr Limit moment{"a time of 0 or more", [](double x) { return std::isfinite(x) && x >= 0; }};
+inline constexpr Limit deviation{"a deviation over 0 and at most 10", [](double x) { return x > 0 && x <= 10; }};
+inline constexpr Limit share_deviation{"a deviation over 0 and at most 1 (100%)",
+                                       [](double x) { return x > 0 && x <= 1; }};
 inline constexpr Limit spread{"a spread from 0 to 1 (100%)", [](double x) { return x >= 0 && x <= 1; }};
 inline constexpr Limit probability{"a probability strictly between 0 and 1",
                                    [](double x) { return 1 - x < 1 && x < 1; }};

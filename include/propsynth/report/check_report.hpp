@@ -24,6 +24,7 @@ struct CheckedModel {
 struct CheckReport {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
+  std::span<const analysis::Edit> edits;
   Replay replay;  ///< Optional.
   const analysis::Calibration* calibration = nullptr;
   CheckedModel checked;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "propsynth/hint.hpp"
+#include "propsynth/properties/document.hpp"
 #include "propsynth/smc/ensemble.hpp"
 
 // Pieces of text for the terminal.
@@ -13,6 +14,11 @@ namespace propsynth::report {
 
 /// A sentence.
 std::string nothing_varies(Vocabulary vocabulary);
+
+/// A sentence on how many reactions some properties notice.
+std::string exercise_line(const properties::Exercise& counts, Vocabulary vocabulary);
+/// The warning for properties that notice none.
+std::string guards_nothing(const properties::Exercise& counts, Vocabulary vocabulary);
 
 /// What to say after a horizon that nobody gave.
 std::string horizon_chosen(Vocabulary vocabulary);

@@ -34,7 +34,10 @@ enum class Accuracy : std::uint8_t {
   usual,   ///< Tuned on pilot samples, and good enough for verdicts.
   strict,  ///< All that the engine has, whatever that costs.
   search,  ///< Rows run side by side, with the engine's own spreads and no tuning. A hard sample fails.
+  nearby,  ///< Rows run side by side, with the spreads and the usual tolerances of the engine's own values.
 };
+
+constexpr bool packs_rows(Accuracy accuracy) { return accuracy == Accuracy::search || accuracy == Accuracy::nearby; }
 
 constexpr Accuracy accuracy_for(Purpose purpose) {
   if (purpose == Purpose::nominal) return Accuracy::single;
@@ -134,7 +137,7 @@ class Sampler {
  public:
   virtual ~Sampler() = default;
 
-  /// On the threads of the current TBB arena. Rows need `Accuracy::search`, since tuning holds for one row only.
+  /// On the threads of the current TBB arena. Rows need an accuracy that `packs_rows`.
   virtual void run(const Samples& samples, const Observer& observer) const = 0;
 };
 
@@ -195,6 +198,11 @@ class Engine {
   [[nodiscard]] virtual std::shared_ptr<const Engine> with_varied_constants(double /*spread*/) const {
     throw std::logic_error("this engine has no constants");
   }
+  /// The same model with some more values set, as by a condition. It is made as `with_row` is.
+  [[nodiscard]] virtual std::shared_ptr<const Engine> under(const std::map<std::string, double>& /*values*/) const {
+    throw std::logic_error("this engine has no values to set");
+  }
+
   [[nodiscard]] virtual std::unique_ptr<Tracker> tracker(const Tracking& /*tracking*/) const {
     throw std::logic_error("only a jump process can be tracked");
   }

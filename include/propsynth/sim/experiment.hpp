@@ -14,6 +14,10 @@ namespace propsynth::sim {
 /// solution or, if the setup asks for one, no steady state.
 Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Condition> conditions);
 
+/// A user's conditions are there to be compared, and so form one group. Each that was chosen has time scales of its
+/// own.
+std::vector<Arms> sharing_horizons(const Arms& arms, std::span<const Condition> conditions);
+
 /// A line for each value that is set and that an event will replace.
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
                                             std::span<const Condition> conditions, Vocabulary vocabulary = nullptr);

@@ -96,9 +96,9 @@ class Evaluator {
   Evaluator(const sim::Engine& engine, Query query);
   ~Evaluator();
 
-  /// On the threads of the current TBB arena. With `Accuracy::search`, rows run side by side under the same tolerances,
-  /// and several threads may call at once. With any other, each row is tuned as a model with its values would be,
-  /// and all samples of one that cannot be analysed fail.
+  /// On the threads of the current TBB arena. If the accuracy `packs_rows`, they run side by side under the same
+  /// tolerances, and several threads may call at once. With any other, each row is tuned as a model with its values
+  /// would be, and all samples of one that cannot be analysed fail.
   void evaluate(const sim::Samples& samples, const Receiver& receiver) const;
 
   /// All in one piece.

@@ -1,6 +1,7 @@
 // What the calls of a study return. `report` puts them into words and files.
 #pragma once
 
+#include "propsynth/analysis/coverage.hpp"
 #include "propsynth/report/check_report.hpp"
 #include "propsynth/report/synthesis_summary.hpp"
 
@@ -11,11 +12,13 @@ struct SynthesisResult {
   synth::Options options;  ///< That it was made with.
   report::SynthesisContext context;
   properties::Document blank;  ///< The model and the setup.
+  std::shared_ptr<const model::Model> model;
 
   /// The properties file. Throws AnalysisError, with the first species' reason, if nothing could be certified.
   [[nodiscard]] properties::Document document() const {
     properties::Document result = blank;
     store(synthesis, result);
+    analysis::record_identities(result, *model);
     return result;
   }
 };
@@ -26,6 +29,7 @@ struct Verdicts {
   std::vector<analysis::Change> changes;             ///< Of a diff.
   std::optional<analysis::Calibration> calibration;  ///< Of a calibration.
 
+  std::vector<analysis::Edit> edits;  ///< Of a diff.
   // For plots.
   std::shared_ptr<const model::Model> model;
   sim::Arms arms;
@@ -37,6 +41,7 @@ struct Verdicts {
   [[nodiscard]] report::CheckReport report() const& {
     return {.check = check,
             .changes = changes,
+            .edits = edits,
             .calibration = calibration ? &*calibration : nullptr,
             .checked = {model.get(), arms, arms_before}};
   }

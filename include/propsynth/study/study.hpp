@@ -79,6 +79,8 @@ class Study {
   [[nodiscard]] UpdateResult update(properties::Document stored, const CheckSettings& options = {},
                                     SynthesisSettings synthesis = {}) const;
 
+  /// The smallest change to each reaction and constant that the properties notice. The test is the default one.
+  [[nodiscard]] analysis::Coverage coverage(properties::Document stored, const CheckSettings& options = {}) const;
   /// This study's model is the old revision.
   [[nodiscard]] Verdicts diff(model::Model revised, const Synthesizer& synthesizer,
                               const DiffSettings& options = {}) const;

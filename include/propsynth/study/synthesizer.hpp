@@ -14,6 +14,7 @@ struct SynthesisSettings {
   std::vector<std::filesystem::path> template_folders;
   std::optional<std::filesystem::path> classifier;
   std::size_t annealing_chains = synth::Options{}.annealing_chains;
+  bool finds_stimuli = true;  ///< Unless conditions are given; see docs/stimuli.md.
 
   [[nodiscard]] std::vector<synth::Template> templates() const;
   /// The classifier's file, if anything is classified.
@@ -29,6 +30,8 @@ class Synthesizer {
 
   /// For some patterns of species.
   [[nodiscard]] properties::Recipe recipe(std::vector<std::string> species) const;
+  [[nodiscard]] bool finds_stimuli() const { return settings_.finds_stimuli; }
+
   /// With nothing yet that depends on a model.
   [[nodiscard]] const synth::Options& options() const { return options_; }
 

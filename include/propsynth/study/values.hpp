@@ -37,8 +37,10 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 /// `5%` or `0.05`
 double parse_fraction(std::string_view text);
 
-/// A fraction, or `LO:HI`
+/// A fraction, `LO:HI`, `lognormal(S)`, `normal(S)` or `loguniform(LO:HI)`
 sim::Spread parse_spread(std::string_view text);
+/// The text that `parse_spread` takes for it.
+std::string print_spread(const sim::Spread& spread);
 
 /// `ID=LO:HI`
 model::Unknown parse_unknown(std::string_view text);
@@ -48,6 +50,9 @@ std::pair<std::string, std::string_view> parse_assignment(std::string_view text)
 
 /// `60`, `60min` or `2 hours`
 Duration parse_duration(std::string_view text);
+
+/// The same, or 0
+Duration parse_moment(std::string_view text);
 
 /// `END` or `START:END`. A start of 0 is given as missing.
 std::pair<std::optional<Duration>, Duration> parse_times(std::string_view text);

@@ -80,6 +80,14 @@ struct Synthesis {
   std::optional<double> first_action;  ///< As in `features::HorizonChoices`.
   std::vector<Behaviour> behaviours;   ///< By rank.
   std::vector<properties::DoseResponse> dose_responses;
+  // From `analysis::add_stimuli`.
+  std::vector<sim::Condition> conditions;                     ///< None, or the nominal one and those that were chosen.
+  std::vector<std::pair<std::string, std::string>> rejected;  ///< The names of those that could not be used, and why.
+  std::optional<properties::Exercise> exercise;
+  bool were_stimuli_sought = false;
+
+  /// Takes in the results under a chosen condition.
+  void append(Synthesis other);
 
   [[nodiscard]] std::vector<properties::Measurements> measurements() const;
   /// Under any condition.
@@ -88,7 +96,7 @@ struct Synthesis {
 
 /// Runs on the threads of the current TBB arena, and gives the same result for any number of them. A species with
 /// nothing certifiable is skipped, so `properties` may be empty. Throws AnalysisError
-/// for a model that cannot be integrated at all.
+/// for a model that cannot be integrated at all. The arms share their horizons; see `sim::sharing_horizons`.
 Synthesis synthesize(const sim::Arms& arms, const Options& options);
 
 /// Adds the results to a document, whose setup takes their horizon. Throws AnalysisError if there is no property.

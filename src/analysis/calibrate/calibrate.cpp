@@ -282,7 +282,7 @@ void require_free(const model::Model& model, std::span<const std::string> unknow
     add(condition.clamp);
   }
   for (const auto& [id, spread] : setup.population.spreads) {
-    if (std::holds_alternative<sim::Range>(spread)) given.insert(observable(model, id).quantity);
+    if (sim::bounds_of(spread) != nullptr) given.insert(observable(model, id).quantity);
   }
   for (const std::string& id : unknowns) {
     if (given.contains(observable(model, id).quantity))

@@ -182,11 +182,12 @@ CheckPlan make_plan(const sim::Arms& arms, const properties::Document& document,
   std::set<std::string> ids;
   for (const sim::Arm& arm : arms) {
     for (const properties::Property& property : document.properties) {
-      if (!property.applies_under(arm.condition)) continue;
+      const bool is_meant = applies(property.condition, arm.condition, check.setup);
+      if (!is_meant && (!property.condition.empty() || !property.formula.contains('@'))) continue;
       Result result{.property = property, .evidence = {.verdict = properties::Verdict::violated}};
       result.formula = formula_of(property, check.setup, *arm.engine);
       const sim::Arm* only = property.condition.empty() ? only_arm_for(result.formula, arms) : nullptr;
-      if (only != nullptr && only != &arm) continue;
+      if (only != nullptr ? only != &arm : !is_meant) continue;
       if (only == nullptr) result.property.condition = arm.condition;
       result.id = unique_id(result.property, ids);
       result.property.condition = arm.condition;

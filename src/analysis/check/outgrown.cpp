@@ -13,7 +13,8 @@ void notice_outgrown_horizons(const sim::Arm& arm, const properties::Document& d
                               Check& check) {
   const properties::Recipe& recipe = document.setup.recipe;
   if (recipe.time_given || !arm.engine->traits().is_timed) return;
-  features::TimeBySpecies horizons = synthesized_horizons(document.properties, check.setup.time.value());
+  features::TimeBySpecies horizons =
+      synthesized_horizons(document.properties, check.setup.time.value(), check.setup.conditions, arm.condition);
   // A species that this model lacks, or that no level is claimed of in this arm, has no such result.
   std::map<std::string, std::string> formulas;
   for (const Result& result : check.results) {

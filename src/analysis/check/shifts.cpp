@@ -15,8 +15,7 @@ void compare_figures(const sim::Arms& arms, const properties::Document& document
     std::vector<const properties::Measurements*> rows;
     std::vector<features::Probe> probes;
     for (const properties::Measurements& row : document.measurements) {
-      if ((!row.condition.empty() && row.condition != condition) || !tested.contains({row.species, condition}))
-        continue;
+      if (!applies(row.condition, condition, check.setup) || !tested.contains({row.species, condition})) continue;
       if (row.time <= document.setup.start ||
           !traits.recorded.value_or(sim::EngineTraits::Recorded{}).reaches(row.time))
         continue;

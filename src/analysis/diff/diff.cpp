@@ -4,12 +4,16 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "analysis/differences.hpp"
+#include "blame.hpp"
 #include "propsynth/analysis/scope.hpp"
 #include "propsynth/error.hpp"
+#include "propsynth/model/roles.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/sim/experiment.hpp"
 
 namespace propsynth::analysis {
 namespace {
@@ -33,6 +37,13 @@ void scale_time(features::EnsembleSummary& summary, double factor) {
   summary.start *= factor;
   summary.origin *= factor;
   summary.figures.scale_time(factor);
+}
+
+void scale_levels(features::EnsembleSummary& summary, double factor) {
+  for (std::vector<double>* curve : {&summary.curve, &summary.low, &summary.median, &summary.high}) {
+    for (double& value : *curve) value *= factor;
+  }
+  summary.figures.scale_levels(factor);
 }
 
 logic::Figures steady_figures(const features::EnsembleSummary& summary) {
@@ -91,14 +102,15 @@ std::vector<Change> list_changes(std::vector<features::EnsembleSummary> summarie
 }
 
 /// Finds the new shapes of what changed or was added, to the old horizons, and compares.
-void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Options options, double time_factor) {
+void look_at_new(std::vector<Change>& all, const sim::Arms& arms, synth::Options options, double time_factor) {
   options.species.clear();
   options.pairs.clear();
   options.grid.least_times.clear();
-  options.time_unit = after.document.setup.time_unit;
   if (options.grid.time) *options.grid.time *= time_factor;
   options.grid.start *= time_factor;
   std::erase_if(options.templates, [](const synth::Template& next) { return !next.is_shape(); });
+  auto changes = std::views::filter(
+      all, [&](const Change& change) { return std::ranges::contains(arms, change.condition, &sim::Arm::condition); });
   std::set<std::string> wanted;
   for (Change& change : changes) {
     if (change.status == Status::unchanged) change.shape_after = change.shape_before;
@@ -108,11 +120,17 @@ void look_at_new(std::vector<Change>& changes, const Revision& after, synth::Opt
   for (Change& change : changes) {
     if (!wanted.contains(change.species)) continue;
     present[{change.species, change.condition}] = &change;
-    if (change.condition == after.arms[0].condition) options.species.push_back(change.species);
+    if (change.condition == arms[0].condition) options.species.push_back(change.species);
     if (change.status != Status::added) options.grid.least_times[change.species] = change.before.grid.time;
   }
   if (present.empty()) return;
-  synth::Synthesis synthesis = synthesize(after.arms, options);
+  synth::Synthesis synthesis;
+  try {
+    synthesis = synthesize(arms, options);
+  } catch (const AnalysisError&) {
+    // Under a chosen condition, the failing properties say so, and the rest is kept.
+    if (!chosen_as(options.conditions, arms[0].condition)) throw;
+  }
   BySubject shapes = shapes_of(synthesis.properties);
   for (features::EnsembleSummary& summary : synthesis.summaries) {
     Change& change = *present.at({summary.species, summary.condition});
@@ -157,28 +175,75 @@ std::map<std::string, double> horizons_of_new(const Revision& before, const Revi
 
 }  // namespace
 
-Diff diff(const Revision& before, const Revision& after, synth::Options options, const Renames& renames,
-          Vocabulary vocabulary) {
+Renames Correspondence::renames() const {
+  Renames all = given;
+  all.insert_range(found);
+  return all;
+}
+
+Correspondence find_correspondence(const model::Model& before, const model::Model& after, const Renames& given) {
+  Correspondence terms{given, find_renames(before, after, given)};
+  terms.units = find_unit_changes(identities_of(before), after, terms.renames());
+  return terms;
+}
+
+properties::Setup restated(properties::Setup setup, const Correspondence& terms, const model::Model& after) {
+  properties::Document document{.setup = std::move(setup)};
+  rename(document.setup, terms.renames());
+  adopt_time_unit(document, after);
+  adopt_units(document, terms.units);
+  return document.setup;
+}
+
+Diff diff(const Revision& before, const Revision& after, synth::Options options, const DiffOptions& how) {
+  const Renames renames = how.terms.renames();
   if (!options.grid.time) options.grid.least_times = horizons_of_new(before, after, options, renames);
   synth::Synthesis synthesis = synthesize(before.arms, options);
+  StimulusOptions stimuli = how.stimuli;
+  const model::Roles roles = find_roles(after.model);
+  stimuli.may_set = [&](const std::string& id) {
+    const std::optional<std::size_t> q = after.model.find(renamed(id, renames));
+    return q && roles.of[*q] < model::Role::algebraic && !after.side.gives_value(after.model.quantities[*q].id);
+  };
+  add_stimuli(synthesis, before.model, before.arms, before.document.setup, options, stimuli);
   properties::Document stored = before.document;
   store(synthesis, stored);
-  rename(stored, renames, after.model);
+
+  rename(stored, how.terms.given, after.model, how.terms.found);
   const TimeChange time = adopt_time_unit(stored, after.model);
+  const std::string unit_warning = adopt_units(stored, how.terms.units);
   for (features::EnsembleSummary& summary : synthesis.summaries) {
     summary.species = renamed(summary.species, renames);
     scale_time(summary, time.factor);
+    if (how.terms.units.contains(summary.species)) scale_levels(summary, how.terms.units.at(summary.species));
   }
+  Diff result{.arms = after.arms};
   stored.model = after.document.model;
   stored.setup.population = after.document.setup.population;
-  stored.setup.conditions = after.document.setup.conditions;
+  if (synthesis.conditions.empty()) stored.setup.conditions = after.document.setup.conditions;
+  for (const sim::Condition& condition : stored.setup.conditions) {
+    if (condition.chosen) result.arms.push_back({condition.name, after.arms[0].engine->under(condition.set)});
+  }
 
-  Diff result{
-      .check = check(after.arms, stored, {.absence = absence_from(after.model, vocabulary), .vocabulary = vocabulary})};
-  compare_figures(after.arms, stored, result.check);
-  if (!time.warning.empty()) result.check.warnings.push_back(time.warning);
+  result.check =
+      check(result.arms, stored, {.absence = absence_from(after.model, how.vocabulary), .vocabulary = how.vocabulary});
+  result.check.renamed = how.terms.found;
+  compare_figures(result.arms, stored, result.check);
+  for (const std::string& warning : {time.warning, unit_warning}) {
+    if (!warning.empty()) result.check.warnings.push_back(warning);
+  }
   result.changes = list_changes(std::move(synthesis.summaries), stored, result.check, before, after);
-  look_at_new(result.changes, after, options, time.factor);
+  options.conditions = stored.setup.conditions;
+  options.time_unit = after.document.setup.time_unit;
+  for (const sim::Arms& arms : sharing_horizons(result.arms, options.conditions))
+    look_at_new(result.changes, arms, options, time.factor);
+
+  properties::Setup shared = how.shared;
+  if (!synthesis.conditions.empty()) shared.conditions = stored.setup.conditions;
+  properties::Setup side{.time_unit = before.document.setup.time_unit, .conditions = {before.side}};
+  const Hybrids hybrids({before.model, restated(side, how.terms, after.model).conditions[0]}, {after.model, after.side},
+                        how.terms, time.factor);
+  result.edits = blame(hybrids, shared, result.changes, how.stimuli.stop);
   std::ranges::stable_sort(result.changes, {},
                            [](const Change& change) { return std::pair(change.status, -change.size); });
   return result;

@@ -32,7 +32,7 @@ void require_source(const CLI::App& command) {
   if (is_given(command, command.get_name() == "check" ? "PROPERTIES" : "MODEL"))
     throw InputError("--traces takes the place of a model, so give only one of them");
   for (const char* name :
-       {"--sedml", "--points", "--vary", "--vary-parameters", "--set", "--clamp", "--disable", "--equilibrate",
+       {"--sedml", "--points", "--vary", "--vary-parameters", "--set", "--clamp", "--disable", "--at", "--equilibrate",
         "--condition", "--conditions", "--scan", "--rtol", "--atol", "--engine", "--molecules"}) {
     if (is_given(command, name)) throw InputError(fmt::format("{} has no meaning for recorded traces", name));
   }

@@ -24,6 +24,8 @@ Take spread(std::optional<double>& overall, std::map<std::string, sim::Spread>& 
       const auto [id, value] = study::parse_assignment(text);
       return study::insert_once(spreads, id, study::parse_spread(value));
     }
+    if (text.contains('('))
+      throw InputError(fmt::format("a distribution is for one quantity, as in 'ID={:.60}'", text));
     const double fraction = study::parse_fraction(text);
     if (overall && *overall != fraction) throw InputError("the overall spread is given two values");
     overall = fraction;
@@ -49,7 +51,8 @@ void add_shared(Declarations& add, Options& options, bool has_report = true) {
 
   add.heading("Population");
   add.repeatable("--vary", "X", spread(options.vary, options.spreads),
-                 "Spread of initial values: 5% (default), ID=20% or ID=LO:HI.");
+                 "Spread of initial values: 5% (default), ID=20%, ID=LO:HI, ID=lognormal(S), ID=normal(S) or "
+                 "ID=loguniform(LO:HI).");
   add.repeatable("--vary-parameters", "X", spread(options.vary_parameters, options.spreads),
                  "The same for constants in rate laws. Default: 0%.");
   add.once("--seed", "N", count(options.seed, 0, std::numeric_limits<std::uint64_t>::max()), "Default: 1.");
@@ -58,11 +61,14 @@ void add_shared(Declarations& add, Options& options, bool has_report = true) {
   add.repeatable("--set", "ID=VALUE", values(options.interventions.set), "Replace a nominal value.");
   add.repeatable("--clamp", "ID=VALUE", values(options.interventions.clamp), "Hold a value for the whole run.");
   add.repeatable("--disable", "REACTION", insert(options.interventions.disable), "Stop a reaction.");
+  add.repeatable(
+      "--at", "T:CHANGE", [&](Text text) { options.interventions.at.append_range(study::parse_timed_changes(text)); },
+      "As in '5: k=0', '12: A+=100' or '0 every 24: A+=100'.");
   add.flag("--equilibrate", options.equilibrate, "Run each sample to its steady state before values are set.");
   add.repeatable("--before", "ID=VALUE", values(options.before), "A value while it does.");
   add.repeatable(
       "--condition", "NAME[:ITEMS]", [&](Text text) { options.conditions.push_back(study::parse_condition(text)); },
-      "As in 'ko: clamp A=0, disable r1, k=2'.");
+      "As in 'ko: clamp A=0, disable r1, k=2, at 5: k=0'.");
   add.once("--conditions", "FILE", store(options.condition_table), "A PEtab condition table.");
   add.repeatable(
       "--scan", "ID=DOSES", [&](Text text) { options.scans.push_back(study::parse_scan(text)); },
@@ -150,6 +156,12 @@ void add_synthesis(Declarations& add, study::SynthesisSettings& flags) {
   add.once(
       "--slack", "X", [&](Text text) { flags.slack = study::parse_fraction(text); },
       "Widen bands and times, as in 20%.");
+  add.once(
+      "--stimuli", "auto|none",
+      [&](Text text) {
+        flags.finds_stimuli = choice(text, std::array<std::string_view, 2>{"auto", "none"}) == 0;
+      },
+      "Add conditions that exercise the rest of the model (default), or none.");
   add.once("--template", "ID", store(flags.forced_template), "Fit only this template, without classifying.");
   add_template_sources(add, flags);
 }
@@ -191,10 +203,25 @@ void declare(CLI::App& program, CheckCommand& command) {
   add_details(add, command.options);
 }
 
+void declare(CLI::App& program, CoverageCommand& command) {
+  Declarations add = add_command(program, "coverage", "Find which changes to a model its properties would notice.",
+                                 coverage_examples, command.options);
+  add.once("PROPERTIES", "", store(command.properties), "A properties file, or a text file of formulas.")->required();
+  add.once(
+      "--least", "X", [&](Text text) { command.least = study::parse_fraction(text); },
+      "Exit with status 1 if a smaller share is guarded, as in 90%.");
+  add.repeatable("--kind", "K", kind(command.kinds, true),
+                 "Only shape, guard, relation, qualitative or user properties.");
+  add.once("--markdown", "FILE", store(command.markdown), "Also write a summary in Markdown.");
+  add_shared(add, command.options);
+  add.flag("--all", command.options.shows_all, "Print every row, and not only a screenful.");
+}
+
 void declare(CLI::App& program, DiffCommand& command) {
   Declarations add =
       add_command(program, "diff", "Say how behaviour changed between two revisions.", diff_examples, command.options);
-  add.once("NEW", "", store(command.revised), "The new revision. Default: MODEL again.");
+  add.once("NEW", "", store(command.revised),
+           "The new revision. Either may be in git, as HEAD~1:model.xml. Default: MODEL again.");
   for (const auto& [side, changes] : {std::pair("old", &command.old_side), std::pair("new", &command.new_side)}) {
     const std::string help = fmt::format("On the {} side only.", side);
     add.repeatable(fmt::format("--set-{}", side), "ID=VALUE", values(changes->set), help);
@@ -268,12 +295,14 @@ Command parse_command_line(std::vector<std::string> arguments) {
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   SynthCommand synth;
   CheckCommand check;
+  CoverageCommand coverage;
   DiffCommand diff;
   BatchCommand batch;
   CalibrateCommand calibrate;
   SimulateCommand simulate;
   declare(program, synth);
   declare(program, check);
+  declare(program, coverage);
   declare(program, diff);
   declare(program, batch);
   declare(program, calibrate);
@@ -296,11 +325,13 @@ Command parse_command_line(std::vector<std::string> arguments) {
     const bool maybe_misspelt = implied && error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
     throw InputError(fmt::format(
         "{}\nSee `propsynth {} --help`.{}", error.what(), name,
-        maybe_misspelt ? " The other commands, which come first, are check, diff, batch, calibrate and simulate."
-                       : ""));
+        maybe_misspelt
+            ? " The other commands, which come first, are check, coverage, diff, batch, calibrate and simulate."
+            : ""));
   }
   if (name != "batch") require_source(*program.get_subcommand(name));
   if (name == "check") return completed(std::move(check), *program.get_subcommand(name));
+  if (name == "coverage") return coverage;
   if (name == "diff") return diff;
   if (name == "batch" && batch.paths.empty())
     throw InputError("no model or folder is given\nSee `propsynth batch --help`.");

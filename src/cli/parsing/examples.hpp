@@ -11,7 +11,8 @@ Examples:
   propsynth model.xml -o properties.json               store what every species does
   propsynth check revised.xml properties.json          does a revision still do it?
   propsynth check model.xml --formula 'F<=60 (A > 2)'  does A pass 2 by time 60?
-  propsynth diff old.xml new.xml                       what changed between two revisions?
+  propsynth coverage model.xml properties.json         what would they not notice?
+  propsynth diff old.xml new.xml                       what changed, and which edit did it?
   propsynth batch models/ -o results                   many models
   propsynth calibrate model.xml properties.json --parameter k=0.01:100
                                                        for which k do they hold?
@@ -33,9 +34,14 @@ inline constexpr const char* check_examples = R"(Examples:
   propsynth check model.xml properties.json --set k1=0.2
   propsynth check model.xml --formula 'G[0,50] (A > 2*B -> F[1,5] (C >= 0.4))' --samples 1000)";
 
+inline constexpr const char* coverage_examples = R"(Examples:
+  propsynth coverage model.xml properties.json
+  propsynth coverage model.xml properties.json --least 90% --markdown coverage.md)";
+
 inline constexpr const char* diff_examples = R"(Examples:
   propsynth diff old.xml new.xml
   propsynth diff old.xml new.xml --species Erk --markdown summary.md
+  propsynth diff HEAD~1:model.xml model.xml
   propsynth diff model.xml --set-new NGF=0)";
 
 inline constexpr const char* batch_examples = R"(Examples:
@@ -50,6 +56,7 @@ inline constexpr const char* calibrate_examples = R"(Examples:
 inline constexpr const char* simulate_examples = R"(Examples:
   propsynth simulate model.xml --species A --species B --time 60
   propsynth simulate model.xml --samples 1000 --summary -o spread.csv
+  propsynth simulate model.xml --time 72 --at '0 every 24: Drug+=100'
   propsynth simulate model.xml --sample 17)";
 
 }  // namespace propsynth::cli

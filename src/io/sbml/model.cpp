@@ -89,6 +89,7 @@ class Translator {
 
   void declare(const Compartment& compartment) {
     add(compartment, {.unit = unit_label(sbml_, compartment.getUnits()),
+                      .si_unit = si_unit(sbml_, compartment.getUnits()),
                       .kind = Kind::compartment,
                       .constant = is_constant(compartment.getConstant()),
                       .initial = value_if(compartment.isSetVolume(), compartment.getSize())});
@@ -97,6 +98,7 @@ class Translator {
   std::size_t declare(const Parameter& parameter, const std::string& reaction = {}) {
     return add(parameter, {.id = reaction.empty() ? "" : reaction + "." + parameter.getId(),
                            .unit = unit_label(sbml_, parameter.getUnits()),
+                           .si_unit = si_unit(sbml_, parameter.getUnits()),
                            .constant = !reaction.empty() || is_constant(parameter.getConstant()),
                            .initial = value_if(parameter.isSetValue(), parameter.getValue())});
   }
@@ -108,6 +110,7 @@ class Translator {
     const bool is_amount = species.getHasOnlySubstanceUnits() || is_point;
     const Expr size = model_.symbol(compartment);
     Quantity quantity{.unit = species_unit(sbml_, species, is_amount),
+                      .si_unit = species_si_unit(sbml_, species, is_amount),
                       .kind = Kind::species,
                       .constant = species.getConstant(),
                       .compartment = compartment,

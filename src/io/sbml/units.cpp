@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
+#include <map>
 
 namespace propsynth::io {
 namespace {
@@ -66,6 +67,49 @@ std::optional<double> molecules_in_base(UnitKind_t kind) {
   return kind == UNIT_KIND_ITEM ? std::optional(1.0) : std::nullopt;
 }
 
+/// The product of some units, each to a power. It is empty if the model does not define one of them.
+std::string si_product(const Model& sbml, std::initializer_list<std::pair<std::string, double>> factors) {
+  double size = 1;
+  std::map<std::string, double> powers;
+  const auto multiply = [&](UnitKind_t kind, double multiple, double power) {
+    if (kind == UNIT_KIND_LITRE || kind == UNIT_KIND_LITER) {
+      size *= std::pow(multiple / 1000, power);
+      powers["metre"] += 3 * power;
+      return;
+    }
+    size *= std::pow(kind == UNIT_KIND_GRAM ? multiple / 1000 : multiple, power);
+    if (kind != UNIT_KIND_DIMENSIONLESS) powers[kind == UNIT_KIND_GRAM ? "kilogram" : UnitKind_toString(kind)] += power;
+  };
+  for (const auto& [id, power] : factors) {
+    const UnitDefinition* definition = sbml.getUnitDefinition(id);
+    if (definition == nullptr && UnitKind_forName(id.c_str()) == UNIT_KIND_INVALID) return "";
+    if (definition == nullptr) multiply(UnitKind_forName(id.c_str()), 1, power);
+    for (unsigned i = 0; definition != nullptr && i < definition->getNumUnits(); ++i) {
+      const Unit& unit = *definition->getUnit(i);
+      multiply(unit.getKind(), size_of(unit), power * unit.getExponentAsDouble());
+    }
+  }
+  std::string text = fmt::format("{:.12g}", size);
+  for (const auto& [base, power] : powers) {
+    if (power != 0) text += fmt::format(" {}^{:g}", base, power);
+  }
+  return std::isnormal(size) ? text : "";
+}
+
+std::string substance_unit_id(const Model& sbml, const Species& species) {
+  if (species.isSetSubstanceUnits()) return species.getSubstanceUnits();
+  return sbml.getLevel() < 3 ? "substance" : sbml.getSubstanceUnits();
+}
+
+/// Empty if the model does not say.
+std::string size_unit_id(const Model& sbml, const Species& species) {
+  const Compartment* compartment = sbml.getCompartment(species.getCompartment());
+  if (!unit_label(sbml, compartment->getUnits()).empty()) return compartment->getUnits();
+  if (compartment->getSpatialDimensionsAsDouble() != 3) return "";
+  if (sbml.getLevel() >= 3) return sbml.getVolumeUnits();
+  return sbml.getUnitDefinition("volume") != nullptr ? "volume" : "litre";
+}
+
 }  // namespace
 
 std::optional<model::TimeUnit> time_unit(const Model& sbml) {
@@ -106,9 +150,7 @@ std::string unit_label(const Model& sbml, const std::string& id) {
 }
 
 std::optional<double> molecules_in(const Model& sbml, const Species& species) {
-  const std::string id = species.isSetSubstanceUnits() ? species.getSubstanceUnits()
-                         : sbml.getLevel() < 3         ? "substance"
-                                                       : sbml.getSubstanceUnits();
+  const std::string id = substance_unit_id(sbml, species);
   const UnitDefinition* definition = sbml.getUnitDefinition(id);
   if (definition == nullptr) return molecules_in_base(UnitKind_forName(id.c_str()));
   if (definition->getNumUnits() != 1 || definition->getUnit(0)->getExponentAsDouble() != 1) return std::nullopt;
@@ -118,19 +160,20 @@ std::optional<double> molecules_in(const Model& sbml, const Species& species) {
 }
 
 std::string species_unit(const Model& sbml, const Species& species, bool is_amount) {
-  const bool old = sbml.getLevel() < 3;
-  std::string substance = unit_label(sbml, species.isSetSubstanceUnits() ? species.getSubstanceUnits()
-                                           : old                         ? "substance"
-                                                                         : sbml.getSubstanceUnits());
-  const Compartment* compartment = sbml.getCompartment(species.getCompartment());
+  std::string substance = unit_label(sbml, substance_unit_id(sbml, species));
   if (is_amount || substance.empty()) return substance;
-  std::string size = unit_label(sbml, compartment->getUnits());
-  if (size.empty() && compartment->getSpatialDimensionsAsDouble() == 3) {
-    size = unit_label(sbml, !old                                          ? sbml.getVolumeUnits()
-                            : sbml.getUnitDefinition("volume") != nullptr ? "volume"
-                                                                          : "litre");
-  }
+  const std::string size = unit_label(sbml, size_unit_id(sbml, species));
   return size.empty() ? "" : substance + "/" + size;
+}
+
+std::string si_unit(const Model& sbml, const std::string& id) { return si_product(sbml, {{id, 1}}); }
+
+std::string species_si_unit(const Model& sbml, const Species& species, bool is_amount) {
+  const std::string substance = substance_unit_id(sbml, species);
+  std::string amount = si_unit(sbml, substance);
+  if (is_amount || amount.empty()) return amount;
+  const std::string concentration = si_product(sbml, {{substance, 1}, {size_unit_id(sbml, species), -1}});
+  return concentration.empty() ? amount + " per compartment" : concentration;
 }
 
 }  // namespace propsynth::io

@@ -17,6 +17,10 @@ std::string unit_label(const Model& sbml, const std::string& id);
 
 std::string species_unit(const Model& sbml, const Species& species, bool is_amount);
 
+/// For `model::Quantity::si_unit`. Empty unless the model declares the unit.
+std::string si_unit(const Model& sbml, const std::string& id);
+std::string species_si_unit(const Model& sbml, const Species& species, bool is_amount);
+
 /// In one unit of a species' amount, if the model declares that to be a multiple of a mole or of an item.
 std::optional<double> molecules_in(const LIBSBML_CPP_NAMESPACE_QUALIFIER Model& sbml,
                                    const LIBSBML_CPP_NAMESPACE_QUALIFIER Species& species);

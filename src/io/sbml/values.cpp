@@ -91,10 +91,10 @@ void add_rule(xmlNode* model, const std::string& id, double value) {
 EditedSbml::EditedSbml(const std::filesystem::path& file, const ReadOptions& options, const model::Model& model)
     : model_(&model) {
   const Source source(file);
-  if (source.is_archive() || has_net_blocks(decode_text(source.read(file))))
+  if (source.is_archive() || has_net_blocks(decode_text(source.read(source.path()))))
     throw InputError(file.string() + ": only an SBML file can be written with new values");
   if (source.digest() != model.sha256) throw InputError(file.string() + ": the file changed while it was read");
-  xml_ = std::make_unique<Xml>(source.read(file), file.string());
+  xml_ = std::make_unique<Xml>(source.read(source.path()), file.string());
   if (!options.sedml) return;
   Xml sedml(read_bytes(*options.sedml, limits::file_megabytes), options.sedml->string());
   if (const auto experiment = Experiment::read(std::move(sedml))) experiment->change(*xml_);

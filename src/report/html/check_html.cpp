@@ -8,6 +8,7 @@
 #include "propsynth/model/select.hpp"
 #include "propsynth/smc/claim.hpp"
 #include "report/phrases.hpp"
+#include "report/verdicts/edits.hpp"
 #include "report/verdicts/failures.hpp"
 
 namespace propsynth::report {
@@ -153,6 +154,8 @@ Index head_of(const CheckReport& findings, std::span<const FailedSpecies> failed
                             fmt::format("{} to {}", finding.unknown.low, finding.unknown.high)}});
   }
   if (findings.calibration != nullptr) return head;
+  head.headlines.append_range(edit_lines(findings));
+  head.headlines.append_range(edit_notes(findings));
   if (findings.changes.empty()) {
     head.header = {"Species", "Failing", "How"};
     for (const FailedSpecies& next : failed)

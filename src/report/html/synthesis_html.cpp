@@ -8,6 +8,9 @@
 #include "report/dose_response.hpp"
 #include "report/overview.hpp"
 #include "report/phrases.hpp"
+#include "report/stimuli.hpp"
+
+#include "propsynth/report/text.hpp"
 
 namespace propsynth::report {
 namespace {
@@ -121,7 +124,12 @@ std::string synthesis_html(const synth::Synthesis& synthesis, const properties::
   parts.head.title = model.name.empty() ? model.file : model.name;
   parts.head.summary = fmt::format("{} certified properties of {} species, from {}.", synthesis.properties.size(),
                                    document.setup.recipe.analysed.size(), model.file);
-  return page(parts.head, legend(document.setup), parts.cards);
+  if (std::string line = multistability_line(synthesis.conditions); !line.empty())
+    parts.head.headlines.insert(parts.head.headlines.begin(), std::move(line));
+  std::vector<std::string> notes = stimulus_lines(synthesis, nullptr);
+  if (synthesis.exercise) notes.push_back(exercise_line(*synthesis.exercise, nullptr));
+  notes.append_range(legend(document.setup));
+  return page(parts.head, notes, parts.cards);
 }
 
 }  // namespace propsynth::report

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "edits.hpp"
 #include "failures.hpp"
 #include "propsynth/properties/file.hpp"
 #include "propsynth/properties/json.hpp"
@@ -63,6 +64,18 @@ Json change_json(const analysis::Change& change) {
   return json;
 }
 
+Json edit_json(const analysis::Edit& edit) {
+  const auto side = [](const std::string& text) {
+    return text.empty() ? Json() : number_in(text).transform(properties::number).value_or(text);
+  };
+  return {{"id", edit.id},
+          {"kind", edit.kind},
+          {"old", side(edit.before)},
+          {"new", side(edit.after)},
+          {"explains", edit.explains ? properties::number(std::round(*edit.explains * 1000) / 1000) : Json()},
+          {"has_effect", edit.explains ? Json(edit.has_effect) : Json()}};
+}
+
 }  // namespace
 
 std::string check_json(const CheckReport& findings) {
@@ -84,10 +97,13 @@ std::string check_json(const CheckReport& findings) {
     const auto [evaluations, starts, accepted, was_stopped] = calibration->effort;
     json["search"] = {{"evaluations", evaluations}, {"starts", starts}, {"accepted", accepted}};
   }
+  if (!findings.changes.empty()) json["edits"] = Json::array();
+  for (const analysis::Edit& edit : findings.edits) json["edits"].push_back(edit_json(edit));
+  if (!findings.changes.empty() || !check.renamed.empty()) json["renamed"] = check.renamed;
   for (const analysis::Change& change : findings.changes) json["changes"].push_back(change_json(change));
   for (const analysis::Result& result : check.results) json["results"].push_back(result_json(findings, result));
   for (const analysis::Shift& shift : check.shifts) json["measurements"].push_back(shift.after);
-  return properties::dump(json, {"measurements"});
+  return properties::dump(json, {"measurements", "edits"});
 }
 
 }  // namespace propsynth::report

@@ -4,36 +4,15 @@
 #include <ranges>
 #include <utility>
 
+#include "edits.hpp"
 #include "failures.hpp"
 #include "propsynth/report/text.hpp"
+#include "report/markdown.hpp"
 #include "report/phrases.hpp"
 
 namespace propsynth::report {
-namespace {
-
-// GitHub refuses a comment of over 65,536 characters.
-constexpr std::size_t most_rows = 60;
-
-/// CommonMark lets a backslash take the meaning from any ASCII punctuation.
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : printable(text)) {
-    if (std::string_view(R"(\`*_[]<>&|~#$!@:)").find(c) != std::string_view::npos) result += '\\';
-    result += c;
-  }
-  return result;
-}
-
-std::string table(std::string_view header, std::vector<std::string> rows) {
-  if (rows.empty()) return "";
-  const std::string rest = rows.size() > most_rows ? fmt::format("\nAnd {} more.\n", rows.size() - most_rows) : "";
-  rows.resize(std::min(rows.size(), most_rows));
-  return fmt::format("\n{}\n| --- | --- | --- |\n{}\n{}", header, fmt::join(rows, "\n"), rest);
-}
-
-}  // namespace
-
 std::string check_markdown(const CheckReport& findings) {
+  using markdown::escaped, markdown::most_rows, markdown::table;
   const analysis::Check& check = findings.check;
   std::string text = fmt::format("### {} {}\n\n", check.all_hold() ? "✅" : "❌", escaped(check.model.file));
   if (const std::string opening = headline(findings).text; !opening.empty())
@@ -43,6 +22,11 @@ std::string check_markdown(const CheckReport& findings) {
     text += fmt::format("\nWarning: {}\n", escaped(warning));
 
   std::vector<std::string> rows;
+  for (const analysis::Edit* edit : main_edits(findings))
+    rows.push_back(fmt::format("| {} | {} | {} |", escaped(edit->id), escaped(edit_words(*edit)),
+                               edit->explains.transform(share_words).value_or("")));
+  text += table("| Edit | Change | Explains |", std::exchange(rows, {}));
+  for (const std::string& note : edit_notes(findings)) text += fmt::format("\n{}\n", escaped(note));
   for (const analysis::Change& change : findings.changes) {
     if (change.status == analysis::Change::Status::unchanged) continue;
     rows.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "edits.hpp"
 #include "failures.hpp"
 #include "propsynth/report/text.hpp"
 #include "report/phrases.hpp"
@@ -127,6 +128,14 @@ std::string change_lines(const CheckReport& findings, bool colour) {
   return text + rest;
 }
 
+std::string edit_section(const CheckReport& findings, bool colour) {
+  std::string text;
+  for (const std::string& line : edit_lines(findings))
+    text += fmt::format("{}  {}\n", status_cell("edit", Colour::yellow, colour), printable(line));
+  for (const std::string& note : edit_notes(findings)) text += printable(note) + '\n';
+  return text;
+}
+
 std::string parameter_lines(const analysis::Calibration& calibration) {
   std::size_t width = 1;
   for (const analysis::Finding& finding : calibration.findings) width = std::max(width, finding.unknown.id.size());
@@ -145,9 +154,9 @@ std::string parameter_lines(const analysis::Calibration& calibration) {
 std::string check_summary(const CheckReport& findings, bool colour) {
   const std::vector<FailedSpecies> failed = failed_species(findings);
   const std::string opening = printable(headline(findings).text);
-  return fmt::format("{}{}{}{}{}{}{}\n", opening.empty() ? "" : opening + '\n', change_lines(findings, colour),
-                     species_lines(findings, failed, colour), result_lines(findings, colour),
-                     replay_line(findings, failed),
+  return fmt::format("{}{}{}{}{}{}{}{}\n", opening.empty() ? "" : opening + '\n', edit_section(findings, colour),
+                     change_lines(findings, colour), species_lines(findings, failed, colour),
+                     result_lines(findings, colour), replay_line(findings, failed),
                      findings.calibration != nullptr ? parameter_lines(*findings.calibration) : "", totals(findings));
 }
 
@@ -165,6 +174,7 @@ std::string update_summary(const analysis::Update& update, const std::string& fi
   list("refitted", update.refitted);
   list("added", update.added);
   list("removed", update.removed);
+  if (update.exercise) text += exercise_line(*update.exercise, vocabulary) + '\n';
   return text + unreached_line(update.unreached, time_unit, vocabulary);
 }
 

@@ -157,14 +157,15 @@ Headline headline(const CheckReport& findings) {
   Headline result{"same",
                   check.shifts.empty() || check.is_noisy ? std::nullopt : std::optional(largest_shift(*largest)),
                   "Same behaviour"};
-  const auto acts_later = [](const Result& next) {
-    return next.property.kind.empty() && next.id.contains(".horizon") && !next.holds();
+  const auto is_untestable = [](const Result& next) {
+    return (next.property.kind.empty() && next.id.contains(".horizon") && !next.holds()) ||
+           next.property.kind == analysis::misfit_kind;
   };
   const bool can_tell = std::ranges::any_of(check.results, [](const Result& next) { return is_qualitative(&next); });
   if (!failed.empty() && gravity_of(failed[0]) != Gravity::shifted) {
     result.behaviour = "changed";
     result.text = changed_text(failed);
-  } else if (const auto late = std::ranges::find_if(check.results, acts_later); late != check.results.end()) {
+  } else if (const auto late = std::ranges::find_if(check.results, is_untestable); late != check.results.end()) {
     result.behaviour = "changed";
     result.text = "Changed behaviour: " + late->message;
   } else if (!failed.empty() && !can_tell) {
@@ -183,8 +184,9 @@ Headline headline(const CheckReport& findings) {
     result.behaviour = "shifted";
     result.text = fmt::format("Same shapes, but {} species left the stored ranges", failed.size());
   }
-  const auto own =
-      std::ranges::count_if(check.results, [](const Result& next) { return !is_grouped(next) && !next.holds(); });
+  const auto own = std::ranges::count_if(check.results, [](const Result& next) {
+    return !is_grouped(next) && !next.holds() && next.property.kind != analysis::misfit_kind;
+  });
   result.text += own > 0 ? fmt::format("; {} of your own formulas fail{}.", own, own == 1 ? "s" : "") : ".";
   return result;
 }

@@ -32,6 +32,10 @@ std::set<std::size_t> switched(const model::Model& model, std::span<const Protoc
       if (adjusted.contains(q))
         throw InputError(
             fmt::format("{}: '{}' is clamped, so it cannot also be set or varied", model.file, model.quantities[q].id));
+      const auto changes_it = [&](const TimedChange& change) { return adjustable(model, change.id) == q; };
+      if (std::ranges::any_of(setup.at, changes_it))
+        throw InputError(
+            fmt::format("{}: '{}' is clamped, so it cannot be changed at a time", model.file, model.quantities[q].id));
       all.insert(q);
     }
     for (const std::string& id : setup.disable) all.insert(reaction_named(model, id));
@@ -43,8 +47,9 @@ std::set<std::size_t> switched(const model::Model& model, std::span<const Protoc
 
 CompiledExperiment::CompiledExperiment(const model::Model& model, std::span<const Protocol> setups,
                                        expr::Backend backend)
-    : source_(setups.front().unknowns.empty() ? model::Model() : model),
-      model_(model::with_switches(model, switched(model, setups))) {
+    : source_(model),
+      changes_(setups),
+      model_(model::with_switches(changes_.added_to(model), switched(model, setups))) {
   std::set<std::size_t> adjusted;
   for (const Protocol& setup : setups) {
     adjusted.merge(adjusted_quantities(model_, switched_on(setup)));
@@ -73,6 +78,11 @@ bool CompiledExperiment::suits_row(const Protocol& setup) const {
   });
 }
 
+bool CompiledExperiment::can_set(const Values& values) const {
+  return std::ranges::none_of(
+      values, [&](const auto& entry) { return running_->system.exponents.contains(adjustable(model_, entry.first)); });
+}
+
 Protocol CompiledExperiment::restated(const Protocol& setup) const { return with_exact_flags(switched_on(setup)); }
 
 Protocol CompiledExperiment::with_exact_flags(Protocol setup) const {
@@ -94,6 +104,7 @@ Protocol CompiledExperiment::switched_on(const Protocol& setup) const {
     turn_on(id);
   }
   std::ranges::for_each(setup.disable, turn_on);
+  for (const std::string& id : changes_.switches_of(setup)) result.set[id] = 1;
   return result;
 }
 

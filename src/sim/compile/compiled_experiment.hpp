@@ -5,10 +5,12 @@
 
 #include "compiled_model.hpp"
 #include "propsynth/sim/setup.hpp"
+#include "timed_changes.hpp"
 
 namespace propsynth::sim {
 
-/// A model compiled once for several setups, with a switch for whatever any of them clamps or disables.
+/// A model compiled once for several setups, with a switch for whatever any of them clamps, disables or changes at a
+/// time.
 class CompiledExperiment {
  public:
   /// Throws InputError for interventions that do not fit the model or each other.
@@ -23,6 +25,8 @@ class CompiledExperiment {
   /// Two things are compiled in that a row could change: which states may be negative, and the stoichiometry of fast
   /// reactions.
   [[nodiscard]] bool suits_row(const Protocol& setup) const;
+  /// An exponent is compiled in, unless a setup gave it a value.
+  [[nodiscard]] bool can_set(const Values& values) const;
   /// With the values of the setup's row.
   [[nodiscard]] model::Model model_of(const Protocol& setup) const;
 
@@ -34,7 +38,8 @@ class CompiledExperiment {
   [[nodiscard]] Protocol switched_on(const Protocol& setup) const;
   [[nodiscard]] Protocol with_exact_flags(Protocol setup) const;
 
-  model::Model source_;  ///< Without the switches. Only kept if there are unknowns.
+  model::Model source_;  ///< Without the switches.
+  TimedChanges changes_;
   model::Model model_;
   std::set<std::size_t> flags_;  ///< Of the model as it runs, so that both phases vary the same quantities.
   std::shared_ptr<const CompiledModel> running_;

@@ -12,6 +12,7 @@
 #include "propsynth/expr/rewrite.hpp"
 #include "propsynth/model/select.hpp"
 #include "sim/ode/history.hpp"
+#include "spreads.hpp"
 
 namespace propsynth::sim {
 namespace {
@@ -178,9 +179,8 @@ Key Population::key(Purpose purpose, std::uint64_t sample) const {
 void Population::write(const Draw& draw, const Samples& samples, std::size_t lane, std::uint64_t attempt,
                        expr::Memory& memory) const {
   const double uniform = (key(samples.purpose, samples.number(lane)) / draw.name / attempt).uniform();
-  memory[draw.nominal.slot][lane] = samples.purpose == Purpose::nominal
-                                        ? draw.nominal.value
-                                        : draw.range.low + uniform * (draw.range.high - draw.range.low);
+  memory[draw.nominal.slot][lane] =
+      samples.purpose == Purpose::nominal ? draw.nominal.value : quantile_of(draw.spread, uniform);
 }
 
 Population::Drawn Population::draw(const Samples& samples, expr::Memory& memory, expr::Frame& start) const {

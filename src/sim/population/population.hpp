@@ -58,7 +58,7 @@ class Population {
     std::size_t quantity;
     std::uint64_t name;  ///< A hash of its id.
     Input nominal;
-    Range range;
+    Spread spread;
   };
   /// A species that is computed from draws, and must not start below zero.
   struct Floor {

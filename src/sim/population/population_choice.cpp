@@ -50,12 +50,11 @@ std::vector<std::size_t> Population::starting_order() const {
 
 void Population::add_draw(std::size_t quantity, const Spread& spread) {
   const Storage& storage = compiled_->system.storage[quantity].value();
-  const double* fraction = std::get_if<double>(&spread);
-  const Slot slot = fraction != nullptr ? storage.factor : storage.given;
+  const Slot slot = bounds_of(spread) == nullptr ? storage.factor : storage.given;
   draws_.push_back({.quantity = quantity,
                     .name = hash(compiled_->model.quantities[quantity].id),
                     .nominal = {slot, nominal_start(slot)},
-                    .range = fraction != nullptr ? Range{1 - *fraction, 1 + *fraction} : std::get<Range>(spread)});
+                    .spread = spread});
 }
 
 void Population::choose_draws(const Protocol& setup) {
@@ -64,15 +63,15 @@ void Population::choose_draws(const Protocol& setup) {
   std::map<std::size_t, Spread> asked;
   for (const auto& [column, spread] : setup.spreads) {
     const std::size_t q = adjustable(model, column);
-    const Range* range = std::get_if<Range>(&spread);
-    asked[q] = range != nullptr ? Range{in_own_terms(column, range->low), in_own_terms(column, range->high)} : spread;
+    Range* range = bounds_of(asked[q] = spread);
     if (range != nullptr) {
+      *range = {in_own_terms(column, range->low), in_own_terms(column, range->high)};
       replaced_.insert(q);
       std::erase_if(links_, [q](const Link& link) { return link.target == q; });
     }
-    if (range == nullptr && std::get<double>(spread) > 0 && nominal_start(compiled_->start_values + q) == 0) {
+    if (range == nullptr && spread != Spread(0.0) && nominal_start(compiled_->start_values + q) == 0) {
       throw InputError(
-          fmt::format("{}: '{}' starts at 0, so a percentage cannot vary it; give a range", model.file, column),
+          fmt::format("{}: '{}' starts at 0, so a spread around that cannot vary it; give a range", model.file, column),
           {{Setting::vary, column + "=0:1"}});
     }
   }

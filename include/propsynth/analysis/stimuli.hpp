@@ -1,0 +1,39 @@
+// Conditions that exercise what a model leaves alone as it stands. docs/stimuli.md describes how they are chosen.
+#pragma once
+
+#include <stop_token>
+
+#include "propsynth/analysis/check.hpp"
+#include "propsynth/synth/synthesize.hpp"
+
+namespace propsynth::analysis {
+
+struct StimulusOptions {
+  bool may_add = true;  ///< Otherwise the exercise is only counted.
+  std::function<bool(const std::string& id)> may_set = [](const std::string&) { return true; };
+  std::stop_token stop;
+};
+
+/// Counts the reactions that a synthesis exercises, and adds conditions, with their properties, for the others and for
+/// other stable states. A setup that has conditions, or is stochastic, gets none. `options` made the synthesis.
+void add_stimuli(synth::Synthesis& synthesis, const model::Model& model, const sim::Arms& arms,
+                 const properties::Setup& setup, const synth::Options& options, const StimulusOptions& stimuli = {});
+
+/// The template id of the property which says that two conditions end in different states.
+inline constexpr std::string_view multistable_id = "multistable";
+
+/// Why a chosen condition does not fit a revision of its model, or nothing if it does.
+std::string misfit_of(const sim::Condition& condition, const model::Model& model);
+
+/// The kind of the result below.
+inline constexpr std::string_view misfit_kind = "condition";
+
+/// A violated result that stands for all properties under such a condition.
+Result misfit_result(const sim::Condition& condition, const std::string& why);
+
+/// Removes the chosen conditions for which `is_dropped` says so, with all that the document says of them. Returns the
+/// ids of their properties.
+std::vector<std::string> drop_stimuli(properties::Document& document,
+                                      const std::function<bool(const sim::Condition&)>& is_dropped);
+
+}  // namespace propsynth::analysis
