@@ -119,7 +119,8 @@ std::optional<double> stated_value(const Quantity& quantity) {
   // The number has been multiplied or divided by the compartment's size.
   const double sign = initial.op() == expr::Op::negate ? -1 : 1;
   const Expr& scaled = sign < 0 ? initial.operand(0) : initial;
-  return sign * (arity(scaled.op()) == 2 ? scaled.operand(0).number() : 1);
+  if (arity(scaled.op()) != 2) return sign;
+  return sign * scaled.operand(scaled.operand(0).is_number() ? 0 : 1).number();
 }
 
 std::vector<Identity> identities_of(const Model& model) {

@@ -51,7 +51,7 @@ void append_part(const Model& model, const Expr& part, Binding least, std::size_
   if (part.is_number()) {
     text += fmt::to_string(part.number());
   } else if (part.op() == Op::variable) {
-    text += model.quantities[part.index()].id;
+    text += part.index() == 0 ? "time" : model.quantities[part.index()].id;
   } else if (part.op() == Op::negate) {
     text += name();
     operand(0, Binding::product);

@@ -96,7 +96,13 @@ std::vector<std::size_t> rows_for(std::span<const Alike> groups, std::size_t mos
 std::size_t add_behaviours(const synth::Synthesis& synthesis, Summaries summaries, std::size_t most_rows,
                            std::string_view time_unit, const SynthesisContext& context, std::string& text) {
   std::vector<Alike> groups = groups_of(summaries, synthesis.behaviours);
-  for (const std::string& line : headlines(groups, time_unit)) text += printable(line) + '\n';
+  // Beside chosen conditions, each has room for only the first sentence, and none for what stays still.
+  const bool is_brief = !synthesis.conditions.empty() && !context.shows_all;
+  const std::vector<std::string> lines = headlines(groups, time_unit);
+  for (const std::string& line : lines | std::views::take(is_brief ? 1 : lines.size())) text += printable(line) + '\n';
+  if (is_brief)
+    std::erase_if(groups,
+                  [](const Alike& group) { return std::ranges::none_of(group.members, &EnsembleSummary::moves); });
   SpeciesRows rows(synthesis, time_unit, context);
   const std::vector<std::size_t> counts = rows_for(groups, std::min(most_rows, summaries.size()));
   std::vector<std::vector<const EnsembleSummary*>> shown;

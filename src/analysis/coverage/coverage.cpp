@@ -33,11 +33,11 @@ struct FactorSearch {
 
 using FactorSearches = std::vector<FactorSearch*>;
 
-void bisect(Detector& detector, FactorSearches open, const std::function<void()>& step) {
+void bisect(const Detector& detector, FactorSearches open, const std::function<void()>& step) {
   while (!open.empty()) {
     std::vector<Mutation> mutations;
     for (const FactorSearch* search : open) mutations.push_back(search->at((search->low + search->high) / 2));
-    for (const auto& [search, finding] : std::views::zip(open, detector.screen(mutations))) {
+    for (const auto& [search, finding] : std::views::zip(open, detector.suspect(mutations))) {
       const std::size_t middle = (search->low + search->high) / 2;
       if (finding) search->finding = finding;
       finding ? search->high = middle : search->low = middle + 1;
@@ -47,34 +47,41 @@ void bisect(Detector& detector, FactorSearches open, const std::function<void()>
   }
 }
 
-/// Tests each search's own property at the factor that lies `back` places before its own. Returns those that pass.
-FactorSearches keep_rejected(Detector& detector, const FactorSearches& searches, std::size_t back) {
+/// Tests each search's own property, or all if it has none, at the factor that lies `back` places before its own.
+/// Moves those that are rejected there, and returns them and the others.
+std::pair<FactorSearches, FactorSearches> test_at(Detector& detector, const FactorSearches& searches,
+                                                  std::size_t back) {
   std::map<Detector::Finding, FactorSearches> by_property;
   for (FactorSearch* search : searches) {
     if (search->high >= back) by_property[search->finding].push_back(search);
   }
   FactorSearches rejected;
+  FactorSearches others;
   for (const auto& [property, alike] : by_property) {
     std::vector<Mutation> mutations;
     for (const FactorSearch* search : alike) mutations.push_back(search->at(search->high - back));
     for (const auto& [search, finding] : std::views::zip(alike, detector.reject(mutations, property))) {
-      if (!finding && back > 0) continue;
-      search->finding = finding;
-      search->high -= back;
-      if (finding) rejected.push_back(search);
+      (finding ? rejected : others).push_back(search);
+      if (finding) std::tie(search->finding, search->high) = std::pair(finding, search->high - back);
     }
   }
-  return rejected;
+  return {rejected, others};
 }
 
-/// A few samples can err either way, so each factor is moved to where the test itself first rejects a property.
-void confirm(Detector& detector, FactorSearches open) {
-  for (FactorSearch* search : open) search->high = std::min(search->high, factor_count - 1);
-  FactorSearches rejected = keep_rejected(detector, open, 0);
-  while (!rejected.empty()) rejected = keep_rejected(detector, rejected, 1);
-  while (!open.empty()) {
-    std::erase_if(open, [](FactorSearch* search) { return search->finding || ++search->high == factor_count; });
-    keep_rejected(detector, open, 0);
+/// Two samples can err either way, so each factor is moved to where the test itself first rejects a property.
+void confirm(Detector& detector, const FactorSearches& all) {
+  for (FactorSearch* search : all) search->high = std::min(search->high, factor_count - 1);
+  auto [rejected, open] = test_at(detector, all, 0);
+  while (!rejected.empty()) rejected = test_at(detector, rejected, 1).first;
+  for (bool is_first = true; !open.empty(); is_first = false) {
+    std::erase_if(open,
+                  [](const FactorSearch* search) { return !search->finding && search->high + 1 == factor_count; });
+    for (FactorSearch* search : open) {
+      // The property that was suspected gets one more factor to itself, since all of them cost far more.
+      if (!is_first || search->high + 1 == factor_count) search->finding.reset();
+      search->high = std::min(search->high + 1, factor_count - 1);
+    }
+    open = test_at(detector, open, 0).second;
   }
 }
 

@@ -27,18 +27,16 @@ Detector::Group Detector::group_of(std::vector<std::size_t> places) const {
   return {std::move(places), std::make_unique<smc::Evaluator>(*arm.engine, std::move(query))};
 }
 
-void Detector::look(const Group& group, std::uint64_t samples, const Criterion& counts, bool needs_usual,
-                    std::span<const Mutation> mutations, std::vector<Finding>& findings) const {
+std::vector<Detector::Worst> Detector::worst_of(const Group& group, std::span<const Mutation> mutations,
+                                                std::span<const std::size_t> open, std::uint64_t samples,
+                                                bool discounts) const {
   constexpr std::size_t rows_at_once = 256;  // A row has a value for each element, so all at once would be quadratic.
-  std::vector<std::size_t> open;
-  for (std::size_t i = 0; i < mutations.size(); ++i) {
-    if (!findings[i]) open.push_back(i);
-  }
   const std::size_t width = group.places.size();
+  std::vector<Worst> found;
   for (const auto& chunk : std::views::chunk(open, rows_at_once)) {
     std::vector<Mutation> tried;
     for (const std::size_t i : chunk) tried.push_back(mutations[i]);
-    if (needs_usual) tried.emplace_back();
+    if (discounts) tried.emplace_back();
     const std::vector<double> rows = mutants_.rows(tried);
     smc::BySample<std::uint64_t> failures(chunk.size() + 1, width, 0);
     std::uint64_t run = 0;
@@ -50,36 +48,54 @@ void Detector::look(const Group& group, std::uint64_t samples, const Criterion& 
       return true;
     };
     group.evaluator->evaluate({sim::Purpose::check, 0, tried.size() * samples, rows, samples}, {count_failures});
-    for (const auto& [row, i] : std::views::enumerate(chunk)) {
-      std::uint64_t most = 0;
+    for (std::size_t row = 0; row < chunk.size(); ++row) {
+      Worst& worst = found.emplace_back();
       for (const auto& [failed, usual, place] : std::views::zip(failures[row], failures[chunk.size()], group.places)) {
-        if (failed > most && counts(failed, usual)) std::tie(most, findings[i]) = std::pair(failed, place);
+        if (failed > usual + worst.failures) worst = {place, failed - usual};
       }
     }
   }
+  return found;
 }
 
-std::vector<Detector::Finding> Detector::screen(std::span<const Mutation> mutations) {
-  // Most mutations that are noticed at all fail every sample, and so cost only two.
-  constexpr std::array<std::pair<std::uint64_t, std::uint64_t>, 2> samples_and_failures{{{2, 2}, {12, 3}}};
+std::vector<Detector::Finding> Detector::find(std::span<const Group> groups, std::span<const Mutation> mutations,
+                                              std::initializer_list<Look> looks, bool discounts) const {
   std::vector<Finding> findings(mutations.size());
-  for (const auto& [samples, least] : samples_and_failures) {
-    const auto is_enough = [least](std::uint64_t failures, std::uint64_t usual) { return failures >= usual + least; };
-    for (const Group& group : by_arm_) look(group, samples, is_enough, true, mutations, findings);
+  for (const Group& group : groups) {
+    std::vector<std::size_t> open;
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      if (!findings[i]) open.push_back(i);
+    }
+    for (const Look& look : looks) {
+      const std::vector<std::size_t> tried = std::exchange(open, {});
+      for (const auto& [i, worst] :
+           std::views::zip(tried, worst_of(group, mutations, tried, look.samples, discounts))) {
+        if (worst.failures >= look.enough) findings[i] = worst.place;
+        if (worst.failures >= look.suspicious && !findings[i]) open.push_back(i);
+      }
+    }
   }
   return findings;
+}
+
+std::vector<Detector::Finding> Detector::screen(std::span<const Mutation> mutations) const {
+  return find(by_arm_, mutations, {{.samples = 2, .enough = 2, .suspicious = 1}, {.samples = 12, .enough = 3}}, true);
+}
+
+std::vector<Detector::Finding> Detector::suspect(std::span<const Mutation> mutations) const {
+  return find(by_arm_, mutations, {{.samples = 2, .enough = 1}}, true);
 }
 
 std::vector<Detector::Finding> Detector::reject(std::span<const Mutation> mutations, Finding only) {
   const std::uint64_t samples = test_.least_samples;
-  std::uint64_t least = 1;
-  while (least < samples && smc::weigh(test_, samples, samples - least).verdict != smc::Verdict::violated) ++least;
-  const auto is_enough = [least](std::uint64_t failures, std::uint64_t /*usual*/) { return failures >= least; };
+  std::uint64_t enough = 1;
+  while (enough < samples && smc::weigh(test_, samples, samples - enough).verdict != smc::Verdict::violated) ++enough;
   if (only && !singles_.contains(*only)) singles_.emplace(*only, group_of({*only}));
-  std::vector<Finding> findings(mutations.size());
-  for (const Group& group : only ? std::span(&singles_.at(*only), 1) : std::span(by_arm_))
-    look(group, samples, is_enough, false, mutations, findings);
-  return findings;
+  // A quarter of the samples mostly have either enough failures already, or far too few to get there.
+  return find(
+      only ? std::span(&singles_.at(*only), 1) : std::span(by_arm_), mutations,
+      {{.samples = samples / 4, .enough = enough, .suspicious = enough / 6}, {.samples = samples, .enough = enough}},
+      false);
 }
 
 }  // namespace propsynth::analysis

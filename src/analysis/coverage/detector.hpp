@@ -19,8 +19,10 @@ class Detector {
 
   [[nodiscard]] const Result& result(std::size_t place) const { return results_[place]; }
 
-  /// Finds a property that fails in about a quarter of a few samples, or more.
-  std::vector<Finding> screen(std::span<const Mutation> mutations);
+  /// Finds a property that fails in a good part of a few samples.
+  [[nodiscard]] std::vector<Finding> screen(std::span<const Mutation> mutations) const;
+  /// Finds one that fails in either of two samples.
+  [[nodiscard]] std::vector<Finding> suspect(std::span<const Mutation> mutations) const;
   /// Finds one that the test rejects at its first look, among all or only one.
   std::vector<Finding> reject(std::span<const Mutation> mutations, Finding only = {});
 
@@ -30,13 +32,26 @@ class Detector {
     std::vector<std::size_t> places;
     std::unique_ptr<smc::Evaluator> evaluator;
   };
-  /// Whether so many failures count, beside so many without the mutation.
-  using Criterion = std::function<bool(std::uint64_t failures, std::uint64_t usual)>;
+  /// The claim of a group that a mutation makes fail most often, and in how many samples.
+  struct Worst {
+    std::size_t place = 0;
+    std::uint64_t failures = 0;
+  };
 
+  /// Most mutations are clear from a first look at a few samples, and only the suspicious ones get a second.
+  struct Look {
+    std::uint64_t samples = 0;
+    std::uint64_t enough = 0;  ///< Failures for a finding.
+    std::uint64_t suspicious = 0;
+  };
+
+  [[nodiscard]] std::vector<Finding> find(std::span<const Group> groups, std::span<const Mutation> mutations,
+                                          std::initializer_list<Look> looks, bool discounts) const;
   [[nodiscard]] Group group_of(std::vector<std::size_t> places) const;
-  /// Fills in those findings that are missing.
-  void look(const Group& group, std::uint64_t samples, const Criterion& counts, bool needs_usual,
-            std::span<const Mutation> mutations, std::vector<Finding>& findings) const;
+  /// For each of the mutations that `open` lists. If it `discounts`, failures count only beyond those without one.
+  [[nodiscard]] std::vector<Worst> worst_of(const Group& group, std::span<const Mutation> mutations,
+                                            std::span<const std::size_t> open, std::uint64_t samples,
+                                            bool discounts) const;
 
   const Mutants& mutants_;
   sim::Arms arms_;

@@ -68,6 +68,11 @@ class Blame {
       for (const auto& [i, edit] : std::views::enumerate(chunk))
         weigh(edits[edit], runs[2 * i], runs[2 * i + 1], before, after, whole);
     }
+    // Edits that work against each other would otherwise explain more than all of the change.
+    const double sum = std::ranges::fold_left(
+        edits, 0.0, [](double total, const Edit& edit) { return total + edit.explains.value_or(0); });
+    for (Edit& edit : edits)
+      edit.explains = edit.explains.transform([&](double share) { return share / std::max(sum, 1.0); });
     std::ranges::stable_sort(edits, std::greater(),
                              [](const Edit& edit) { return std::pair(edit.has_effect, edit.explains); });
     return edits;

@@ -26,11 +26,15 @@ class LevelReader {
   std::vector<CharacteristicLevels> run() && {
     const model::Model& model = baseline_.model;
     std::vector<expr::Expr> laws;
-    for (const model::Quantity& quantity : model.quantities)
-      laws.push_back(expanded_(quantity.rule.value_or(quantity.rate.value_or(0))));
+    for (const model::Quantity& quantity : model.quantities) {
+      laws.push_back(
+          expanded_(quantity.kind == model::Kind::reaction ? quantity.rule.value_or(0) : quantity.rate.value_or(0)));
+    }
     for (const model::Event& event : model.events) laws.push_back(expanded_(event.trigger));
     for (const expr::Expr& part : expr::parts_of(laws)) {
       if (const std::optional<Monomial> found = combine(part)) monomials_[part.id()] = *found;
+      if (part.op() == expr::Op::add && (has_fixed_term(part.operand(0)) || has_fixed_term(part.operand(1))))
+        with_fixed_term_.insert(part.id());
       if (arity(part.op()) == 2)
         std::ranges::for_each(std::array{0UZ, 1UZ}, [&](std::size_t side) { note(part, side); });
     }
@@ -64,6 +68,9 @@ class LevelReader {
     return Monomial{q, expr::evaluate(part.op(), a->coefficient, b->coefficient), power};
   }
 
+  /// As the denominator 1 + x/K + y/L has.
+  bool has_fixed_term(const expr::Expr& sum) { return !varies_(sum) || with_fixed_term_.contains(sum.id()); }
+
   void note(const expr::Expr& part, std::size_t side) {
     using enum expr::Op;
     const std::optional<Monomial> term = monomial(part.operand(side));
@@ -75,17 +82,16 @@ class LevelReader {
     if (part.op() == equal && !own.exact) own.exact = level;
     if (part.op() == subtract && side == 1 && other.is_number()) own.ceiling = std::min(own.ceiling, level);
     // Where other terms vary, a sum is a balance of fluxes, and its level is only that of the moment.
-    const bool has_number =
-        other.is_number() || (other.op() == add && (other.operand(0).is_number() || other.operand(1).is_number() ||
-                                                    other.operand(0).op() == add));
-    if ((part.op() == add && has_number) || part.op() == less || part.op() == less_equal)
+    if ((part.op() == add && has_fixed_term(other)) || part.op() == less || part.op() == less_equal)
       halves_[term->quantity].push_back(level);
   }
 
   const Baseline& baseline_;
   std::vector<CharacteristicLevels> levels_{baseline_.starts.size()};
   std::map<expr::NodeId, Monomial> monomials_;
+  std::set<expr::NodeId> with_fixed_term_;
   std::map<std::size_t, std::vector<double>> halves_;
+  expr::PartFinder varies_ = expr::dependence_on([this](std::size_t q) { return baseline_.roles.varies[q]; });
   expr::Rewriter at_start_ = expr::substitution([this](std::size_t q) { return baseline_.starts[q]; });
   expr::Rewriter expanded_ = expr::substitution([this](std::size_t q) -> expr::Expr {
     const model::Quantity& quantity = baseline_.model.quantities[q];

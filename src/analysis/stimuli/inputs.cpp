@@ -100,7 +100,7 @@ class InputSearch {
     return values.empty() ? 1 : features::median(std::move(values));
   }
 
-  /// An input without a level of its own, such as a dose, is scaled to bring what it feeds to their levels.
+  /// An input without a level of its own, such as a dose, is scaled to bring the first of what it feeds to its level.
   [[nodiscard]] Size size_of(std::size_t input, std::span<const std::size_t> group) const {
     constexpr double longest_time = 1e9;
     constexpr double most_scaling = 1e9;
@@ -127,7 +127,7 @@ class InputSearch {
       const double scaling = baseline_.levels[q].half.value() / peaks[q];
       if (scaling > 1 / most_scaling && scaling < most_scaling) scalings.push_back(scaling);
     }
-    return scalings.empty() ? Size{tried} : Size{tried * features::median(std::move(scalings)), true};
+    return scalings.empty() ? Size{tried} : Size{tried * std::ranges::min(scalings), true};
   }
 
   [[nodiscard]] double bounded(std::size_t q, double value) const {

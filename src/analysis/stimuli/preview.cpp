@@ -51,7 +51,7 @@ void run_in_order(const sim::Sampler& sampler, const sim::Samples& samples,
 
 Witnesses preview(const Mutants& mutants, const std::shared_ptr<const sim::Engine>& engine,
                   std::span<const Mutation> mutations, const synth::Options& options,
-                  std::span<const features::EnsembleSummary> nominal) {
+                  const std::vector<bool>& is_positive) {
   const features::HorizonChoices choices = features::choose_horizons({{"", engine}}, options.species, options.grid);
   if (!choices.failure.empty()) throw AnalysisError(choices.failure);
   std::vector<sim::View> views;
@@ -86,9 +86,7 @@ Witnesses preview(const Mutants& mutants, const std::shared_ptr<const sim::Engin
   constexpr double undershoot = 0.01;  // Of a species' size. Less is the solver's error.
   const double noise = features::noise_factor * engine->traits().negligible;
   for (const PreviewBand& band : bands) {
-    const logic::Figures& least = nominal[band.species].least;
-    if (band.all.low < -undershoot * band.all.magnitude() - noise && least.level(logic::Measure::min) >= 0 &&
-        least.magnitude() > 0)
+    if (band.all.low < -undershoot * band.all.magnitude() - noise && is_positive[band.species])
       throw AnalysisError(options.species[band.species] + " turns negative");
   }
   std::erase_if(bands, [&](const PreviewBand& band) {

@@ -1,4 +1,5 @@
 #include "propsynth/analysis/stimuli.hpp"
+#include "propsynth/model/select.hpp"
 
 #include <fmt/format.h>
 
@@ -47,8 +48,13 @@ class StimulusSearch {
         stimuli_(stimuli),
         rates_(std::move(rates)),
         mutants_(model, setup, rates_, stimuli.stop),
-        nominal_(synthesis.summaries),
-        open_(tripled(rates_.size())) {}
+
+        open_(tripled(rates_.size())) {
+    for (const features::EnsembleSummary& summary : synthesis.summaries) {
+      const model::Quantity& quantity = model.quantities[observable(model, summary.species).quantity];
+      is_positive_.push_back(quantity.kind == model::Kind::species && summary.least.level(logic::Measure::min) >= 0);
+    }
+  }
 
   /// Returns how many of the rates are exercised in the end.
   std::size_t run() && {
@@ -151,7 +157,8 @@ class StimulusSearch {
     try {
       return Candidate{
           condition,
-          preview(mutants_, mutants_.arms()[0].engine->under(condition.set), open_, fresh_options(), nominal_), family};
+          preview(mutants_, mutants_.arms()[0].engine->under(condition.set), open_, fresh_options(), is_positive_),
+          family};
     } catch (const Error& error) {
       note_failure(condition, error.what());
       return std::nullopt;
@@ -162,6 +169,29 @@ class StimulusSearch {
   [[nodiscard]] synth::Options fresh_options() const {
     synth::Options options = options_;
     options.grid.least_times.clear();
+    return options;
+  }
+
+  /// For only the species in which a candidate shows the open mutations, which keeps the file short.
+  [[nodiscard]] synth::Options for_witnesses(const Candidate& candidate) const {
+    std::set<std::size_t> witnesses;
+    for (const Mutation& mutation : open_) {
+      if (candidate.witnesses.contains(mutation.element)) witnesses.insert(candidate.witnesses.at(mutation.element));
+    }
+    synth::Options options = fresh_options();
+    options.species.assign_range(std::views::transform(witnesses, [&](std::size_t i) { return options_.species[i]; }));
+    options.pairs.clear();
+    return options;
+  }
+
+  /// Without the columns that rules compute from others, unless that leaves none.
+  [[nodiscard]] synth::Options for_states(const Baseline& baseline) const {
+    synth::Options options = fresh_options();
+    const auto is_derived = [&](const std::string& column) {
+      return baseline.roles.of[observable(model_, column).quantity] == model::Role::derived;
+    };
+    if (!std::ranges::all_of(options.species, is_derived) && std::erase_if(options.species, is_derived) > 0)
+      options.pairs.clear();
     return options;
   }
 
@@ -187,12 +217,13 @@ class StimulusSearch {
     for (std::size_t attempts = 0; attempts < most_input_conditions; ++attempts) {
       const std::optional<Candidate> best = take_best(candidates, 0);
       if (!best) return;
-      const bool is_main = is_share(gain_of(*best), main_input_share) && synthesis_.conditions.empty();
-      if (!add(best->condition, fresh_options(), 1) || !is_main) continue;
+      const bool is_main = is_share(gain_of(*best), main_input_share);
+      const bool is_first = synthesis_.conditions.empty();
+      if (!add(best->condition, is_main ? fresh_options() : for_witnesses(*best), 1) || !is_main || !is_first) continue;
       // One size alone cannot tell a greater capacity from a higher affinity.
       const auto other = std::ranges::find(candidates, best->family, &Candidate::family);
       if (other == candidates.end()) continue;
-      add(other->condition, fresh_options(), 0);
+      add(other->condition, for_states(baseline), 0);
       candidates.erase(other);
       ++attempts;
     }
@@ -272,15 +303,7 @@ class StimulusSearch {
          ++attempts) {
       const std::optional<Candidate> best = take_best(candidates, least_nudge_share);
       if (!best) return;
-      std::set<std::size_t> witnesses;
-      for (const Mutation& mutation : open_) {
-        if (best->witnesses.contains(mutation.element)) witnesses.insert(best->witnesses.at(mutation.element));
-      }
-      synth::Options options = fresh_options();
-      options.species.assign_range(
-          std::views::transform(witnesses, [&](std::size_t i) { return options_.species[i]; }));
-      options.pairs.clear();
-      add(best->condition, std::move(options), 1);
+      add(best->condition, for_witnesses(*best), 1);
     }
   }
 
@@ -292,8 +315,8 @@ class StimulusSearch {
   const StimulusOptions& stimuli_;
   std::vector<std::size_t> rates_;
   Mutants mutants_;
-  std::vector<features::EnsembleSummary> nominal_;
-  std::vector<Mutation> open_;  ///< Those that no property notices so far.
+  std::vector<bool> is_positive_;  ///< By species: it is an amount, and not a signed variable.
+  std::vector<Mutation> open_;     ///< Those that no property notices so far.
 };
 
 }  // namespace

@@ -172,6 +172,9 @@ Headline headline(const CheckReport& findings) {
     result.behaviour = "unknown";
     result.text = fmt::format("Changed{}; no qualitative property was checked, so the behaviour may be new",
                               result.shift ? fmt::format(" by up to {:.0f}%", std::ceil(100 * *result.shift)) : "");
+  } else if (failed.empty() && !findings.changes.empty() &&
+             std::ranges::none_of(findings.edits, &analysis::Edit::has_effect)) {
+    result.shift = 0;  // Draws go by id, so a renamed model has other samples of the same population.
   } else if (result.shift > largest_small_shift) {
     result.behaviour = "shifted";
     result.text = shifted_text(check.shifts, *largest);
