@@ -237,7 +237,7 @@ void rename(properties::Document& document, const Renames& given, const model::M
   }
 }
 
-void record_identities(properties::Document& document, const model::Model& model) {
+std::set<std::string> mentioned_in(const properties::Document& document) {
   const Renames none;
   Renamer collect(none);
   properties::Setup setup = document.setup;
@@ -246,7 +246,11 @@ void record_identities(properties::Document& document, const model::Model& model
     std::vector<std::string> read = is_generated(property) ? property.species : columns(logic::parse(property.formula));
     collect(read);
   }
-  std::set<std::string> mentioned = collect.mentioned();
+  return collect.mentioned();
+}
+
+void record_identities(properties::Document& document, const model::Model& model) {
+  std::set<std::string> mentioned = mentioned_in(document);
   document.identities = model::identities_of(model);
   for (const model::Identity& identity : document.identities) {
     if (mentioned.contains(identity.id)) mentioned.insert(identity.compartment);

@@ -96,8 +96,9 @@ std::vector<std::size_t> rows_for(std::span<const Alike> groups, std::size_t mos
 std::size_t add_behaviours(const synth::Synthesis& synthesis, Summaries summaries, std::size_t most_rows,
                            std::string_view time_unit, const SynthesisContext& context, std::string& text) {
   std::vector<Alike> groups = groups_of(summaries, synthesis.behaviours);
-  // Beside chosen conditions, each has room for only the first sentence, and none for what stays still.
-  const bool is_brief = !synthesis.conditions.empty() && !context.shows_all;
+  // Beside chosen inputs, each condition has room for only the first sentence, and none for what stays still.
+  const bool is_brief =
+      std::ranges::contains(synthesis.conditions, sim::Stimulus::input, &sim::Condition::chosen) && !context.shows_all;
   const std::vector<std::string> lines = headlines(groups, time_unit);
   for (const std::string& line : lines | std::views::take(is_brief ? 1 : lines.size())) text += printable(line) + '\n';
   if (is_brief)
@@ -137,9 +138,11 @@ std::string behaviour_lines(const synth::Synthesis& synthesis, std::string_view 
                             const SynthesisContext& context) {
   std::vector<Summaries> conditions = by_condition(synthesis);
   std::size_t left_out = 0;
-  // What follows a nudge is no behaviour of the model.
+  // What follows a nudge is no behaviour of the model, and the reason for a steady state says all there is to it.
   std::erase_if(conditions, [&](Summaries summaries) {
-    return !context.shows_all && chosen_as(synthesis.conditions, summaries[0].condition) == sim::Stimulus::nudge;
+    const std::optional<sim::Stimulus> kind = chosen_as(synthesis.conditions, summaries[0].condition);
+    const bool rests = std::ranges::none_of(summaries, &EnsembleSummary::moves);
+    return !context.shows_all && (kind == sim::Stimulus::nudge || (kind == sim::Stimulus::state && rests));
   });
   // A model that waits for its input has nothing to show without it.
   const auto is_idle = [&](Summaries summaries) {

@@ -43,7 +43,7 @@ struct Rises {
     return {.species = ids, .grid = {.time = 10}, .templates = {shape}, .forced = true};
   }
   [[nodiscard]] std::vector<Change> changes_to(const Rises& after, const Renames& renames = {}) const {
-    return diff({model, arms}, {after.model, after.arms}, options(), renames).changes;
+    return diff({model, arms}, {after.model, after.arms}, options(), {.terms = {renames}}).changes;
   }
   [[nodiscard]] Document synthesized() const {
     Document document{.model = {.sha256 = "0"}, .setup = {.recipe = {.time_given = true}}};
@@ -104,7 +104,8 @@ TEST(Update, RefitsOnlyWhatFailsAndIsNotTheUsersOwn) {
   Document expected = document;
   // A fresh fit of A would differ, though the old one still holds.
   const Rises after{{"A", 1.002}, {"B", 2}, {"C", 2}};
-  EXPECT_THAT(after.updated(document), FieldsAre(ElementsAre("B.sustained"), IsEmpty(), IsEmpty(), IsEmpty()));
+  EXPECT_THAT(after.updated(document),
+              FieldsAre(ElementsAre("B.sustained"), IsEmpty(), IsEmpty(), IsEmpty(), testing::_));
   EXPECT_EQ(document.properties.at(1).extra, expected.properties[1].extra);
   expected.properties[1] = document.properties[1];
   expected.measurements[1] = document.measurements[1];
@@ -119,7 +120,7 @@ TEST(Update, FollowsAddedAndRemovedSpeciesButLeavesADeletedPropertyOut) {
   std::erase_if(document.properties, [](const Property& property) { return property.id == "C.sustained"; });
   const Rises after{{"A"}, {"C"}, {"D", 3}};
   EXPECT_THAT(after.updated(document),
-              FieldsAre(IsEmpty(), ElementsAre("D.sustained"), ElementsAre("B.sustained"), IsEmpty()));
+              FieldsAre(IsEmpty(), ElementsAre("D.sustained"), ElementsAre("B.sustained"), IsEmpty(), testing::_));
   EXPECT_THAT(document.setup.recipe.analysed, ElementsAre("A", "C", "D"));
   EXPECT_EQ(after.checked(document).count(properties::Verdict::holds), 2);
   EXPECT_TRUE(after.updated(document).empty());

@@ -39,7 +39,8 @@ TEST_P(Manual, CommandsWork) {
 INSTANTIATE_TEST_SUITE_P(Pages, Manual,
                          testing::Values("README.md", "docs/tutorial.md", "docs/calibration.md", "docs/statistics.md",
                                          "docs/stochastic.md", "docs/batch.md", "docs/experiments.md",
-                                         "docs/templates.md", "docs/measurements.md"));
+                                         "docs/templates.md", "docs/measurements.md", "docs/stimuli.md",
+                                         "docs/coverage.md"));
 
 }  // namespace
 }  // namespace propsynth::cli

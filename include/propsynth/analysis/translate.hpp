@@ -20,6 +20,9 @@ void rename(properties::Setup& setup, const Renames& renames);
 /// only among those that were `found`.
 void rename(properties::Document& document, const Renames& given, const model::Model& model, const Renames& found = {});
 
+/// The columns that its setup and its properties name, and the words that those are made of.
+std::set<std::string> mentioned_in(const properties::Document& document);
+
 /// Replaces the document's identities by those, in the model, of the quantities that it mentions.
 void record_identities(properties::Document& document, const model::Model& model);
 

@@ -24,12 +24,12 @@ struct CheckedModel {
 struct CheckReport {
   const analysis::Check& check;
   std::span<const analysis::Change> changes;
-  std::span<const analysis::Edit> edits;
   Replay replay;  ///< Optional.
   const analysis::Calibration* calibration = nullptr;
   CheckedModel checked;
   bool shows_all = false;  ///< The terminal gets every failure, however many there are.
   Vocabulary vocabulary = nullptr;
+  std::span<const analysis::Edit> edits;
 };
 
 /// Whether there is a counterexample that is not recorded, and a command to show it.

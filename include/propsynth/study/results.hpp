@@ -41,9 +41,9 @@ struct Verdicts {
   [[nodiscard]] report::CheckReport report() const& {
     return {.check = check,
             .changes = changes,
-            .edits = edits,
             .calibration = calibration ? &*calibration : nullptr,
-            .checked = {model.get(), arms, arms_before}};
+            .checked = {model.get(), arms, arms_before},
+            .edits = edits};
   }
   void report() && = delete;
 };

@@ -1,5 +1,8 @@
 #include "propsynth/analysis/coverage.hpp"
 #include "propsynth/analysis/scope.hpp"
+#include "propsynth/analysis/translate.hpp"
+#include "propsynth/expr/rewrite.hpp"
+#include "propsynth/model/expressions.hpp"
 
 #include <algorithm>
 #include <array>
@@ -37,7 +40,7 @@ void bisect(const Detector& detector, FactorSearches open, const std::function<v
   while (!open.empty()) {
     std::vector<Mutation> mutations;
     for (const FactorSearch* search : open) mutations.push_back(search->at((search->low + search->high) / 2));
-    for (const auto& [search, finding] : std::views::zip(open, detector.suspect(mutations))) {
+    for (const auto& [search, finding] : std::views::zip(open, detector.screen(mutations))) {
       const std::size_t middle = (search->low + search->high) / 2;
       if (finding) search->finding = finding;
       finding ? search->high = middle : search->low = middle + 1;
@@ -47,41 +50,34 @@ void bisect(const Detector& detector, FactorSearches open, const std::function<v
   }
 }
 
-/// Tests each search's own property, or all if it has none, at the factor that lies `back` places before its own.
-/// Moves those that are rejected there, and returns them and the others.
-std::pair<FactorSearches, FactorSearches> test_at(Detector& detector, const FactorSearches& searches,
-                                                  std::size_t back) {
+/// Tests each search's own property at the factor that lies `back` places before its own. Returns those that pass.
+FactorSearches keep_rejected(Detector& detector, const FactorSearches& searches, std::size_t back) {
   std::map<Detector::Finding, FactorSearches> by_property;
   for (FactorSearch* search : searches) {
     if (search->high >= back) by_property[search->finding].push_back(search);
   }
   FactorSearches rejected;
-  FactorSearches others;
   for (const auto& [property, alike] : by_property) {
     std::vector<Mutation> mutations;
     for (const FactorSearch* search : alike) mutations.push_back(search->at(search->high - back));
     for (const auto& [search, finding] : std::views::zip(alike, detector.reject(mutations, property))) {
-      (finding ? rejected : others).push_back(search);
-      if (finding) std::tie(search->finding, search->high) = std::pair(finding, search->high - back);
+      if (!finding && back > 0) continue;
+      search->finding = finding;
+      search->high -= back;
+      if (finding) rejected.push_back(search);
     }
   }
-  return {rejected, others};
+  return rejected;
 }
 
-/// Two samples can err either way, so each factor is moved to where the test itself first rejects a property.
-void confirm(Detector& detector, const FactorSearches& all) {
-  for (FactorSearch* search : all) search->high = std::min(search->high, factor_count - 1);
-  auto [rejected, open] = test_at(detector, all, 0);
-  while (!rejected.empty()) rejected = test_at(detector, rejected, 1).first;
-  for (bool is_first = true; !open.empty(); is_first = false) {
-    std::erase_if(open,
-                  [](const FactorSearch* search) { return !search->finding && search->high + 1 == factor_count; });
-    for (FactorSearch* search : open) {
-      // The property that was suspected gets one more factor to itself, since all of them cost far more.
-      if (!is_first || search->high + 1 == factor_count) search->finding.reset();
-      search->high = std::min(search->high + 1, factor_count - 1);
-    }
-    open = test_at(detector, open, 0).second;
+/// A few samples can err either way, so each factor is moved to where the test itself first rejects a property.
+void confirm(Detector& detector, FactorSearches open) {
+  for (FactorSearch* search : open) search->high = std::min(search->high, factor_count - 1);
+  FactorSearches rejected = keep_rejected(detector, open, 0);
+  while (!rejected.empty()) rejected = keep_rejected(detector, rejected, 1);
+  while (!open.empty()) {
+    std::erase_if(open, [](FactorSearch* search) { return search->finding || ++search->high == factor_count; });
+    keep_rejected(detector, open, 0);
   }
 }
 
@@ -110,6 +106,39 @@ std::vector<std::size_t> list_elements(const model::Model& model, Coverage& resu
   return quantities;
 }
 
+/// By constant: the reaction whose rate it multiplies, if nothing else reads it. To change the one is to change the
+/// other.
+std::map<std::size_t, std::size_t> plain_factors(const model::Model& model, const properties::Document& document) {
+  std::vector<expr::Expr> roots = equations_of(model);
+  roots.append_range(event_expressions_of(model));
+  std::vector<std::size_t> uses(model.graph->size());
+  const auto use = [&](const expr::Expr& part) { uses[part.id()] += part.is_number() ? 0 : 1; };
+  std::ranges::for_each(roots, use);
+  for (const expr::Expr& part : expr::parts_of(roots)) {
+    for (std::size_t i = 0; i < arity(part.op()); ++i) use(part.operand(i));
+  }
+  // A constant that an experiment or an event sets, or that a formula reads, is more than a factor.
+  const std::set<std::string> mentioned = mentioned_in(document);
+  const model::Roles roles = find_roles(model);
+  const auto is_plain = [&](std::size_t q) {
+    const model::Quantity& quantity = model.quantities[q];
+    return quantity.kind == model::Kind::parameter && roles.of[q] == model::Role::constant &&
+           !mentioned.contains(quantity.id);
+  };
+  std::map<std::size_t, std::size_t> reactions;
+  for (const std::size_t reaction : changeable_rates(model, false)) {
+    for (std::vector factors{model.quantities[reaction].rule.value_or(0)}; !factors.empty();) {
+      const expr::Expr part = factors.back();
+      factors.pop_back();
+      if (part.is_number() || uses[part.id()] != 1) continue;
+      if (part.op() == expr::Op::multiply) factors.push_back(part.operand(1));
+      if (part.op() == expr::Op::multiply || part.op() == expr::Op::divide) factors.push_back(part.operand(0));
+      if (part.op() == expr::Op::variable && is_plain(part.index())) reactions[part.index()] = reaction;
+    }
+  }
+  return reactions;
+}
+
 }  // namespace
 
 const Detection* Element::finest() const {
@@ -132,10 +161,15 @@ Coverage coverage(const model::Model& model, const Check& check, const std::stop
   std::vector<Result> holding;
   for (const Result& next : check.results) next.holds() ? holding.push_back(next) : result.failing.push_back(next.id);
 
-  const Mutants mutants(model, check.setup, quantities, stop);
+  const properties::Document document{
+      .setup = check.setup, .properties = {std::from_range, std::views::transform(holding, &Result::property)}};
+  std::map<std::size_t, std::size_t> same_as = plain_factors(model, document);
+  std::vector<std::size_t> mutated;
+  std::ranges::copy_if(quantities, std::back_inserter(mutated), [&](std::size_t q) { return !same_as.contains(q); });
+  const Mutants mutants(model, check.setup, mutated, stop);
   Detector detector(mutants, mutants.arms(), std::move(holding), check.test);
   std::vector<FactorSearch> searches;
-  for (std::size_t i = 0; i < quantities.size(); ++i)
+  for (std::size_t i = 0; i < mutated.size(); ++i)
     searches.append_range(std::array<FactorSearch, 2>{{{i, &factors_down}, {i, &factors_up}}});
   FactorSearches all;
   for (FactorSearch& search : searches) all.push_back(&search);
@@ -145,11 +179,15 @@ Coverage coverage(const model::Model& model, const Check& check, const std::stop
   });
   confirm(detector, all);
 
-  for (const FactorSearch& search : searches) {
-    Element& element = result.elements[search.element];
-    if (search.finding)
-      (search.factors == &factors_up ? element.up : element.down) =
-          Detection{search.at(search.high).factor, detector.result(*search.finding).id};
+  const auto detection = [&](const FactorSearch& search) {
+    return search.finding.transform([&](std::size_t place) {
+      return Detection{search.at(search.high).factor, detector.result(place).id};
+    });
+  };
+  for (const auto& [element, q] : std::views::zip(result.elements, quantities)) {
+    const auto place = std::ranges::find(mutated, same_as.contains(q) ? same_as[q] : q) - mutated.begin();
+    element.down = detection(searches[2 * place]);
+    element.up = detection(searches[2 * place + 1]);
   }
   return result;
 }

@@ -82,10 +82,6 @@ std::vector<Detector::Finding> Detector::screen(std::span<const Mutation> mutati
   return find(by_arm_, mutations, {{.samples = 2, .enough = 2, .suspicious = 1}, {.samples = 12, .enough = 3}}, true);
 }
 
-std::vector<Detector::Finding> Detector::suspect(std::span<const Mutation> mutations) const {
-  return find(by_arm_, mutations, {{.samples = 2, .enough = 1}}, true);
-}
-
 std::vector<Detector::Finding> Detector::reject(std::span<const Mutation> mutations, Finding only) {
   const std::uint64_t samples = test_.least_samples;
   std::uint64_t enough = 1;

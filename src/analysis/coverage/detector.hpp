@@ -21,8 +21,6 @@ class Detector {
 
   /// Finds a property that fails in a good part of a few samples.
   [[nodiscard]] std::vector<Finding> screen(std::span<const Mutation> mutations) const;
-  /// Finds one that fails in either of two samples.
-  [[nodiscard]] std::vector<Finding> suspect(std::span<const Mutation> mutations) const;
   /// Finds one that the test rejects at its first look, among all or only one.
   std::vector<Finding> reject(std::span<const Mutation> mutations, Finding only = {});
 

@@ -256,8 +256,7 @@ class StimulusSearch {
   void add_multistability(const OtherAttractor& found) {
     if (!std::ranges::contains(options_.templates, "qualitative", &synth::Template::kind)) return;
     const sim::Condition& condition = synthesis_.conditions.back();
-    const logic::Term own = logic::measurement(logic::Measure::final, logic::quantity(found.species), {});
-    const std::string here = logic::print(own);
+    const std::string here = fmt::format("final({})", logic::print(logic::quantity(found.species)));
     const std::string formula =
         fmt::format("abs({0} - {0}@{1}) > 0.05*(abs({0}) + abs({0}@{1}))", here, sim::nominal_name);
     properties::Property property{.id = fmt::format("{}.{}@{}", found.species, multistable_id, condition.name),

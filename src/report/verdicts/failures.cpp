@@ -22,7 +22,9 @@ constexpr double collapse = 0.05;
 
 bool is_qualitative(const Result* result) { return result->property.kind == "qualitative"; }
 
-enum class Gravity : std::uint8_t { missing, unintegrable, collapsed, new_behaviour, shifted };
+bool is_multistability(const Result* result) { return result->property.template_id == analysis::multistable_id; }
+
+enum class Gravity : std::uint8_t { missing, unintegrable, lost_state, collapsed, new_behaviour, shifted };
 
 Gravity gravity_of(const FailedSpecies& species) {
   const auto is_absent = [&](const Result* result) {
@@ -30,6 +32,7 @@ Gravity gravity_of(const FailedSpecies& species) {
   };
   if (std::ranges::any_of(species.failed, is_absent)) return Gravity::missing;
   if (species.failed[0]->has_failed_sample) return Gravity::unintegrable;
+  if (is_multistability(species.failed[0])) return Gravity::lost_state;
   if (species.shift != nullptr && species.shift->growth() < collapse) return Gravity::collapsed;
   // What is said of a species that the model lacks has not been tested.
   return is_qualitative(species.failed[0]) && species.failed[0]->evidence.samples > 0 ? Gravity::new_behaviour
@@ -42,6 +45,7 @@ std::string grave_words(const FailedSpecies& species) {
     case Gravity::missing: return "is missing from the model";
     case Gravity::unintegrable: return "can no longer be integrated";
     case Gravity::collapsed: return "has all but vanished";
+    case Gravity::lost_state:
     case Gravity::new_behaviour: return analysis::loss_of(species.failed[0]->property);
     default: return "";
   }
@@ -127,9 +131,11 @@ std::vector<FailedSpecies> failed_species(const CheckReport& findings) {
       all[place->second].shift = &shift;
   }
   std::erase_if(all, [](const FailedSpecies& species) { return species.failed.empty(); });
-  for (FailedSpecies& species : all)
+  for (FailedSpecies& species : all) {
     std::ranges::stable_partition(
         species.failed, [](const Result* result) { return is_qualitative(result) && result->evidence.samples > 0; });
+    std::ranges::stable_partition(species.failed, is_multistability);
+  }
   std::ranges::stable_sort(all, {}, [](const FailedSpecies& species) {
     const Gravity gravity = gravity_of(species);
     // All collapses are near 100%, so the species that had most to lose comes first.
