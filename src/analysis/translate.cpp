@@ -252,6 +252,7 @@ std::set<std::string> mentioned_in(const properties::Document& document) {
 void record_identities(properties::Document& document, const model::Model& model) {
   std::set<std::string> mentioned = mentioned_in(document);
   document.identities = model::identities_of(model);
+  document.values_digest = digest_of_values(model);
   for (const model::Identity& identity : document.identities) {
     if (mentioned.contains(identity.id)) mentioned.insert(identity.compartment);
   }

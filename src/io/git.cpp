@@ -39,7 +39,7 @@ class Capture {
 
 std::string read_from_git(const std::string& object) {
   // No protocol is allowed, since a partial clone would fetch a missing file.
-  std::vector<std::string> words{"env", "GIT_ALLOW_PROTOCOL=", "git", "cat-file", "blob", "--end-of-options", object};
+  std::vector<std::string> words{"env", "GIT_ALLOW_PROTOCOL=", "git", "cat-file", "blob", object};
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
@@ -58,8 +58,10 @@ std::string read_from_git(const std::string& object) {
   if (status == 0) return output.text();
 
   const std::string cause = error != 0 ? std::strerror(error) : boost::trim_copy(errors.text());
-  throw InputError(fmt::format("{}: there is no such file, and git cannot find it as REVISION:PATH: {}", object,
-                               boost::replace_all_copy(cause, "\n", " ")));
+  throw InputError(
+      fmt::format("{}: there is no such file, and git cannot find it as REVISION:PATH, where a path counts from the "
+                  "root of the repository unless it starts with ./ ({})",
+                  object, boost::replace_all_copy(cause, "\n", " ")));
 }
 
 }  // namespace propsynth::io

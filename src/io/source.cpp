@@ -44,8 +44,8 @@ Source::Source(fs::path file, Listener before_neighbour)
     : file_(std::move(file)), before_neighbour_(std::move(before_neighbour)) {
   const std::string given = file_.string();
   const std::size_t colon = given.find(':');
-  if (std::error_code ignored;
-      colon != std::string::npos && !given.starts_with('/') && !given.contains("://") && !exists(file_, ignored)) {
+  if (std::error_code ignored; colon != std::string::npos && !given.starts_with('/') && !given.starts_with('-') &&
+                               !given.contains("://") && !exists(file_, ignored)) {
     file_ = given.substr(colon + 1);
     // Git takes a path from the repository's root unless it starts with a dot, which `resolve` would drop.
     revision_ = given.substr(0, colon + 1) + (file_.native().starts_with("./") ? "./" : "");

@@ -92,7 +92,13 @@ class Matcher {
 
  private:
   void pair(const std::string& from, const std::string& to) {
-    if (!known_.contains(from) && revised_.find(to) && taken_.insert(to).second) known_[from] = found_[from] = to;
+    const std::optional<std::size_t> q = revised_.find(to);
+    if (known_.contains(from) || !q) return;
+    // Two different substances are not one, whatever place they have.
+    const std::string& annotation = std::ranges::find(old_, from, &Identity::id)->annotation;
+    const std::string& fresh = revised_.quantities[*q].annotation;
+    if (!annotation.empty() && !fresh.empty() && annotation != digest_text(colour_of(fresh))) return;
+    if (taken_.insert(to).second) known_[from] = found_[from] = to;
   }
 
   std::span<const Identity> old_;
@@ -172,8 +178,12 @@ Renames find_renames(const Model& old, const Model& revised, const Renames& give
   return matcher.found();
 }
 
-std::map<std::string, double> find_unit_changes(std::span<const Identity> old, const Model& revised,
-                                                const Renames& renames) {
+std::string digest_of_values(const Model& model) {
+  return digest_text(std::ranges::fold_left(colours_of(model, {}, 1, true), Colour{0}, std::plus()));
+}
+
+std::map<std::string, double> find_unit_changes(std::span<const Identity> old, std::string_view old_values,
+                                                const Model& revised, const Renames& renames) {
   std::map<std::string, double> factors;
   int votes = 0;
   for (const Identity& identity : old) {
@@ -189,7 +199,19 @@ std::map<std::string, double> find_unit_changes(std::span<const Identity> old, c
     if (std::isnormal(ratio) && ratio > 0)
       votes += std::abs(std::log(ratio / factor)) < std::abs(std::log(ratio)) ? 1 : -1;
   }
-  if (votes < 0) factors.clear();
+  if (factors.empty() || votes < 0 || old_values == digest_of_values(revised)) return {};
+  const auto pass_on = [&](const Quantity& target, const Expr& value) {
+    for (const std::size_t q : expr::variables_in(value)) {
+      const Quantity& dose = revised.quantities[q];
+      if (factors.contains(target.id) && dose.kind == Kind::parameter && dose.si_unit.empty() &&
+          stated_value(dose) == 0)
+        factors.emplace(dose.id, factors[target.id]);
+    }
+  };
+  for (const Quantity& quantity : revised.quantities) pass_on(quantity, quantity.initial.value_or(0));
+  for (const Event& event : revised.events) {
+    for (const auto& [target, value] : event.assignments) pass_on(revised.quantities[target], value);
+  }
   return factors;
 }
 

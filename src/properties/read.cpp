@@ -312,6 +312,7 @@ Document read_document(const Field& root) {
   document.identities = list(root, "quantity_identities", read_identity);
   if (const auto model = root.find("model")) {
     document.model = {optional_text(*model, "id"), optional_text(*model, "file"), optional_text(*model, "sha256")};
+    document.values_digest = optional_text(*model, "values");
   }
   if (const auto setup = root.find("setup")) document.setup = read_setup(*setup);
   std::set<std::string> ids;

@@ -171,6 +171,7 @@ std::string to_json(const Document& document) {
             {"setup", document.setup},
             {"properties", Json::array()},
             {"skipped", Json::array()}};
+  put_unless_empty(json["model"], "values", document.values_digest);
   put_unless_empty(json["setup"], "synthesis", recipe_json(document.setup));
   for (const Property& property : document.properties) json["properties"].push_back(property_json(property));
   for (const Skipped& skipped : document.skipped) {

@@ -44,12 +44,16 @@ std::string coverage_totals(const CoverageReport& report) {
   const analysis::Coverage& coverage = report.coverage;
   if (coverage.guarded() == 0)
     return "The properties guard nothing: they hold with any one reaction or constant changed tenfold.";
-  const auto is_tight = [](const Element& element) { return looseness(element) <= std::log(2); };
+  const auto is_tight = [](const Element& element) {
+    return element.down && element.up && 2 * element.down->factor >= 1 && element.up->factor <= 2;
+  };
   return fmt::format(
-      "The properties guard {} of {} reactions and constants ({}%), {} of them within a factor of 2{}.",
+      "The properties guard {} of {} reactions and constants ({}%), {} of them both ways within a factor of 2{}.",
       coverage.guarded(), coverage.elements.size(), std::floor(100 * coverage.covered()),
       std::ranges::count_if(coverage.elements, is_tight),
-      report.passes() ? "" : fmt::format("; at least {:g}% must be guarded", 100 * report.least.value_or(0)));
+      coverage.covered() >= report.least.value_or(0)
+          ? ""
+          : fmt::format("; at least {:g}% must be guarded", 100 * report.least.value_or(0)));
 }
 
 std::vector<std::string> coverage_notes(const analysis::Coverage& coverage) {
@@ -60,8 +64,8 @@ std::vector<std::string> coverage_notes(const analysis::Coverage& coverage) {
   if (!coverage.inert.empty())
     notes.push_back(fmt::format("Constants that are 0 or act on nothing are not counted: {}.", some(coverage.inert)));
   if (!coverage.failing.empty())
-    notes.push_back(
-        fmt::format("Properties that fail on the model as it is are not used: {}.", some(coverage.failing)));
+    notes.push_back(fmt::format("The check fails on the model as it is, and these properties are not used: {}.",
+                                some(coverage.failing)));
   return notes;
 }
 

@@ -8,6 +8,20 @@
 
 namespace propsynth::report {
 
+namespace {
+
+/// The first few, unless its name or its reason gives them.
+std::string values_of(const sim::Condition& condition) {
+  constexpr std::size_t most_values = 3;
+  if (condition.name.contains('=') || condition.chosen == sim::Stimulus::state) return "";
+  std::vector<std::string> items;
+  for (const auto& [id, value] : condition.set | std::views::take(most_values))
+    items.push_back(fmt::format("{}={}", id, value));
+  return fmt::format(" ({}{})", fmt::join(items, ", "), condition.set.size() > most_values ? ", …" : "");
+}
+
+}  // namespace
+
 std::string multistability_line(std::span<const sim::Condition> conditions) {
   const auto others = std::ranges::count(conditions, sim::Stimulus::state, &sim::Condition::chosen);
   if (others == 0) return "";
@@ -25,7 +39,7 @@ std::vector<std::string> stimulus_lines(const synth::Synthesis& synthesis, Vocab
                     ':');
   }
   for (const sim::Condition& condition : synthesis.conditions | std::views::drop(1))
-    lines.push_back(fmt::format("  {}: {}.", condition.name, condition.reason));
+    lines.push_back(fmt::format("  {}{}: {}.", condition.name, values_of(condition), condition.reason));
   const properties::Exercise counts = synthesis.exercise.value_or(properties::Exercise{});
   if (counts.noticed == counts.tried) return lines;
   for (const auto& [name, cause] : synthesis.rejected | std::views::take(most_rejected))

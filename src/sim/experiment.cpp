@@ -1,4 +1,7 @@
 #include "propsynth/sim/experiment.hpp"
+#include "propsynth/expr/rewrite.hpp"
+#include "propsynth/model/expressions.hpp"
+#include "propsynth/model/identity.hpp"
 
 #include <fmt/format.h>
 
@@ -23,6 +26,19 @@ void drop_idle_clamps(const model::Model& model, Protocol& setup) {
     return model.quantities[held.quantity].kind == model::Kind::species && held.size_power(model) == 0 && rule &&
            rule->is(clamp.second);
   });
+}
+
+/// In a value of 1 for a species. Not a number if that depends on the unit that it is counted by, or on a computed
+/// size.
+double molecules_in_one(const model::Model& model, const Protocol& setup, const model::Observable& target) {
+  const model::Quantity& species = model.quantities[target.quantity];
+  const auto has_other_unit = [&](const model::Quantity& other) {
+    return other.kind == model::Kind::species && other.molecules != species.molecules;
+  };
+  if (std::ranges::any_of(model.quantities, has_other_unit)) return NAN;
+  const bool is_amount = species.is_amount == (target.size_power(model) == 0);
+  return setup.molecules.value_or(1) *
+         (is_amount ? 1 : stated_value(model.quantities[species.compartment]).value_or(NAN));
 }
 
 }  // namespace
@@ -51,6 +67,36 @@ std::vector<Arms> sharing_horizons(const Arms& arms, std::span<const Condition> 
   std::vector<Arms> groups;
   for (const Arm& arm : arms) groups.push_back({arm});
   return groups;
+}
+
+std::vector<std::string> idle_changes(const model::Model& model, const Protocol& setup,
+                                      std::span<const Condition> conditions, double horizon) {
+  constexpr double slight_rounding = 0.01;
+  std::set<TimedChange> changes;
+  for (const Protocol& next : setups_of(setup, conditions)) changes.insert_range(next.at);
+  if (changes.empty()) return {};
+  std::vector<Expr> laws = event_expressions_of(model);
+  laws.append_range(model.algebraic_rules);
+  for (const model::Quantity& quantity : model.quantities)
+    laws.append_range(std::array{quantity.rule.value_or(0), quantity.rate.value_or(0), quantity.conversion});
+  const std::vector<std::size_t> read = expr::variables_in(laws);
+  std::vector<std::string> lines;
+  for (const TimedChange& change : changes) {
+    const std::string subject = fmt::format("the change of {} at {}", change.id, change.time);
+    const model::Observable target = observable(model, change.id);
+    const model::Quantity& quantity = model.quantities[target.quantity];
+    if (change.time > horizon) lines.push_back(subject + " comes after the horizon");
+    if (quantity.kind == model::Kind::parameter && !quantity.rate && !std::ranges::binary_search(read, target.quantity))
+      lines.push_back(subject + " acts on nothing, since the model does not read it after time 0");
+    if (!setup.stochastic || quantity.kind != model::Kind::species || !quantity.reacts()) continue;
+    const double count = molecules_in_one(model, setup, target) * change.value;
+    if (std::abs(std::round(count) - count) <= slight_rounding * std::abs(count) || std::isnan(count)) continue;
+    const std::string text =
+        fmt::format("{} is {:.3g} molecules, which are rounded to {}", subject, count, std::round(count));
+    if (std::round(count) == 0) throw InputError(text, {{Setting::molecules, "counts more finely"}});
+    lines.push_back(text);
+  }
+  return lines;
 }
 
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,

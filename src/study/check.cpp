@@ -49,7 +49,8 @@ class StoredCheck {
           "an update would lose the stored conditions' values, which a value that is set or clamped replaces",
           {{Setting::set}, {Setting::clamp}});
     analysis::Check check = run();
-    analysis::Update update = analysis::update(document_, check, experiment_.model(), experiment_.arms(),
+    drop_lost_states(check);
+    analysis::Update update = analysis::update(document_, check, experiment_.model(), arms_,
                                                [&] { return synthesis_options(Synthesizer(synthesis), listener_); });
     document_.model = experiment_.document().model;
     update.removed.append_range(dropped_);
@@ -60,7 +61,9 @@ class StoredCheck {
           analysis::exercise(experiment_.model(), document_, listener_.stop);
       analysis::record_identities(document_, experiment_.model());
     }
-    return {experiment_.verdicts(std::move(check)), std::move(document_), std::move(update), is_restated};
+    Verdicts verdicts = experiment_.verdicts(std::move(check));
+    verdicts.arms = arms_;
+    return {std::move(verdicts), std::move(document_), std::move(update), is_restated};
   }
 
   [[nodiscard]] analysis::Coverage coverage() const {
@@ -92,7 +95,7 @@ class StoredCheck {
                        {{Setting::species}, {Setting::kind}});
     selected.model = experiment_.document().model;
     analysis::Check check =
-        analysis::check(experiment_.arms(), selected,
+        analysis::check(arms_, selected,
                         {.time = settings_.time ? document_.setup.time : std::nullopt,
                          .points = settings_.points,
                          .test = options_.test,
@@ -105,7 +108,7 @@ class StoredCheck {
     return check;
   }
 
-  /// Returns whether any unit has changed.
+  /// Returns whether any stored value was converted or moved.
   bool restate(const model::Traces& source) {
     const std::vector<properties::Property> formulas = analysis::from_formulas(options_.formulas);
     if (document_.properties.empty() && formulas.empty())
@@ -116,13 +119,15 @@ class StoredCheck {
     if (source.runs.empty()) {
       const auto [factor, time_warning] = analysis::adopt_time_unit(document_, source.model);
       const std::string unit_warning = analysis::adopt_units(
-          document_, find_unit_changes(document_.identities, source.model,
+          document_, find_unit_changes(document_.identities, document_.values_digest, source.model,
                                        analysis::Correspondence{options_.renames, found_}.renames()));
       for (const std::string& warning : {time_warning, unit_warning}) {
         if (!warning.empty()) warnings_.push_back(warning);
       }
       is_converted = factor != 1 || !unit_warning.empty();
       drop_misfits(source.model);
+      is_converted |= analysis::keep_totals(document_.setup.conditions, source.model,
+                                            settings_.applied_to(document_.setup, source.model).population);
     }
     analysis::require_quantities(source.model, formulas);
     document_.properties.append_range(formulas);
@@ -138,6 +143,24 @@ class StoredCheck {
       if (!why.empty() && is_asked) misfits_.push_back(analysis::misfit_result(condition, why));
       return !why.empty();
     });
+  }
+
+  /// Refitting under such a condition would describe a state that is no longer there.
+  void drop_lost_states(analysis::Check& check) {
+    std::set<std::string> lost;
+    for (const analysis::Result& result : check.results) {
+      if (result.property.template_id == analysis::multistable_id && !result.holds() &&
+          lost.insert(result.property.condition).second)
+        listener_.warn(
+            fmt::format("the condition {} no longer reaches a second stable state, and is dropped; to search for one, "
+                        "synthesize again",
+                        result.property.condition));
+    }
+    dropped_.append_range(
+        analysis::drop_stimuli(document_, [&](const sim::Condition& next) { return lost.contains(next.name); }));
+    std::erase_if(arms_, [&](const sim::Arm& arm) { return lost.contains(arm.condition); });
+    std::erase_if(check.results,
+                  [&](const analysis::Result& result) { return lost.contains(result.property.condition); });
   }
 
   /// A misspelt condition would otherwise pass by checking nothing.
@@ -173,6 +196,7 @@ class StoredCheck {
   bool is_converted_;
   std::vector<std::string> columns_;
   Experiment experiment_;
+  sim::Arms arms_ = experiment_.arms();
   properties::Setup stored_setup_;
 };
 

@@ -75,6 +75,8 @@ std::vector<sim::TimedChange> parse_timed_changes(std::string_view text) {
   for (const std::string& item : parts(text.substr(colon + 1), ",")) {
     const auto [left, value] = parse_assignment(item);
     sim::TimedChange& change = changes.emplace_back(timing);
+    if (left.ends_with('*') || left.ends_with('/'))
+      throw InputError(fmt::format("expected =, += or -=, found '{:.60}'", item));
     change.adds = left.ends_with('+') || left.ends_with('-');
     change.id = boost::trim_copy(left.substr(0, left.size() - (change.adds ? 1 : 0)));
     change.value = (left.ends_with('-') ? -1 : 1) * parse_number(value, limits::finite);

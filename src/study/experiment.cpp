@@ -52,6 +52,8 @@ Experiment::Experiment(std::shared_ptr<const model::Traces> source, const Settin
   } else {
     replay(settings);
   }
+  const double horizon = settings.time ? setup_.time.value() : HUGE_VAL;
+  std::ranges::for_each(sim::idle_changes(model(), setup_.population, setup_.conditions, horizon), listener.warn);
   arms_ = sim::cancellable(std::move(arms_), listener.stop);
 }
 

@@ -76,16 +76,21 @@ properties::Setup Settings::applied_to(properties::Setup stored, const model::Mo
   population.vary = vary.value_or(population.vary);
   population.vary_parameters = vary_parameters.value_or(population.vary_parameters);
   for (const auto& [id, spread] : spreads) population.spreads[id] = spread;
-  // A stored dose that is typed again is the same dose, as a value that is set again is the same value.
+  // As a value that is set replaces the stored one, so do the changes of a quantity.
   const sim::Condition given = in_model_time(interventions, model);
-  std::erase_if(population.at, [&](const sim::TimedChange& change) { return std::ranges::contains(given.at, change); });
+  std::erase_if(population.at, [&](const sim::TimedChange& change) {
+    return std::ranges::contains(given.at, change.id, &sim::TimedChange::id);
+  });
   population = population.under(given);
   population.equilibrate |= equilibrate;
   for (const auto& [id, value] : before) population.before[id] = value;
   if (!population.equilibrate && !before.empty())
     throw InputError("these values are for a run to the steady state, and none is asked for",
                      {at_fault(Setting::before), {Setting::equilibrate}});
-  for (sim::Condition& condition : stored.conditions) condition.make_way_for(interventions);
+  // Another stable state is a start of its own, on the totals that the values which are set give it.
+  for (sim::Condition& condition : stored.conditions)
+    condition.make_way_for(condition.chosen == sim::Stimulus::state ? sim::Condition{.clamp = interventions.clamp}
+                                                                    : interventions);
 
   std::vector<sim::Condition> asked;
   for (const sim::Condition& condition : conditions) asked.push_back(in_model_time(condition, model));

@@ -68,10 +68,10 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
   return *value;
 }
 
-double parse_fraction(std::string_view text) {
+double parse_fraction(std::string_view text, std::string_view expected) {
   text = trimmed(text);
   const double fraction = to_share(text).value_or(-1);
-  if (!limits::spread.admits(fraction)) refuse(text, "a spread such as 5% or 0.05, of at most 100%");
+  if (!limits::spread.admits(fraction)) refuse(text, fmt::format("{}, of at most 100%", expected));
   return fraction;
 }
 

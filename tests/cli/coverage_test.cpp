@@ -25,7 +25,7 @@ std::string two_decays() {
 TEST_F(CoverageCommand, FactorsAreThoseOfTheClosedForm) {
   write("m.xml", two_decays());
   // The half time is ln(2)/a, so this holds for a from 0.77 to 1.39.
-  write("p.txt", "half: 0.5 < half_time[0,50](A) < 0.9\nwrong: G<=1 (B > 5)\n");
+  write("p.txt", "half: 0.5 < half_time[0,50](A) < 0.9\n");
   const json found = json::parse(output_of("propsynth coverage m.xml p.txt --markdown c.md --report c.html"));
   for (const char* id : {"a", "r1"}) {
     const json element = property_of(found, id, "elements");
@@ -36,14 +36,17 @@ TEST_F(CoverageCommand, FactorsAreThoseOfTheClosedForm) {
   EXPECT_TRUE(property_of(found, "b", "elements")["up"].is_null());
   EXPECT_EQ(found["covered"], 0.5);
   EXPECT_EQ(found["inert"], json::array({"unused"}));
-  EXPECT_EQ(found["failing"], json::array({"wrong"}));
   EXPECT_THAT(read("c.md"), HasSubstr("| b | constant | none | none | nothing |"));
   EXPECT_THAT(read("c.html"), HasSubstr("guard 2 of 4"));
   EXPECT_EQ(shell("propsynth coverage m.xml p.txt --least 50%").status, 0);
   EXPECT_EQ(shell("propsynth coverage m.xml p.txt --least 51%").status, 1);
+  const Outcome broken = shell("echo 'wrong: G<=1 (B > 5)' >>p.txt && propsynth coverage m.xml p.txt");
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_EQ(json::parse(broken.out)["failing"], json::array({"wrong"}));
 }
 
 TEST_F(CoverageCommand, ACheckFailsAtEachFactorOnThePropertyNamed) {
+  copy_model("absorption.xml");
   output_of("propsynth absorption.xml -o p.json");
   const json found = json::parse(output_of("propsynth coverage absorption.xml p.json"));
   EXPECT_EQ(found, json::parse(output_of("propsynth coverage absorption.xml p.json --threads 1")));

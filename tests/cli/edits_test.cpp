@@ -118,11 +118,44 @@ TEST_F(Edits, DeclaredUnitsAreConvertedUnlessOnlyTheDeclarationChanged) {
   write("micro.xml", in_moles(model(1e-3), -6));
   write("relabelled.xml", in_moles(model(1), -6));
   write("wrong.xml", in_moles(model(2e-3), -6));
-  EXPECT_TRUE(json::parse(output_of("propsynth diff nano.xml micro.xml"))["edits"].empty());
+  for (const json& edit : json::parse(output_of("propsynth diff nano.xml micro.xml"))["edits"])
+    EXPECT_EQ(edit["kind"], "conversion");
   output_of("propsynth nano.xml --at '3: A+=50' -o p.json");
   output_of("propsynth check micro.xml p.json");
   output_of("propsynth check relabelled.xml p.json");
   EXPECT_EQ(shell("propsynth check wrong.xml p.json").status, 1);
+}
+
+TEST_F(Edits, AChosenDoseIsConvertedWithWhatItFills) {
+  const auto model = [](double scale) {
+    return Sbml()
+        .species("A", 0)
+        .parameter("dose", 0)
+        .initially("A", "dose")
+        .parameter("K", 30 * scale)
+        .reaction({{"A", 1}}, {}, "K*A/(K + A)");
+  };
+  write("nano.xml", in_moles(model(1), -9));
+  write("micro.xml", in_moles(model(1e-3), -6));
+  write("relabelled.xml", in_moles(model(1), -6));
+  output_of(
+      "propsynth nano.xml -o p.json && propsynth check micro.xml p.json && propsynth check relabelled.xml p.json");
+}
+
+TEST_F(Edits, ABriefTransientAndTheOrderOfEventsAreBlamed) {
+  const auto transient = [](double k) {
+    return conversion("A", "B", "k", k).reaction({{"B", 1}}, {}, "1000*B").text();
+  };
+  write("old.xml", transient(1000));
+  write("new.xml", transient(3000));
+  EXPECT_EQ(json::parse(shell("propsynth diff old.xml new.xml --time 100").out)["edits"][0]["explains"], 1);
+  write("old.xml",
+        conversion("A", "B", "k", 1).event("time >= 2", {{"A", "50"}}).event("time >= 2", {{"A", "500"}}).text());
+  write("new.xml",
+        conversion("A", "B", "k", 1).event("time >= 2", {{"A", "500"}}).event("time >= 2", {{"A", "50"}}).text());
+  const json edit = json::parse(shell("propsynth diff old.xml new.xml").out)["edits"].at(0);
+  EXPECT_EQ(edit["id"], "order of events");
+  EXPECT_EQ(edit["explains"], 1);
 }
 
 TEST_F(Edits, EitherSideMayBeARevisionInGit) {

@@ -41,7 +41,7 @@ TEST_F(LinkedCells, FollowARevisionAlsoFromAStoredFile) {
 TEST_F(LinkedCells, AreRenamed) {
   write("renamed.xml", growth("feed", 2));
   output_of("propsynth old.xml --conditions c.tsv -o p.json");
-  EXPECT_THAT(shell("propsynth check renamed.xml p.json").err, HasSubstr("'fed', which the model does not have"));
+  EXPECT_THAT(shell("propsynth check renamed.xml p.json").err, HasSubstr("Renamed: fed → feed."));
   output_of("propsynth diff old.xml renamed.xml --conditions c.tsv --rename fed=feed");
   output_of("propsynth check renamed.xml p.json --rename fed=feed --update && propsynth check renamed.xml p.json");
 }

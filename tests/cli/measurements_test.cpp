@@ -199,7 +199,7 @@ TEST_F(Measuring, ChangesOneLineForEachRefittedProperty) {
   const std::string refitted = told("check mapk.xml p.json --update --set V1=2.7", 0);
   const int count = std::stoi(refitted.substr(refitted.find("refitted ") + 9));
   const int species = 8;
-  const int setup_lines = 3;
+  const int setup_lines = 4;
   EXPECT_LE(std::stoi(shell("diff old.json p.json | grep -c '^>'").out), count + species + setup_lines);
 }
 

@@ -29,6 +29,7 @@ TEST_F(Protocols, DosesAndWashOutFollowTheClosedForm) {
   EXPECT_NEAR(last_of("--time 30 --at '12 every 12: A+=100'")[1], dosed, 1e-4);
   EXPECT_NEAR(last_of("--time 60 --at '5: k=0'")[1], 100 * std::exp(-0.5), 1e-4);
   EXPECT_NEAR(last_of("--time 10 --at '0: A=1, A+=2' --at '0: A-=1'")[1], 2 * std::exp(-1), 1e-6);
+  EXPECT_EQ(last_of("--time 1 --set k=0 --at '0.1 every 0.1: A+=1' --at '0.3: A=0'")[1], 7);
   EXPECT_NEAR(last_of("--time 30 --at '12 every 12: A+=100' --engine ssa --samples 2000 --summary")[1], dosed, 0.6);
 }
 
@@ -47,9 +48,9 @@ TEST_F(Protocols, EachConditionHasItsOwnAndTheyAreStoredAndReplayed) {
   EXPECT_THAT(failed, HasSubstr("--vary 'k=lognormal(0.05)'"));
 }
 
-TEST_F(Protocols, AStoredDoseThatIsTypedAgainIsGivenOnce) {
+TEST_F(Protocols, ChangesThatAreGivenReplaceTheStoredOnesOfTheirQuantity) {
   output_of("propsynth m.xml --at '5: A+=50' -o p.json");
-  output_of("propsynth check m.xml p.json --at '5: A+=50'");
+  output_of("propsynth check m.xml p.json --at '5: A+=50.1'");
   EXPECT_EQ(shell("propsynth check m.xml p.json --at '6: A+=50'").status, 1);
 }
 
@@ -66,6 +67,14 @@ TEST_F(Protocols, SpreadsHaveTheMomentsOfTheirDistributions) {
   EXPECT_NEAR(moments("loguniform(1:100)")[1], 99 / std::log(100), 0.5);
 }
 
+TEST_F(Protocols, AChangeThatCannotActGetsAWarning) {
+  copy_model("absorption.xml");
+  const std::string warnings =
+      shell("propsynth simulate absorption.xml --time 9 --at '5: dose=1' --at '10: Gut+=1'").err;
+  EXPECT_THAT(warnings, HasSubstr("dose at 5 acts on nothing"));
+  EXPECT_THAT(warnings, HasSubstr("Gut at 10 comes after the horizon"));
+}
+
 TEST_F(Protocols, WhatCannotBeDoneIsRefusedWithItsCause) {
   for (const auto& [options, cause] :
        std::map<std::string, std::string>{{"--at 'A=1'", "expected 'T: ID=VALUE'"},
@@ -73,6 +82,8 @@ TEST_F(Protocols, WhatCannotBeDoneIsRefusedWithItsCause) {
                                           {"--at '1: r1=1'", "its rate law computes it"},
                                           {"--at '1h: A=1'", "does not declare its time unit"},
                                           {"--at '1: A=1' --clamp A=2", "is clamped"},
+                                          {"--engine ssa --at '1: A+=0.2'", "rounded to 0"},
+                                          {"--at '1: k*=2'", "expected =, += or -="},
                                           {"--vary 'k=loguniform(0:1)'", "a number over 0"},
                                           {"--vary 'k=gamma(1)'", "lognormal(S)"}}) {
     const Outcome outcome = shell("propsynth simulate m.xml " + options);

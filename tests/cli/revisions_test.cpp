@@ -33,8 +33,11 @@ TEST_F(Revisions, AFailureComesWithACommandThatReplaysIt) {
   for (const json& result : shapes["results"]) EXPECT_EQ(property_of(stored(), result["id"])["kind"], "shape");
 }
 
-TEST_F(Revisions, ARenamedSpeciesFailsUntilItIsMapped) {
+TEST_F(Revisions, ARenamedSpeciesThatTheFileCannotRecogniseFailsUntilItIsMapped) {
   output_of(R"(propsynth enzyme.xml -o p.json && sed -E 's/"P"/"Product"/' enzyme.xml >new.xml)");
+  json earlier = stored();
+  earlier.erase("quantity_identities");
+  write("p.json", earlier.dump());
   const json found = results("check new.xml p.json", 1);
   EXPECT_THAT(property_of(found, "P.range", "results")["message"].get<std::string>(), HasSubstr("no quantity 'P'"));
   EXPECT_EQ(property_of(found, "S.range", "results")["verdict"], "holds");
@@ -77,7 +80,8 @@ TEST_F(Revisions, AnUpdateRefitsOnlyWhatIsSynthesizedAndViolated) {
 }
 
 TEST_F(Revisions, AnUpdateAndADiffFollowAddedAndRemovedSpecies) {
-  output_of(R"(propsynth enzyme.xml -o p.json && sed -E 's/"P"/"Q"/' enzyme.xml >new.xml)");
+  output_of(R"(propsynth enzyme.xml -o p.json && sed -E 's/"P"/"Q"/; s/"Product"/"Other"/' enzyme.xml >renamed.xml)");
+  output_of(R"(sed 's/"Q" stoichiometry="1"/"Q" stoichiometry="2"/' renamed.xml >new.xml)");
   results("check new.xml p.json --update", 0);
   EXPECT_TRUE(property_of(stored(), "P.range").is_null());
   EXPECT_FALSE(property_of(stored(), "Q.range").is_null());
@@ -87,7 +91,7 @@ TEST_F(Revisions, AnUpdateAndADiffFollowAddedAndRemovedSpecies) {
   EXPECT_EQ(changes[0]["status"], "removed");
   EXPECT_EQ(changes[1]["status"], "added");
   EXPECT_EQ(changes[2]["status"], "unchanged");
-  results("diff enzyme.xml new.xml --rename P=Q", 0);
+  results("diff enzyme.xml renamed.xml --rename P=Q", 0);
 }
 
 TEST_F(Revisions, ADiffMeasuresTheChange) {

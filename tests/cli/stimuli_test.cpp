@@ -8,7 +8,14 @@ using nlohmann::json;
 using support::Sbml;
 using testing::HasSubstr;
 using testing::Not;
-using Stimuli = Workspace;
+
+class Stimuli : public Workspace {
+ protected:
+  void SetUp() override {
+    Workspace::SetUp();
+    for (const char* name : {"absorption.xml", "switch.xml"}) copy_model(name);
+  }
+};
 
 json chosen_as(const json& stored, const std::string& kind) {
   json found = json::array();
@@ -124,9 +131,28 @@ TEST_F(Stimuli, TheOtherSteadyStateIsARootOfTheRateWithinTheTotal) {
   output_of(R"(sed 's/id="feedback" value="6"/id="feedback" value="4"/' switch.xml >lost.xml)");
   const Outcome lost = shell("propsynth check lost.xml p.json --kind qualitative");
   EXPECT_EQ(lost.status, 1);
-  EXPECT_THAT(lost.err, HasSubstr("no longer has a second stable state"));
-  EXPECT_THAT(shell("propsynth lost.xml").err, Not(HasSubstr("bistable")));
-  output_of("propsynth check lost.xml p.json --update");
+  EXPECT_THAT(lost.err, HasSubstr("no longer stays in a second stable state"));
+  EXPECT_THAT(shell("propsynth diff lost.xml switch.xml").err,
+              HasSubstr("Changed behaviour: the model is now bistable"));
+  EXPECT_THAT(shell("propsynth check lost.xml p.json --update").err, HasSubstr("is dropped"));
+  EXPECT_THAT(read("p.json"), Not(HasSubstr("other_state")));
+}
+
+TEST_F(Stimuli, AnotherStateFollowsTheTotalOfARevision) {
+  output_of(R"(propsynth switch.xml -o p.json && sed 's/"10" hasOnly/"7" hasOnly/' switch.xml >less.xml)");
+  for (const char* command :
+       {"check less.xml p.json", "check switch.xml p.json --set Off=7", "diff switch.xml less.xml"})
+    EXPECT_THAT(shell(fmt::format("propsynth {}", command)).err, HasSubstr("no longer stays in a second stable state"))
+        << command;
+}
+
+TEST_F(Stimuli, AStateFarAboveTheNominalRunIsFound) {
+  write("m.xml", Sbml()
+                     .species("X", 0.1)
+                     .reaction({}, {{"X", 1}}, "0.01 + 10*X^4/(81 + X^4)")
+                     .reaction({{"X", 1}}, {}, "X")
+                     .text());
+  EXPECT_NEAR(chosen_as(json::parse(output_of("propsynth m.xml")), "state").at(0)["X"], 9.927, 0.01);
 }
 
 TEST_F(Stimuli, WhereAModelMerelyStopsOrOrbitsIsNoOtherState) {

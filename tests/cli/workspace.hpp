@@ -38,9 +38,11 @@ class Workspace : public testing::Test {
     std::string pattern = std::filesystem::temp_directory_path() / "propsynth-XXXXXX";
     ASSERT_NE(mkdtemp(pattern.data()), nullptr);
     folder = pattern;
-    for (const char* name : {"mapk.xml", "enzyme.xml", "adaptation.xml", "absorption.xml", "switch.xml"}) {
-      std::filesystem::copy(std::filesystem::path(PROPSYNTH_SOURCE_DIR) / "models" / name, folder);
-    }
+    for (const char* name : {"mapk.xml", "enzyme.xml", "adaptation.xml"}) copy_model(name);
+  }
+
+  void copy_model(const std::string& name) const {
+    std::filesystem::copy(std::filesystem::path(PROPSYNTH_SOURCE_DIR) / "models" / name, folder);
   }
   void TearDown() override { std::filesystem::remove_all(folder); }
 

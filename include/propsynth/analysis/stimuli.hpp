@@ -25,7 +25,25 @@ inline constexpr std::string_view multistable_id = "multistable";
 /// Why a chosen condition does not fit a revision of its model, or nothing if it does.
 std::string misfit_of(const sim::Condition& condition, const model::Model& model);
 
-/// The kind of the result below.
+/// Moves the start of each chosen state onto the conserved totals that the model has in this population, so that a
+/// revision is not given the old totals back. Returns whether any has moved.
+bool keep_totals(std::span<sim::Condition> conditions, const model::Model& model, const sim::Protocol& population);
+
+/// A model, and the nominal arm of its population.
+struct NominalModel {
+  const model::Model& model;
+  const sim::Protocol& population;
+  const sim::Arm& arm;
+};
+
+/// A violated result if a revision has another stable state, and the old model does not reach one from the same start.
+/// `to_old` restates a start in the terms of the old model. The lists of columns correspond.
+std::optional<Result> gained_state(const NominalModel& before, const NominalModel& after,
+                                   const std::array<std::vector<std::string>, 2>& columns,
+                                   const std::function<sim::Values(const sim::Values&)>& to_old,
+                                   const std::stop_token& stop);
+
+/// The kind of that result, and of the one below.
 inline constexpr std::string_view misfit_kind = "condition";
 
 /// A violated result that stands for all properties under such a condition.

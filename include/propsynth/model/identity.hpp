@@ -39,10 +39,14 @@ Renames find_renames(std::span<const Identity> old, const Model& revised, const 
 /// The same with the whole of the old revision, so that structure counts even where other parts were edited.
 Renames find_renames(const Model& old, const Model& revised, const Renames& given);
 
-/// By new id: the factor on the values of each quantity whose declared unit has changed. It is empty if most stated
-/// values stayed as they were, since then only a declaration was corrected.
-std::map<std::string, double> find_unit_changes(std::span<const Identity> old, const Model& revised,
-                                                const Renames& renames);
+/// By new id: the factor on the values of each quantity whose declared unit has changed. So has a dose without
+/// a unit that is assigned to one. It is empty if the numbers stayed as they were, since then only a declaration was
+/// corrected.
+std::map<std::string, double> find_unit_changes(std::span<const Identity> old, std::string_view old_values,
+                                                const Model& revised, const Renames& renames);
+
+/// Of all its numbers, whatever their ids and units.
+std::string digest_of_values(const Model& model);
 
 /// The number that a file gives a quantity, which for a species may be an amount or a concentration.
 std::optional<double> stated_value(const Quantity& quantity);

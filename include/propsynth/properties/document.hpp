@@ -141,6 +141,7 @@ struct Document {
   std::vector<Measurements> measurements;
   std::vector<DoseResponse> dose_responses;  ///< They follow from the measurements, and so are not read.
   std::vector<model::Identity> identities;   ///< Of the quantities that it mentions.
+  std::string values_digest;                 ///< With those: the model's `digest_of_values`.
 };
 
 /// `A.sustained`, or `A.responds.B`.

@@ -11,8 +11,10 @@ struct CoverageReport {
   bool shows_all = false;
   Vocabulary vocabulary = nullptr;
 
-  /// Properties that guard nothing never pass.
-  [[nodiscard]] bool passes() const { return coverage.guarded() > 0 && coverage.covered() >= least.value_or(0); }
+  /// Properties that guard nothing, or that fail on the model as it is, never pass.
+  [[nodiscard]] bool passes() const {
+    return coverage.failing.empty() && coverage.guarded() > 0 && coverage.covered() >= least.value_or(0);
+  }
 };
 
 std::string coverage_json(const CoverageReport& report);

@@ -18,6 +18,11 @@ Arms set_up(const model::Model& model, const Protocol& setup, std::span<const Co
 /// own.
 std::vector<Arms> sharing_horizons(const Arms& arms, std::span<const Condition> conditions);
 
+/// A line for each timed change that cannot do what it says: one that comes after the horizon, is of a constant that is
+/// read only at the start, or is rounded to whole molecules. Throws InputError if that leaves no molecule.
+std::vector<std::string> idle_changes(const model::Model& model, const Protocol& setup,
+                                      std::span<const Condition> conditions, double horizon);
+
 /// A line for each value that is set and that an event will replace.
 std::vector<std::string> overwritten_values(const model::Model& model, const Protocol& setup,
                                             std::span<const Condition> conditions, Vocabulary vocabulary = nullptr);

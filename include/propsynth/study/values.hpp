@@ -35,7 +35,7 @@ double parse_number(std::string_view text, const properties::limits::Limit& limi
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 
 /// `5%` or `0.05`
-double parse_fraction(std::string_view text);
+double parse_fraction(std::string_view text, std::string_view expected = "a spread such as 5% or 0.05");
 
 /// A fraction, `LO:HI`, `lognormal(S)`, `normal(S)` or `loguniform(LO:HI)`
 sim::Spread parse_spread(std::string_view text);

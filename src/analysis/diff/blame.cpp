@@ -19,6 +19,10 @@ constexpr std::size_t most_blamed_edits = 400;
 /// Samples start off the nominal values, so that the rates of a model at rest show too.
 constexpr std::size_t blame_samples = 2;
 constexpr std::size_t blame_points = 101;
+constexpr int early_points = 20;
+constexpr double early_ratio = 1.6;
+/// A curve's highest and lowest value each count as this many points, since a spike may lie between any.
+constexpr std::size_t extreme_weight = 10;
 /// A curve that moves by less than this share of its size has moved only by the solver's error.
 constexpr double least_effect = 1e-4;
 
@@ -29,6 +33,18 @@ struct CurveDistance {
   double most = 0;
 };
 
+void append_samples(const sim::View& view, const model::Trajectories& seen, std::size_t column,
+                    std::vector<double>& values) {
+  for (std::size_t sample = 0; sample < seen.samples; ++sample) {
+    values.append_range(seen.curve(sample, column));
+    const model::Spline& curve = seen.spline(sample, column);
+    const model::Extremes extremes =
+        seen.failed(sample) ? model::Extremes() : curve.extremes(view.times.front(), view.times.back());
+    for (const double value : {extremes.lowest.value, extremes.highest.value})
+      values.insert(values.end(), extreme_weight, value);
+  }
+}
+
 class Blame {
  public:
   Blame(const Hybrids& hybrids, const properties::Setup& shared, std::span<const Change> changes,
@@ -38,10 +54,14 @@ class Blame {
       if (change.status == Change::Status::added || change.status == Change::Status::removed) continue;
       const double start = change.before.start;
       std::vector<double> times = model::Grid{change.before.grid.time - start, blame_points}.times();
+      // A transient may be over long before the first of those.
+      for (int k = 1; k <= early_points; ++k) times.insert(times.begin() + 1, times[1] / early_ratio);
       for (double& time : times) time += start;
+      times.erase(std::ranges::unique(times).begin(), times.end());
       std::vector<sim::View>& views = views_[change.condition];
       const auto known = std::ranges::find(views, times, &sim::View::times);
-      (known == views.end() ? views.emplace_back(times) : *known).columns.push_back(change.species);
+      (known == views.end() ? views.emplace_back(sim::View{.times = times, .is_whole = true}) : *known)
+          .columns.push_back(change.species);
     }
   }
 
@@ -151,16 +171,15 @@ class Blame {
     for (const auto& [condition, engine] : arms) {
       if (!views_.contains(condition)) continue;
       const std::size_t first = curves.size();
-      engine->sampler(views_.at(condition), sim::Accuracy::single)
+      const std::vector<sim::View>& views = views_.at(condition);
+      engine->sampler(views, sim::Accuracy::single)
           ->run({sim::Purpose::pilot, 0, blame_samples}, [&](const sim::Batch& batch) {
             return [&] {
               std::size_t next = first;
-              for (const model::Trajectories& view : batch) {
-                curves.resize(std::max(curves.size(), next + view.columns));
-                for (std::size_t column = 0; column < view.columns; ++column, ++next) {
-                  for (std::size_t sample = 0; sample < view.samples; ++sample)
-                    curves[next].append_range(view.curve(sample, column));
-                }
+              for (const auto& [view, seen] : std::views::zip(views, batch)) {
+                curves.resize(std::max(curves.size(), next + seen.columns));
+                for (std::size_t column = 0; column < seen.columns; ++column)
+                  append_samples(view, seen, column, curves[next++]);
               }
               return true;
             };

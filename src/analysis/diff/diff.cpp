@@ -46,10 +46,6 @@ void scale_levels(features::EnsembleSummary& summary, double factor) {
   summary.figures.scale_levels(factor);
 }
 
-logic::Figures steady_figures(const features::EnsembleSummary& summary) {
-  return summary.measurements().figures.since(summary.origin);
-}
-
 /// Its change of shape and its largest differences. Empty if there are none.
 std::string change_words(const Change& change, std::string_view time_unit) {
   std::string figures = describe(change.differences, time_unit);
@@ -101,7 +97,7 @@ std::vector<Change> list_changes(std::vector<features::EnsembleSummary> summarie
   return changes;
 }
 
-/// Finds the new shapes of what changed or was added, to the old horizons, and compares.
+/// Finds the new shapes of what changed or was added, to the old horizons.
 void look_at_new(std::vector<Change>& all, const sim::Arms& arms, synth::Options options, double time_factor) {
   options.species.clear();
   options.pairs.clear();
@@ -138,15 +134,48 @@ void look_at_new(std::vector<Change>& all, const sim::Arms& arms, synth::Options
     change.after = std::move(summary);
     change.shape_after = shapes[{change.species, change.condition}];
     if (change.status == Status::added) change.description = change.shape_after;
-    if (change.status != Status::changed || change.after.curve.empty() ||
-        !change.before.grid.covers(change.after.grid.time) || !change.after.grid.covers(change.before.grid.time))
-      continue;
-    change.differences = differences(steady_figures(change.before), steady_figures(change.after));
-    std::erase_if(change.differences, [](const Difference& next) { return next.size < least_told; });
+  }
+}
+
+/// Puts the check's comparison of figures into the words of each species that changed.
+void describe_changes(std::vector<Change>& changes, const Check& check) {
+  std::map<std::pair<std::string_view, std::string_view>, const Shift*> shifts;
+  for (const Shift& shift : check.shifts) shifts[{shift.after.species, shift.after.condition}] = &shift;
+  for (Change& change : changes) {
+    const Shift* shift = shifts[{change.species, change.condition}];
+    if (change.status != Status::changed || shift == nullptr) continue;
+    std::ranges::copy_if(shift->differences, std::back_inserter(change.differences),
+                         [](const Difference& next) { return next.size >= least_told; });
     change.size = change.differences.empty() ? 0 : change.differences[0].size;
-    if (std::string words = change_words(change, options.time_unit); !words.empty())
+    if (std::string words = change_words(change, check.setup.time_unit); !words.empty())
       change.description = std::move(words);
   }
+}
+
+/// No property of the old revision is about a state that it does not have.
+void look_for_new_state(const Revision& before, const Revision& after, std::span<const std::string> species,
+                        const DiffOptions& how, Check& check) {
+  const Renames renames = how.terms.renames();
+  std::array<std::vector<std::string>, 2> columns;
+  for (const std::string& column : species) {
+    if (!find_observable(after.model, renamed(column, renames))) continue;
+    columns[0].push_back(column);
+    columns[1].push_back(renamed(column, renames));
+  }
+  const auto to_old = [&](const sim::Values& start) {
+    sim::Values old;
+    for (const model::Quantity& quantity : before.model.quantities) {
+      const std::string id = renamed(quantity.id, renames);
+      if (start.contains(id))
+        old[quantity.id] = start.at(id) / (how.terms.units.contains(id) ? how.terms.units.at(id) : 1);
+    }
+    return old;
+  };
+  const auto nominal = [](const Revision& of) {
+    return NominalModel{of.model, of.document.setup.population, of.arms[0]};
+  };
+  if (std::optional<Result> gained = gained_state(nominal(before), nominal(after), columns, to_old, how.stimuli.stop))
+    check.results.push_back(std::move(*gained));
 }
 
 /// What the new revision needs of each species' horizon, in the old one's time unit.
@@ -183,7 +212,7 @@ Renames Correspondence::renames() const {
 
 Correspondence find_correspondence(const model::Model& before, const model::Model& after, const Renames& given) {
   Correspondence terms{given, find_renames(before, after, given)};
-  terms.units = find_unit_changes(identities_of(before), after, terms.renames());
+  terms.units = find_unit_changes(identities_of(before), digest_of_values(before), after, terms.renames());
   return terms;
 }
 
@@ -221,6 +250,7 @@ Diff diff(const Revision& before, const Revision& after, synth::Options options,
   stored.model = after.document.model;
   stored.setup.population = after.document.setup.population;
   if (synthesis.conditions.empty()) stored.setup.conditions = after.document.setup.conditions;
+  keep_totals(stored.setup.conditions, after.model, stored.setup.population);
   for (const sim::Condition& condition : stored.setup.conditions) {
     if (condition.chosen) result.arms.push_back({condition.name, after.arms[0].engine->under(condition.set)});
   }
@@ -238,12 +268,18 @@ Diff diff(const Revision& before, const Revision& after, synth::Options options,
   for (const sim::Arms& arms : sharing_horizons(result.arms, options.conditions))
     look_at_new(result.changes, arms, options, time.factor);
 
+  describe_changes(result.changes, result.check);
+
   properties::Setup shared = how.shared;
   if (!synthesis.conditions.empty()) shared.conditions = stored.setup.conditions;
   properties::Setup side{.time_unit = before.document.setup.time_unit, .conditions = {before.side}};
   const Hybrids hybrids({before.model, restated(side, how.terms, after.model).conditions[0]}, {after.model, after.side},
                         how.terms, time.factor);
   result.edits = blame(hybrids, shared, result.changes, how.stimuli.stop);
+  if (synthesis.were_stimuli_sought &&
+      !std::ranges::contains(synthesis.conditions, sim::Stimulus::state, &sim::Condition::chosen) &&
+      !result.edits.empty())
+    look_for_new_state(before, after, options.species, how, result.check);
   std::ranges::stable_sort(result.changes, {},
                            [](const Change& change) { return std::pair(change.status, -change.size); });
   return result;

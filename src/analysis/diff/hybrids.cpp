@@ -81,7 +81,7 @@ Hybrids::Hybrids(const Version& before, const Version& after, const Corresponden
   symbols_.file = after.model.file;
   after_ = restate(after, {});
   before_ = restate(before, terms.renames());
-  compare_quantities(conversions_for(terms.units, time_factor));
+  compare_quantities(terms.units, time_factor);
   compare_events();
   compare_sides();
 }
@@ -118,6 +118,7 @@ Hybrids::Definitions Hybrids::restate(const Version& version, const Renames& ren
     rewrite(event.priority);
     for (model::Assignment& next : event.assignments) next = {places[next.target], rewriter(next.value)};
     result.events[event.id] = event;
+    result.event_order.push_back(event.id);
   }
   for (const Expr& rule : version.model.algebraic_rules) result.algebraic_rules.push_back(rewriter(rule));
   return result;
@@ -154,7 +155,8 @@ std::string Hybrids::words_for(const Definitions& of, std::size_t q, bool with_p
   return parts.empty() ? "no value" : fmt::to_string(fmt::join(parts, "; "));
 }
 
-void Hybrids::compare_quantities(const std::set<double>& conversions) {
+void Hybrids::compare_quantities(const UnitChanges& units, double time_factor) {
+  const std::set<double> conversions = conversions_for(units, time_factor);
   for (std::size_t q = 1; q < symbols_.quantities.size(); ++q) {
     const Maker maker = [q](const Definitions& from, Definitions& to) {
       copy_entry(from.quantities, to.quantities, q);
@@ -183,7 +185,11 @@ void Hybrids::compare_quantities(const std::set<double>& conversions) {
       const auto matches = [&](double factor) {
         return model::to_digits(factor, digits) == model::to_digits(ratio, digits);
       };
-      if (std::isnormal(ratio) && std::ranges::any_of(conversions, matches)) {
+      const auto own = units.find(now.id);
+      const bool is_declared = !old.si_unit.empty() && !now.si_unit.empty();
+      if (std::isnormal(ratio) &&
+          (is_declared ? own != units.end() && matches(own->second) : std::ranges::any_of(conversions, matches))) {
+        add(edit("conversion", false), nullptr);
         old = now;
       } else {
         add(edit(now.rate ? "initial value" : kind_of(now), false), maker);
@@ -211,22 +217,36 @@ void Hybrids::compare_events() {
   // An event that has only another id, or another place in the file, is the same event.
   std::multimap<std::string, std::string> fresh;
   for (const auto& [id, event] : after_.events) fresh.emplace(words_for(event), id);
-  std::map<std::string, model::Event> kept;
-  std::erase_if(before_.events, [&](const auto& entry) {
-    const auto same = fresh.find(words_for(entry.second));
-    if (same == fresh.end()) return false;
-    kept.insert(after_.events.extract(same->second));
+  std::set<std::string> kept;
+  for (const std::string& id : std::vector(before_.event_order)) {
+    const auto same = fresh.find(words_for(before_.events.at(id)));
+    if (same == fresh.end()) continue;
+    // No id has a space at its end, so this key is free on both sides.
+    const std::string key = *kept.insert(same->second + ' ').first;
+    for (const auto& [side, own] : {std::pair(&before_, id), std::pair(&after_, same->second)}) {
+      side->events[key] = side->events.extract(own).mapped();
+      std::ranges::replace(side->event_order, own, key);
+    }
     fresh.erase(same);
-    return true;
-  });
-  std::set<std::string> ids(std::from_range, std::views::keys(before_.events));
-  ids.insert_range(std::views::keys(after_.events));
+  }
+  std::set<std::string> ids(std::from_range, before_.event_order);
+  ids.insert_range(after_.event_order);
   for (const std::string& id : ids) {
     const auto words = [&](const Definitions& of) { return of.events.contains(id) ? words_for(of.events.at(id)) : ""; };
-    add({id, "event", words(before_), words(after_)},
-        [id](const Definitions& from, Definitions& to) { copy_entry(from.events, to.events, id); });
+    if (!kept.contains(id))
+      add({id, "event", words(before_), words(after_)},
+          [id](const Definitions& from, Definitions& to) { copy_entry(from.events, to.events, id); });
   }
-  for (const auto& [id, event] : kept) before_.events[id + ' '] = event;
+  const auto order = [&](const Definitions& of) {
+    std::vector<std::string> shared;
+    for (const std::string& key : of.event_order) {
+      if (before_.events.contains(key) && after_.events.contains(key)) shared.push_back(after_.events.at(key).id);
+    }
+    return fmt::to_string(fmt::join(shared, ", "));
+  };
+  if (order(before_) != order(after_))
+    add({"order of events", "event", order(before_), order(after_)},
+        [](const Definitions& from, Definitions& to) { to.event_order = from.event_order; });
 
   const auto rules = [&](const Definitions& of) {
     std::set<std::string> texts;
@@ -281,7 +301,12 @@ Hybrids::Version Hybrids::make(const std::function<bool(std::size_t edit)>& is_m
                   [&](const model::Participant& next) { return model.quantities[next.species].kind != Kind::species; });
     model.reactions.push_back(std::move(reaction));
   }
-  for (model::Event event : std::views::values(chosen.events)) {
+  // An event that the chosen order lacks takes its place from the other revision's, after the rest.
+  chosen.event_order.append_range(before_.event_order);
+  chosen.event_order.append_range(after_.event_order);
+  for (const std::string& key : chosen.event_order) {
+    if (!chosen.events.contains(key)) continue;
+    model::Event event = chosen.events.extract(key).mapped();
     std::erase_if(event.assignments,
                   [&](const model::Assignment& next) { return model.quantities[next.target].rule.has_value(); });
     model.events.push_back(std::move(event));

@@ -12,7 +12,7 @@ class Hybrids {
     sim::Condition side;  ///< In the terms of the new revision.
   };
 
-  /// A value that differs by just a change of unit is no edit, and is converted in every hybrid.
+  /// A value that differs by just a change of unit is a `conversion`, which is made in every hybrid.
   Hybrids(const Version& before, const Version& after, const Correspondence& terms, double time_factor);
 
   /// Those that can be made alone come first.
@@ -28,6 +28,7 @@ class Hybrids {
     std::map<std::size_t, model::Quantity> quantities;
     std::map<std::size_t, model::Reaction> reactions;
     std::map<std::string, model::Event> events;
+    std::vector<std::string> event_order;  ///< Events that fall together fire in this order.
     std::vector<expr::Expr> algebraic_rules;
     sim::Condition side;
   };
@@ -36,7 +37,7 @@ class Hybrids {
 
   Definitions restate(const Version& version, const Renames& renames);
   void add(Edit edit, Maker maker);
-  void compare_quantities(const std::set<double>& conversions);
+  void compare_quantities(const UnitChanges& units, double time_factor);
   void compare_events();
   void compare_sides();
   [[nodiscard]] std::string words_for(const Definitions& of, std::size_t quantity, bool with_participants) const;

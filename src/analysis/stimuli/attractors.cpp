@@ -4,6 +4,8 @@
 #include <random>
 #include <ranges>
 
+#include <fmt/format.h>
+
 #include "propsynth/features/curve.hpp"
 #include "propsynth/features/rounding.hpp"
 #include "propsynth/model/digits.hpp"
@@ -21,7 +23,7 @@ using Eigen::VectorXd;
 
 /// The totals need dense linear algebra, whose cost grows with the cube of this.
 constexpr std::size_t most_searched_states = 200;
-constexpr std::size_t tried_starts = 16;
+constexpr std::size_t random_starts = 16;
 constexpr std::size_t most_attractors = 3;
 /// Two attractors differ if a species differs by this share of its size. Less could be the work of the spread.
 constexpr double least_distance = 0.25;
@@ -64,14 +66,18 @@ class AttractorSearch {
             .engine;
   }
 
-  std::vector<OtherAttractor> run() && {
+  std::vector<OtherAttractor> run(const sim::Values& hint) && {
     const RunEnd nominal = settle({start_})[0];
     if (!nominal.is_settled()) return {};
     sizes_ = nominal.peaks;
     std::vector<RunEnd> known{nominal};
     std::vector<OtherAttractor> found;
     std::size_t refuted = 0;
-    for (const RunEnd& end : settle(spread_starts(nominal))) {
+    std::vector<VectorXd> starts = hint.empty() ? spread_starts(nominal) : std::vector{start_};
+    for (const auto& [i, q] : std::views::enumerate(states_)) {
+      if (hint.contains(baseline_.id(q))) starts[0][i] = hint.at(baseline_.id(q));
+    }
+    for (const RunEnd& end : settle(starts)) {
       const auto is_same = [&](const RunEnd& other) {
         return distance(end, other, 0, states_.size()) < least_distance;
       };
@@ -90,29 +96,28 @@ class AttractorSearch {
   }
 
  private:
-  /// Half of the starts are on each state's own scale, and half on that of the largest.
+  /// Half of the random starts are on each state's own scale, and half on that of the largest. A few more have all
+  /// states low, or all high.
   [[nodiscard]] std::vector<VectorXd> spread_starts(const RunEnd& nominal) const {
-    constexpr double decades_below = 3;
-    constexpr double decades_above = 1;
+    constexpr std::array common_decades{-3.0, 0.0, 1.0, 3.0};
     const ConservedTotals totals(baseline_, states_);
-    const double largest = std::ranges::max(nominal.peaks | std::views::take(states_.size()));
-    std::mt19937_64 random(tried_starts);
+    std::vector<double> scales;
+    for (const auto& [q, peak] : std::views::zip(states_, nominal.peaks))
+      scales.push_back(std::max(peak, baseline_.levels[q].half.value_or(0)));
+    const double largest = std::ranges::max(scales);
+    std::mt19937_64 random(random_starts);
     std::vector<VectorXd> starts;
-    for (std::size_t attempt = 0; attempt < tried_starts; ++attempt) {
+    for (std::size_t attempt = 0; attempt < common_decades.size() + random_starts; ++attempt) {
       VectorXd guess(states_.size());
       for (const auto& [i, q] : std::views::enumerate(states_)) {
-        const CharacteristicLevels& levels = baseline_.levels[q];
-        const double own = std::max(nominal.peaks[i], levels.half.value_or(0));
-        const double scale = attempt % 2 == 0 && own > 0 ? own : largest;
         const double share = model::to_uniform(random());
-        // The last start has everything high, and the one before it everything low.
-        const double decades = std::lerp(-decades_below, decades_above,
-                                         attempt + 2 < tried_starts ? share : static_cast<double>(attempt % 2));
-        guess[i] = scale * std::pow(10, decades);
-        if (guess[i] > levels.ceiling && nominal.peaks[i] <= levels.ceiling) guess[i] = share * levels.ceiling;
+        const double decades = attempt < common_decades.size() ? common_decades.at(attempt) : std::lerp(-3, 1, share);
+        guess[i] = (attempt % 2 == 0 && scales[i] > 0 ? scales[i] : largest) * std::pow(10, decades);
+        const double ceiling = baseline_.levels[q].ceiling;
+        if (guess[i] > ceiling && nominal.peaks[i] <= ceiling) guess[i] = share * ceiling;
         if (!is_signed(i, nominal)) continue;
         if (totals.involve(i)) return {};
-        guess[i] = 2 * own * (2 * share - 1);
+        guess[i] = 2 * scales[i] * (2 * share - 1);
       }
       if (const std::optional<VectorXd> start = totals.project(guess)) starts.push_back(*start);
     }
@@ -260,8 +265,16 @@ class AttractorSearch {
 
 }  // namespace
 
+std::string contrast_of(const OtherAttractor& found) {
+  const auto words = [](bool is_cycle, double level) {
+    return fmt::format("{} {:.6g}", is_cycle ? "cycling around" : "at", model::to_digits(level, 3));
+  };
+  return fmt::format("with {} {} and not {}", found.species, words(found.is_cycle, found.level),
+                     words(found.is_nominal_cycle, found.nominal_level));
+}
+
 std::vector<OtherAttractor> other_attractors(const Baseline& baseline, std::span<const std::string> columns,
-                                             double horizon, const std::stop_token& stop) {
+                                             double horizon, const std::stop_token& stop, const sim::Values& hint) {
   const model::Model& model = baseline.model;
   // In these, the values of the states are not all that decides what comes next.
   if (!model.events.empty() || !model.algebraic_rules.empty() || baseline.population.equilibrate ||
@@ -288,7 +301,7 @@ std::vector<OtherAttractor> other_attractors(const Baseline& baseline, std::span
       observed.push_back(column);
   }
   if (observed.empty()) return {};
-  return AttractorSearch(baseline, std::move(states), observed, horizon, stop).run();
+  return AttractorSearch(baseline, std::move(states), observed, horizon, stop).run(hint);
 }
 
 }  // namespace propsynth::analysis

@@ -18,7 +18,11 @@ struct OtherAttractor {
 /// Runs the model from starts all over its conserved totals. A state counts only if runs from nearby return to it, so
 /// that where a model merely stops is not taken for one. `horizon` is a time in which the nominal run shows what it
 /// does.
+/// If there is a `hint`, that is the only start.
 std::vector<OtherAttractor> other_attractors(const Baseline& baseline, std::span<const std::string> columns,
-                                             double horizon, const std::stop_token& stop);
+                                             double horizon, const std::stop_token& stop, const sim::Values& hint = {});
+
+/// "with A at 480 and not at 49"
+std::string contrast_of(const OtherAttractor& found);
 
 }  // namespace propsynth::analysis

@@ -157,10 +157,7 @@ class InputSearch {
     return fmt::format(
         "{}{} {} 0 in the model{}", fmt::join(std::views::keys(values) | std::views::take(most_named), ", "),
         values.size() > most_named ? fmt::format(" and {} more", values.size() - most_named) : "",
-        is_one ? "is" : "are",
-        size.empty()
-            ? ""
-            : fmt::format(", and by its constants {} {}", is_one ? "this value is" : "these values are", size));
+        is_one ? "is" : "are", size.empty() ? "" : fmt::format(", whose constants make this a {} stimulus", size));
   }
 
   [[nodiscard]] std::vector<bool> find_made() const {

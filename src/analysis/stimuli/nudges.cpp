@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 #include "candidates.hpp"
@@ -57,8 +58,10 @@ std::vector<sim::Condition> nudge_candidates(const Baseline& baseline, const sim
     sim::Condition condition{.name = "nudge", .set = base.set, .chosen = sim::Stimulus::nudge};
     std::vector<std::string_view> ids;
     for (const std::size_t q : amounts_behind(baseline, rates, only_used_up)) {
+      // What a run has reached is no bound, but the level of a balance.
+      const double ceiling = baseline.levels[q].ceiling;
       const double value =
-          model::to_digits(std::min(value_of(q), std::max(baseline.levels[q].ceiling / 2, peaks[q])), 2);
+          model::to_digits(std::min(value_of(q), peaks[q] < ceiling ? std::midpoint(peaks[q], ceiling) : HUGE_VAL), 2);
       if (baseline.starts[q] >= 0 && value > 0 && value != baseline.starts[q] &&
           condition.set.emplace(baseline.id(q), value).second)
         ids.emplace_back(baseline.id(q));
@@ -74,7 +77,7 @@ std::vector<sim::Condition> nudge_candidates(const Baseline& baseline, const sim
   add(true, "higher than usual", raised);
   add(false, "higher than usual", abundant);
   add(true, "higher than usual", abundant);
-  add(true, "lower than usual", [&](std::size_t q) { return baseline.starts[q] / nudge_factor; });
+  add(false, "lower than usual", [&](std::size_t q) { return baseline.starts[q] / nudge_factor; });
   return candidates;
 }
 

@@ -231,22 +231,17 @@ class StimulusSearch {
 
   void add_states(const Baseline& baseline) {
     if (arms_[0].engine->traits().is_timed) return;
-    const auto words = [](bool is_cycle, double level) {
-      return fmt::format("{} {:.6g}", is_cycle ? "cycling around" : "at", model::to_digits(level, 3));
-    };
     for (const OtherAttractor& found :
          other_attractors(baseline, options_.species, longest_horizon(""), stimuli_.stop)) {
       synth::Options options = fresh_options();
       // A state that a revision has only just lost is slow to leave.
       for (const std::string& species : found.is_cycle ? std::vector<std::string>() : options.species)
         options.grid.least_times[species] = found.time;
-      const sim::Condition condition{
-          .name = found.is_cycle ? "other_cycle" : "other_state",
-          .set = found.start,
-          .chosen = sim::Stimulus::state,
-          .reason = fmt::format("it starts in another stable {}, with {} {} and not {}",
-                                found.is_cycle ? "cycle" : "state", found.species, words(found.is_cycle, found.level),
-                                words(found.is_nominal_cycle, found.nominal_level))};
+      const sim::Condition condition{.name = found.is_cycle ? "other_cycle" : "other_state",
+                                     .set = found.start,
+                                     .chosen = sim::Stimulus::state,
+                                     .reason = fmt::format("it starts in another stable {}, {}",
+                                                           found.is_cycle ? "cycle" : "state", contrast_of(found))};
       if (add(condition, std::move(options), 0) && !found.is_cycle && !found.is_nominal_cycle)
         add_multistability(found);
     }
@@ -264,7 +259,7 @@ class StimulusSearch {
                                   .kind = "qualitative",
                                   .template_id = std::string(multistable_id),
                                   .formula = logic::print(logic::parse(formula)),
-                                  .description = found.species + " has a second stable state",
+                                  .description = found.species + " stays in a second stable state",
                                   .time = options_.grid.time.value_or(found.time),
                                   .hash = properties::fingerprint(formula),
                                   .condition = condition.name};

@@ -1,11 +1,64 @@
-// What becomes of stored conditions that a model or a command cannot use.
+// What becomes of chosen conditions when the model is revised.
 #include <algorithm>
+#include <ranges>
 
+#include "attractors.hpp"
 #include "propsynth/analysis/stimuli.hpp"
+#include "propsynth/error.hpp"
+#include "propsynth/model/digits.hpp"
 #include "propsynth/model/roles.hpp"
 #include "propsynth/model/select.hpp"
+#include "propsynth/sim/experiment.hpp"
+#include "totals.hpp"
 
 namespace propsynth::analysis {
+
+bool keep_totals(std::span<sim::Condition> conditions, const model::Model& model, const sim::Protocol& population) {
+  constexpr double rounding = 2e-3;  // A stored start has four digits.
+  constexpr int digits = 4;
+  if (!std::ranges::contains(conditions, sim::Stimulus::state, &sim::Condition::chosen)) return false;
+  const Baseline baseline(model, *sim::set_up(model, population, {})[0].engine, population, {});
+  bool has_moved = false;
+  for (sim::Condition& condition : conditions) {
+    if (condition.chosen != sim::Stimulus::state) continue;
+    std::vector<std::size_t> states;
+    for (const std::string& id : std::views::keys(condition.set)) states.push_back(observable(model, id).quantity);
+    const std::vector<double> values(std::from_range, std::views::values(condition.set));
+    const Eigen::VectorXd stored = Eigen::Map<const Eigen::VectorXd>(values.data(), std::ssize(values));
+    const Eigen::VectorXd start = ConservedTotals(baseline, states).project(stored).value_or(stored);
+    if (((start - stored).array().abs() <= rounding * stored.array().abs()).all()) continue;
+    for (const auto& [value, moved] : std::views::zip(std::views::values(condition.set), start))
+      value = model::to_digits(moved, digits);
+    has_moved = true;
+  }
+  return has_moved;
+}
+
+std::optional<Result> gained_state(const NominalModel& before, const NominalModel& after,
+                                   const std::array<std::vector<std::string>, 2>& columns,
+                                   const std::function<sim::Values(const sim::Values&)>& to_old,
+                                   const std::stop_token& stop) {
+  const auto search = [&](const NominalModel& of, std::span<const std::string> observed, const sim::Values& hint) {
+    return other_attractors(Baseline(of.model, *of.arm.engine, of.population, {}), observed,
+                            features::choose_grid({of.arm}, observed).time, stop, hint);
+  };
+  if (columns[0].empty() || before.arm.engine->traits().is_timed || after.arm.engine->traits().is_timed ||
+      after.population.stochastic)
+    return std::nullopt;
+  try {
+    for (const OtherAttractor& found : search(after, columns[1], {})) {
+      if (!search(before, columns[0], to_old(found.start)).empty()) continue;
+      Result result = misfit_result({.name = "other_state"}, "");
+      result.property.condition.clear();
+      result.property.description = "The model has no other stable state";
+      result.message = "the model is now bistable, " + contrast_of(found) + " from another start";
+      return result;
+    }
+  } catch (const AnalysisError&) {
+    return std::nullopt;  // It cannot be integrated, which its failing properties will say.
+  }
+  return std::nullopt;
+}
 
 std::string misfit_of(const sim::Condition& condition, const model::Model& model) {
   if (!condition.chosen) return "";

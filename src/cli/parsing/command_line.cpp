@@ -208,7 +208,7 @@ void declare(CLI::App& program, CoverageCommand& command) {
                                  coverage_examples, command.options);
   add.once("PROPERTIES", "", store(command.properties), "A properties file, or a text file of formulas.")->required();
   add.once(
-      "--least", "X", [&](Text text) { command.least = study::parse_fraction(text); },
+      "--least", "X", [&](Text text) { command.least = study::parse_fraction(text, "a share such as 90% or 0.9"); },
       "Exit with status 1 if a smaller share is guarded, as in 90%.");
   add.repeatable("--kind", "K", kind(command.kinds, true),
                  "Only shape, guard, relation, qualitative or user properties.");

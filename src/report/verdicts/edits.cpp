@@ -18,8 +18,9 @@ using analysis::Edit;
 
 constexpr std::size_t most_edits_listed = 8;
 
-/// It acts only through the laws that read it.
+/// It only comes with a unit, or acts through the laws that read it.
 bool is_bare(const Edit& edit) {
+  if (edit.kind == "conversion") return true;
   return !edit.explains && edit.kind != "reaction" && edit.kind != "event" &&
          (edit.before.empty() || edit.after.empty());
 }
@@ -30,7 +31,7 @@ std::string excerpt(const std::string& text, const std::string& other) {
   constexpr std::size_t lead = 15;
   if (text.size() <= longest) return text;
   const auto shared = static_cast<std::size_t>(std::ranges::mismatch(text, other).in1 - text.begin());
-  const std::size_t from = shared > longest - lead ? shared - lead : 0;
+  const std::size_t from = shared > 2 * lead ? shared - lead : 0;
   return fmt::format("{}{}{}", from > 0 ? "…" : "", text.substr(from, longest),
                      from + longest < text.size() ? "…" : "");
 }
@@ -93,6 +94,7 @@ std::vector<std::string> edit_notes(const CheckReport& findings) {
     if (!ids.empty()) notes.push_back(listing(findings, title, std::move(ids)));
   };
   list("Edited with no effect under any condition", [](const Edit& edit) { return !edit.has_effect; });
+  list("Taken to be converted with the unit", [](const Edit& edit) { return edit.kind == "conversion"; });
   list("Added", [](const Edit& edit) { return is_bare(edit) && edit.before.empty(); });
   list("Removed", [](const Edit& edit) { return is_bare(edit) && edit.after.empty(); });
   std::vector<std::string> renames;
@@ -100,6 +102,10 @@ std::vector<std::string> edit_notes(const CheckReport& findings) {
   if (!renames.empty()) notes.push_back(listing(findings, "Renamed", std::move(renames)));
   if (findings.changes.empty()) return notes;
   if (findings.edits.empty()) notes.emplace_back("The mathematics was not edited.");
+  if (!findings.check.all_hold() && main_edits(findings).empty() &&
+      std::ranges::contains(findings.edits, "conversion", &Edit::kind))
+    notes.emplace_back(
+        "No other edit explains the change, so a constant was converted that should not be, or the reverse.");
   if (std::string line = chosen_line(findings.check.setup.conditions); !line.empty()) notes.push_back(std::move(line));
   return notes;
 }

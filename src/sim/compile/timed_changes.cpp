@@ -2,12 +2,29 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "propsynth/error.hpp"
 #include "propsynth/model/roles.hpp"
 #include "propsynth/model/select.hpp"
 #include "sim/population/adjustable.hpp"
 
 namespace propsynth::sim {
+
+namespace {
+
+/// In whole numbers where that can be done, so that the fourth of "0 every 0.1" falls on 0.3 and not just after it.
+Expr repeated(const TimedChange& change, const Expr& count) {
+  constexpr int most_decimals = 9;
+  double scale = 1;
+  for (int decimals = 0; decimals <= most_decimals; ++decimals, scale *= 10) {
+    const auto [first, period] = std::pair(std::round(change.time * scale), std::round(change.period * scale));
+    if (first / scale == change.time && period / scale == change.period) return (first + period * count) / scale;
+  }
+  return change.time + change.period * count;
+}
+
+}  // namespace
 
 TimedChanges::TimedChanges(std::span<const Protocol> setups) {
   for (const Protocol& setup : setups) {
@@ -38,7 +55,7 @@ model::Model TimedChanges::added_to(model::Model model) const {
     Expr due = change.time;
     if (change.period > 0) {
       const std::size_t count = model.add({.id = "repeats under " + id, .initial = 0});
-      due += change.period * model.symbol(count);
+      due = repeated(change, model.symbol(count));
       event.assignments.push_back({count, model.symbol(count) + 1});
     }
     const Expr on = model.symbol(model.add({.id = id, .constant = true, .initial = 0}));
