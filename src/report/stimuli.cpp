@@ -42,8 +42,8 @@ std::vector<std::string> stimulus_lines(const synth::Synthesis& synthesis, Vocab
     lines.push_back(fmt::format("  {}{}: {}.", condition.name, values_of(condition), condition.reason));
   const properties::Exercise counts = synthesis.exercise.value_or(properties::Exercise{});
   if (counts.noticed == counts.tried) return lines;
-  for (const auto& [name, cause] : synthesis.rejected | std::views::take(most_rejected))
-    lines.push_back(fmt::format("The condition {} was tried, and cannot be used: {}.", name, cause));
+  for (const std::string& sentence : synthesis.rejected | std::views::take(most_rejected))
+    lines.push_back(sentence + '.');
   if (synthesis.were_stimuli_sought && synthesis.conditions.empty() && 2 * counts.noticed < counts.tried)
     lines.emplace_back("No input or nudge was found that exercises more of the model.");
   return lines;

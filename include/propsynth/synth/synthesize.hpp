@@ -81,8 +81,8 @@ struct Synthesis {
   std::vector<Behaviour> behaviours;   ///< By rank.
   std::vector<properties::DoseResponse> dose_responses;
   // From `analysis::add_stimuli`.
-  std::vector<sim::Condition> conditions;                     ///< None, or the nominal one and those that were chosen.
-  std::vector<std::pair<std::string, std::string>> rejected;  ///< The names of those that could not be used, and why.
+  std::vector<sim::Condition> conditions;  ///< None, or the nominal one and those that were chosen.
+  std::vector<std::string> rejected;       ///< A sentence on each that could not be used.
   std::optional<properties::Exercise> exercise;
   bool were_stimuli_sought = false;
 

@@ -71,8 +71,9 @@ class Blame {
     if (count == 0 || count > most_blamed_edits) return edits;
     const std::vector<std::optional<Curves>> ends =
         simulate({[](std::size_t) { return false; }, [](std::size_t) { return true; }});
-    if (!ends[0] || !ends[1]) return edits;
-    const auto& [before, after] = std::tie(*ends[0], *ends[1]);
+    const Curves before = ends[0].value_or(Curves());
+    const Curves after = ends[1].value_or(Curves());
+    if (before.empty() || after.empty()) return edits;
     for (const auto& [old, now] : std::views::zip(before, after))
       sizes_.push_back(std::max(size_of(old), size_of(now)));
     const CurveDistance whole = distance(before, after);

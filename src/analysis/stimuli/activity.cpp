@@ -87,7 +87,8 @@ void Activity::feed(std::size_t gate) {
   for (std::vector pending{gate}; !pending.empty();) {
     const std::size_t next = pending.back();
     pending.pop_back();
-    if (needs_[next] > 0 && --needs_[next] == 0) pending.append_range(gates_->users[next]);
+    if (needs_[next] == 0) continue;
+    if (--needs_[next] == 0) pending.append_range(gates_->users[next]);
   }
 }
 

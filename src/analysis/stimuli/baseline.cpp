@@ -56,7 +56,7 @@ class LevelReader {
     const std::optional<Monomial> right = monomial(part.operand(1));
     if (!left && !right) return std::nullopt;
     // A number is the 0th power of the other side's quantity.
-    const std::size_t q = (left ? left : right)->quantity;
+    const std::size_t q = left.value_or(right.value_or(Monomial{})).quantity;
     const auto side = [&](const std::optional<Monomial>& known, std::size_t i) {
       return known || !part.operand(i).is_number() ? known : Monomial{q, part.operand(i).number(), 0};
     };

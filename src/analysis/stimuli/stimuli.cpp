@@ -62,9 +62,13 @@ class StimulusSearch {
     if (stimuli_.may_add && setup_.conditions.empty() && !setup_.population.stochastic) {
       synthesis_.were_stimuli_sought = true;
       const Baseline baseline(model_, *arms_[0].engine, setup_.population, stimuli_);
-      add_inputs(baseline);
-      add_states(baseline);
-      add_nudges(baseline);
+      for (const auto stage : {&StimulusSearch::add_inputs, &StimulusSearch::add_states, &StimulusSearch::add_nudges}) {
+        try {
+          (this->*stage)(baseline);
+        } catch (const Error& error) {
+          synthesis_.rejected.push_back(fmt::format("The search for stimuli was cut short: {}", error.what()));
+        }
+      }
     }
     return rates_.size() - open_.size();
   }
@@ -149,7 +153,9 @@ class StimulusSearch {
 
   void note_failure(sim::Condition condition, const std::string& cause) {
     give_name(condition);
-    if (condition.chosen != sim::Stimulus::nudge) synthesis_.rejected.emplace_back(condition.name, cause);
+    if (condition.chosen != sim::Stimulus::nudge)
+      synthesis_.rejected.push_back(
+          fmt::format("The condition {} was tried, and cannot be used: {}", condition.name, cause));
   }
 
   std::optional<Candidate> try_out(const sim::Condition& condition, std::size_t family) {
