@@ -5,6 +5,18 @@
 
 namespace propsynth::analysis {
 
+namespace {
+
+std::vector<std::size_t> without_finding(std::span<const Detector::Finding> findings) {
+  std::vector<std::size_t> open;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (!findings[i]) open.push_back(i);
+  }
+  return open;
+}
+
+}  // namespace
+
 Detector::Detector(const Mutants& mutants, sim::Arms arms, std::vector<Result> results, const smc::Settings& test)
     : mutants_(mutants), arms_(std::move(arms)), results_(std::move(results)), test_(test) {
   for (const sim::Arm& arm : arms_) {
@@ -58,40 +70,53 @@ std::vector<Detector::Worst> Detector::worst_of(const Group& group, std::span<co
   return found;
 }
 
-std::vector<Detector::Finding> Detector::find(std::span<const Group> groups, std::span<const Mutation> mutations,
-                                              std::initializer_list<Look> looks, bool discounts) const {
-  std::vector<Finding> findings(mutations.size());
-  for (const Group& group : groups) {
-    std::vector<std::size_t> open;
-    for (std::size_t i = 0; i < findings.size(); ++i) {
-      if (!findings[i]) open.push_back(i);
-    }
-    for (const Look& look : looks) {
-      const std::vector<std::size_t> tried = std::exchange(open, {});
-      for (const auto& [i, worst] :
-           std::views::zip(tried, worst_of(group, mutations, tried, look.samples, discounts))) {
-        if (worst.failures >= look.enough) findings[i] = worst.place;
-        if (worst.failures >= look.suspicious && !findings[i]) open.push_back(i);
-      }
-    }
-  }
-  return findings;
+const Detector::Group& Detector::single(std::size_t place) {
+  if (!singles_.contains(place)) singles_.emplace(place, group_of({place}));
+  return singles_.at(place);
 }
 
 std::vector<Detector::Finding> Detector::screen(std::span<const Mutation> mutations) const {
-  return find(by_arm_, mutations, {{.samples = 2, .enough = 2, .suspicious = 1}, {.samples = 12, .enough = 3}}, true);
+  // Most mutations fail both of two samples or neither, and only the others get more.
+  constexpr std::uint64_t first_samples = 2;
+  constexpr std::uint64_t more_samples = 12;
+  constexpr std::uint64_t least_failures = 3;
+  std::vector<Finding> findings(mutations.size());
+  for (const Group& group : by_arm_) {
+    const std::vector<std::size_t> open = without_finding(findings);
+    std::vector<std::size_t> unclear;
+    for (const auto& [i, worst] : std::views::zip(open, worst_of(group, mutations, open, first_samples, true))) {
+      if (worst.failures == first_samples) findings[i] = worst.place;
+      if (worst.failures > 0 && !findings[i]) unclear.push_back(i);
+    }
+    for (const auto& [i, worst] : std::views::zip(unclear, worst_of(group, mutations, unclear, more_samples, true))) {
+      if (worst.failures >= least_failures) findings[i] = worst.place;
+    }
+  }
+  return findings;
 }
 
 std::vector<Detector::Finding> Detector::reject(std::span<const Mutation> mutations, Finding only) {
   const std::uint64_t samples = test_.least_samples;
   std::uint64_t enough = 1;
   while (enough < samples && smc::weigh(test_, samples, samples - enough).verdict != smc::Verdict::violated) ++enough;
-  if (only && !singles_.contains(*only)) singles_.emplace(*only, group_of({*only}));
-  // A quarter of the samples mostly have either enough failures already, or far too few to get there.
-  return find(
-      only ? std::span(&singles_.at(*only), 1) : std::span(by_arm_), mutations,
-      {{.samples = samples / 4, .enough = enough, .suspicious = enough / 6}, {.samples = samples, .enough = enough}},
-      false);
+  // A quarter of the samples mostly have either enough failures already, or far too few to get there. Otherwise only
+  // the claim that fails most goes on.
+  const std::uint64_t suspicious = std::max<std::uint64_t>(enough / 6, 1);
+  std::vector<Finding> findings(mutations.size());
+  for (const Group& group : only ? std::span(&single(*only), 1) : std::span<const Group>(by_arm_)) {
+    const std::vector<std::size_t> open = without_finding(findings);
+    std::map<std::size_t, std::vector<std::size_t>> unclear;
+    for (const auto& [i, worst] : std::views::zip(open, worst_of(group, mutations, open, samples / 4, false))) {
+      if (worst.failures >= enough) findings[i] = worst.place;
+      if (worst.failures >= suspicious && !findings[i]) unclear[worst.place].push_back(i);
+    }
+    for (const auto& [place, alike] : unclear) {
+      for (const auto& [i, worst] : std::views::zip(alike, worst_of(single(place), mutations, alike, samples, false))) {
+        if (worst.failures >= enough) findings[i] = place;
+      }
+    }
+  }
+  return findings;
 }
 
 }  // namespace propsynth::analysis

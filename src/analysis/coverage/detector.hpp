@@ -36,15 +36,7 @@ class Detector {
     std::uint64_t failures = 0;
   };
 
-  /// Most mutations are clear from a first look at a few samples, and only the suspicious ones get a second.
-  struct Look {
-    std::uint64_t samples = 0;
-    std::uint64_t enough = 0;  ///< Failures for a finding.
-    std::uint64_t suspicious = 0;
-  };
-
-  [[nodiscard]] std::vector<Finding> find(std::span<const Group> groups, std::span<const Mutation> mutations,
-                                          std::initializer_list<Look> looks, bool discounts) const;
+  const Group& single(std::size_t place);
   [[nodiscard]] Group group_of(std::vector<std::size_t> places) const;
   /// For each of the mutations that `open` lists. If it `discounts`, failures count only beyond those without one.
   [[nodiscard]] std::vector<Worst> worst_of(const Group& group, std::span<const Mutation> mutations,
