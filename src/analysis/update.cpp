@@ -105,7 +105,7 @@ class Updater {
     for (const Property& property : document_.properties) {
       if (property.species.size() != 1) continue;
       if (changed.contains(property.id)) subjects.emplace(property.species[0], property.condition);
-      if (property.kind == "qualitative" && property.template_id != multistable_id)
+      if (property.kind == "qualitative" && property.template_id != synth::multistable_id)
         behaviours.try_emplace({property.species[0], property.condition}, property.template_id);
     }
     std::vector<properties::Measurements>& rows = document_.measurements;
@@ -148,7 +148,8 @@ class Updater {
                   [&](const synth::Pair& pair) { return std::max(pair.first, pair.second) >= new_.size(); });
     std::set<std::pair<std::size_t, std::size_t>> stale_pairs;
     for (const Property& property : document_.properties) {
-      if (!stale_.contains(property.id) || property.species.empty() || property.template_id == multistable_id) continue;
+      if (!stale_.contains(property.id) || property.species.empty() || property.template_id == synth::multistable_id)
+        continue;
       if (!std::ranges::contains(options.templates, property.template_id, &synth::Template::id))
         throw InputError(
             fmt::format("{}: its template, {}, is not known; give its folder", property.id, property.template_id),

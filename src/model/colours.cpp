@@ -7,6 +7,7 @@
 #include "propsynth/expr/rewrite.hpp"
 #include "propsynth/model/expressions.hpp"
 #include "propsynth/model/identity.hpp"
+#include "propsynth/model/uniform.hpp"
 
 namespace propsynth::model {
 namespace {
@@ -83,12 +84,7 @@ class Refinement {
 
 }  // namespace
 
-Colour mixed(Colour first, Colour second) {
-  Colour x = first * 0x9e3779b97f4a7c15U + second + 1;
-  x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9U;
-  x = (x ^ (x >> 27U)) * 0x94d049bb133111ebU;
-  return x ^ (x >> 31U);
-}
+Colour mixed(Colour first, Colour second) { return scrambled(first * 0x9e3779b97f4a7c15U + second + 1); }
 
 Colour colour_of(std::string_view text) {
   return std::ranges::fold_left(text, Colour{0}, [](Colour sum, unsigned char c) { return mixed(sum, c); });

@@ -34,24 +34,22 @@ std::vector<double> ModelEngine::draws(const Samples& samples, std::span<const s
 std::shared_ptr<const Engine> ModelEngine::with_row(std::span<const double> row) const {
   Protocol setup = setup_;
   setup.row.assign_range(row);
-  setup.molecules = traits_.molecules;
-  if (experiment_->suits_row(setup)) return make_engine(experiment_, setup);
-  return make_engine(
-      std::make_shared<const CompiledExperiment>(experiment_->model_of(setup), std::span(&setup, 1), compiled_.backend),
-      setup);
+  return engine_for(setup, experiment_->suits_row(setup));
 }
 
 std::shared_ptr<const Engine> ModelEngine::with_varied_constants(double spread) const {
   Protocol setup = setup_;
   setup.vary_parameters = std::max(setup.vary_parameters, spread);
-  setup.molecules = traits_.molecules;
-  return make_engine(experiment_, setup);
+  return engine_for(setup, true);
 }
 
 std::shared_ptr<const Engine> ModelEngine::under(const Values& values) const {
-  Protocol setup = setup_.under({.set = values});
+  return engine_for(setup_.under({.set = values}), experiment_->can_set(values));
+}
+
+std::shared_ptr<const Engine> ModelEngine::engine_for(Protocol setup, bool is_compiled) const {
   setup.molecules = traits_.molecules;
-  if (experiment_->can_set(values)) return make_engine(experiment_, setup);
+  if (is_compiled) return make_engine(experiment_, setup);
   return make_engine(
       std::make_shared<const CompiledExperiment>(experiment_->model_of(setup), std::span(&setup, 1), compiled_.backend),
       setup);

@@ -23,6 +23,10 @@ class ModelEngine : public Engine {
   const CompiledModel& compiled_;
   Population population_;
   Planner planner_;
+
+ private:
+  /// It counts molecules as this one does, and shares its compiled model if that serves the setup.
+  [[nodiscard]] std::shared_ptr<const Engine> engine_for(Protocol setup, bool is_compiled) const;
 };
 
 /// The engine that the setup asks for. Throws InputError for a setup that does not fit the model, and AnalysisError for

@@ -12,10 +12,7 @@ class Key {
   Key() = default;
 
   [[nodiscard]] Key operator/(std::uint64_t branch) const {
-    std::uint64_t x = bits_ + 0x9e3779b97f4a7c15U * (branch + 1);
-    x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ (x >> 27U)) * 0x94d049bb133111ebU;
-    return Key(x ^ (x >> 31U));
+    return Key(model::scrambled(bits_ + 0x9e3779b97f4a7c15U * (branch + 1)));
   }
 
   [[nodiscard]] std::uint64_t bits() const { return bits_; }

@@ -89,7 +89,7 @@ class StoredCheck {
     // It compares with the nominal condition, which may not have been asked for.
     if (!experiment_.arms()[0].condition.empty())
       std::erase_if(selected.properties,
-                    [](const auto& property) { return property.template_id == analysis::multistable_id; });
+                    [](const auto& property) { return property.template_id == synth::multistable_id; });
     if (selected.properties.empty())
       throw InputError("nothing to check: no property is of these species and kinds",
                        {{Setting::species}, {Setting::kind}});
@@ -149,7 +149,7 @@ class StoredCheck {
   void drop_lost_states(analysis::Check& check) {
     std::set<std::string> lost;
     for (const analysis::Result& result : check.results) {
-      if (result.property.template_id == analysis::multistable_id && !result.holds() &&
+      if (result.property.template_id == synth::multistable_id && !result.holds() &&
           lost.insert(result.property.condition).second)
         listener_.warn(
             fmt::format("the condition {} no longer reaches a second stable state, and is dropped; to search for one, "

@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "propsynth/analysis/check.hpp"
-#include "propsynth/synth/synthesize.hpp"
+#include "propsynth/synth/multistability.hpp"
 
 namespace propsynth::analysis {
 
@@ -18,9 +18,6 @@ struct StimulusOptions {
 /// other stable states. A setup that has conditions, or is stochastic, gets none. `options` made the synthesis.
 void add_stimuli(synth::Synthesis& synthesis, const model::Model& model, const sim::Arms& arms,
                  const properties::Setup& setup, const synth::Options& options, const StimulusOptions& stimuli = {});
-
-/// The template id of the property which says that two conditions end in different states.
-inline constexpr std::string_view multistable_id = "multistable";
 
 /// Why a chosen condition does not fit a revision of its model, or nothing if it does.
 std::string misfit_of(const sim::Condition& condition, const model::Model& model);
@@ -44,7 +41,7 @@ std::optional<Result> gained_state(const NominalModel& before, const NominalMode
                                    const std::stop_token& stop);
 
 /// The kind of that result, and of the one below.
-inline constexpr std::string_view misfit_kind = "condition";
+inline constexpr std::string_view condition_kind = "condition";
 
 /// A violated result that stands for all properties under such a condition.
 Result misfit_result(const sim::Condition& condition, const std::string& why);

@@ -11,10 +11,6 @@
 #include "candidates.hpp"
 #include "preview.hpp"
 #include "propsynth/error.hpp"
-#include "propsynth/logic/parse.hpp"
-#include "propsynth/logic/print.hpp"
-#include "propsynth/logic/resolve.hpp"
-#include "propsynth/model/digits.hpp"
 #include "propsynth/properties/conditions.hpp"
 
 namespace propsynth::analysis {
@@ -253,40 +249,14 @@ class StimulusSearch {
     }
   }
 
-  /// The qualitative property that the last condition and the nominal one end apart, if it holds in the population.
+  /// Of the last condition, if qualitative properties are sought.
   void add_multistability(const OtherAttractor& found) {
     if (!std::ranges::contains(options_.templates, "qualitative", &synth::Template::kind)) return;
     const sim::Condition& condition = synthesis_.conditions.back();
-    const std::string here = fmt::format("final({})", logic::print(logic::quantity(found.species)));
-    const std::string formula =
-        fmt::format("abs({0} - {0}@{1}) > 0.05*(abs({0}) + abs({0}@{1}))", here, sim::nominal_name);
-    properties::Property property{.id = fmt::format("{}.{}@{}", found.species, multistable_id, condition.name),
-                                  .species = {found.species},
-                                  .kind = "qualitative",
-                                  .template_id = std::string(multistable_id),
-                                  .formula = logic::print(logic::parse(formula)),
-                                  .description = found.species + " stays in a second stable state",
-                                  .time = options_.grid.time.value_or(found.time),
-                                  .hash = properties::fingerprint(formula),
-                                  .condition = condition.name};
-    smc::Claim claim{logic::parse(formula),
-                     {property.time.value(), options_.grid.points},
-                     {options_.probability, options_.threshold},
-                     true};
-    resolve(claim.formula, {options_.grid.start, claim.horizon.time}, condition.name);
-    // As for any synthesized property, the test is stricter than the claim, so that a later check cannot fail by
-    // chance.
-    constexpr double certifying_failures = 0.4;
-    constexpr std::uint64_t most_samples = 1000;
-    const smc::Settings claimed = claim.test;
-    claim.test.probability = 1 - certifying_failures * (1 - claimed.probability);
-    claim.test.most_samples = std::max(most_samples, 2 * smc::samples_needed(claim.test));
-    const smc::Evidence evidence = smc::test_claims(*arms_[0].engine->under(condition.set), sim::Purpose::certify, 0,
-                                                    {&claim, 1}, {}, sim::Accuracy::usual, arms_)
-                                       .evidence[0];
-    if (evidence.verdict != smc::Verdict::holds) return;
-    property.evidence = smc::weigh(claimed, evidence.samples, evidence.satisfied);
-    synthesis_.properties.push_back(std::move(property));
+    const sim::Arm other{condition.name, arms_[0].engine->under(condition.set)};
+    if (auto property =
+            certify_multistability(arms_[0], other, found.species, options_.grid.time.value_or(found.time), options_))
+      synthesis_.properties.push_back(std::move(*property));
   }
 
   void add_nudges(const Baseline& baseline) {

@@ -13,6 +13,23 @@
 
 namespace propsynth::analysis {
 
+namespace {
+
+/// A result that no formula stands for.
+Result violated(const std::string& id, const std::string& condition, const std::string& description,
+                std::string message) {
+  return {.id = id,
+          .property = {.id = id,
+                       .kind = std::string(condition_kind),
+                       .formula = "true",
+                       .description = description,
+                       .condition = condition},
+          .evidence = {.verdict = properties::Verdict::violated},
+          .message = std::move(message)};
+}
+
+}  // namespace
+
 bool keep_totals(std::span<sim::Condition> conditions, const model::Model& model, const sim::Protocol& population) {
   constexpr double rounding = 2e-3;  // A stored start has four digits.
   constexpr int digits = 4;
@@ -48,11 +65,8 @@ std::optional<Result> gained_state(const NominalModel& before, const NominalMode
   try {
     for (const OtherAttractor& found : search(after, columns[1], {})) {
       if (!search(before, columns[0], to_old(found.start)).empty()) continue;
-      Result result = misfit_result({.name = "other_state"}, "");
-      result.property.condition.clear();
-      result.property.description = "The model has no other stable state";
-      result.message = "the model is now bistable, " + contrast_of(found) + " from another start";
-      return result;
+      return violated("other_state", "", "The model has no other stable state",
+                      "the model is now bistable, " + contrast_of(found) + " from another start");
     }
   } catch (const AnalysisError&) {
     return std::nullopt;  // It cannot be integrated, which its failing properties will say.
@@ -72,15 +86,8 @@ std::string misfit_of(const sim::Condition& condition, const model::Model& model
 }
 
 Result misfit_result(const sim::Condition& condition, const std::string& why) {
-  const std::string id = "condition@" + condition.name;
-  return {.id = id,
-          .property = {.id = id,
-                       .kind = std::string(misfit_kind),
-                       .formula = "true",
-                       .description = "The stored condition can be applied",
-                       .condition = condition.name},
-          .evidence = {.verdict = properties::Verdict::violated},
-          .message = "the stored condition " + condition.name + " cannot be applied, because " + why};
+  return violated("condition@" + condition.name, condition.name, "The stored condition can be applied",
+                  "the stored condition " + condition.name + " cannot be applied, because " + why);
 }
 
 std::vector<std::string> drop_stimuli(properties::Document& document,

@@ -22,7 +22,7 @@ constexpr double collapse = 0.05;
 
 bool is_qualitative(const Result* result) { return result->property.kind == "qualitative"; }
 
-bool is_multistability(const Result* result) { return result->property.template_id == analysis::multistable_id; }
+bool is_multistability(const Result* result) { return result->property.template_id == synth::multistable_id; }
 
 enum class Gravity : std::uint8_t { missing, unintegrable, lost_state, collapsed, new_behaviour, shifted };
 
@@ -165,7 +165,7 @@ Headline headline(const CheckReport& findings) {
                   "Same behaviour"};
   const auto is_untestable = [](const Result& next) {
     return (next.property.kind.empty() && next.id.contains(".horizon") && !next.holds()) ||
-           next.property.kind == analysis::misfit_kind;
+           next.property.kind == analysis::condition_kind;
   };
   const bool can_tell = std::ranges::any_of(check.results, [](const Result& next) { return is_qualitative(&next); });
   if (!failed.empty() && gravity_of(failed[0]) != Gravity::shifted) {
@@ -194,7 +194,7 @@ Headline headline(const CheckReport& findings) {
     result.text = fmt::format("Same shapes, but {} species left the stored ranges", failed.size());
   }
   const auto own = std::ranges::count_if(check.results, [](const Result& next) {
-    return !is_grouped(next) && !next.holds() && next.property.kind != analysis::misfit_kind;
+    return !is_grouped(next) && !next.holds() && next.property.kind != analysis::condition_kind;
   });
   result.text += own > 0 ? fmt::format("; {} of your own formulas fail{}.", own, own == 1 ? "s" : "") : ".";
   return result;
