@@ -94,10 +94,12 @@ class Matcher {
   void pair(const std::string& from, const std::string& to) {
     const std::optional<std::size_t> q = revised_.find(to);
     if (known_.contains(from) || !q) return;
-    // Two different substances are not one, whatever place they have.
-    const std::string& annotation = std::ranges::find(old_, from, &Identity::id)->annotation;
-    const std::string& fresh = revised_.quantities[*q].annotation;
-    if (!annotation.empty() && !fresh.empty() && annotation != digest_text(colour_of(fresh))) return;
+    // Two different substances are not one, whatever place they have. An annotation alone may have been corrected.
+    const Identity& old = *std::ranges::find(old_, from, &Identity::id);
+    const Quantity& fresh = revised_.quantities[*q];
+    const bool is_other_entry = !old.annotation.empty() && !fresh.annotation.empty() &&
+                                old.annotation != digest_text(colour_of(fresh.annotation));
+    if (is_other_entry && (old.name.empty() || old.name != fresh.name)) return;
     if (taken_.insert(to).second) known_[from] = found_[from] = to;
   }
 

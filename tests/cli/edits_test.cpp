@@ -105,6 +105,21 @@ TEST_F(Edits, ANameIsFollowedButASimilarSpeciesIsNeverOffered) {
   EXPECT_THAT(removed.out + removed.err, Not(HasSubstr("Erk2")));
 }
 
+TEST_F(Edits, AnotherAnnotationRulesOutARenameUnlessTheNameStays) {
+  const auto model = [](const std::string& id, const std::string& name, int entry) {
+    const std::string species = fmt::format(
+        R"(<species id="{}" name="{}" compartment="cell" initialConcentration="1" hasOnlySubstanceUnits="false" boundaryCondition="false" constant="false">)"
+        R"(<annotation><RDF xmlns="urn:rdf"><Description><is><Bag><li resource="urn:chebi:{}"/></Bag></is></Description></RDF></annotation></species>)",
+        id, name, entry);
+    return Sbml().add("Species", species).reaction({{id, 1}}, {}, id).text();
+  };
+  write("old.xml", model("A", "ethanol", 1));
+  write("corrected.xml", model("B", "ethanol", 2));
+  write("replaced.xml", model("B", "lactate", 2));
+  output_of("propsynth diff old.xml corrected.xml");
+  EXPECT_EQ(shell("propsynth diff old.xml replaced.xml").status, 1);
+}
+
 TEST_F(Edits, DeclaredUnitsAreConvertedUnlessOnlyTheDeclarationChanged) {
   const auto model = [](double scale) {
     return Sbml()
